@@ -1,0 +1,263 @@
+//! The numbering of one table's entries.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::{Orders, Rank, Shape, ShapeId, Spec, Steps, SubsetRanks, Zones, reinsert, shapes};
+use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, binomial, shape_parity};
+
+/// A position in a table's own terms.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    pub occupied: CellSet,
+    /// Matters only where there is one blank.
+    pub blank: Cell,
+    /// The kinds of the pieces in reading order.
+    pub order: [Piece; MAX_CELLS],
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self {
+            occupied: CellSet::EMPTY,
+            blank: Cell::default(),
+            order: [Piece::BLANK; MAX_CELLS],
+        }
+    }
+}
+
+impl Placement {
+    pub fn piece_in(&self, cell: Cell) -> Piece {
+        self.order[self.occupied.place_of(cell)]
+    }
+
+    pub fn after(mut self, from: Cell, to: Cell) -> Self {
+        let occupied = self.occupied.moved(from, to);
+        reinsert(
+            &mut self.order,
+            self.occupied.place_of(from),
+            occupied.place_of(to),
+        );
+        Self {
+            occupied,
+            blank: from,
+            order: self.order,
+        }
+    }
+}
+
+pub(crate) struct Layout {
+    graph: Graph,
+    orders: Orders,
+    zones: Option<Zones>,
+    /// The dark cells and the parity class that is stored.
+    halving: Option<(CellSet, bool)>,
+    subsets: u64,
+    steps: OnceLock<Steps>,
+    subset_ranks: OnceLock<SubsetRanks>,
+}
+
+impl Layout {
+    /// The table must be small enough to build; a plan decides that first.
+    fn new(spec: &Spec, halving: Option<(CellSet, bool)>) -> Self {
+        Self {
+            graph: spec.graph.clone(),
+            orders: Orders::new(spec.counts()),
+            zones: spec
+                .zoned
+                .then(|| Zones::new(&spec.graph, spec.piece_count())),
+            halving,
+            subsets: binomial(spec.graph.len(), spec.piece_count()),
+            steps: OnceLock::new(),
+            subset_ranks: OnceLock::new(),
+        }
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub fn orders(&self) -> &Orders {
+        &self.orders
+    }
+
+    pub fn zones(&self) -> Option<&Zones> {
+        self.zones.as_ref()
+    }
+
+    pub fn is_halved(&self) -> bool {
+        self.halving.is_some()
+    }
+
+    pub fn orders_per_shape(&self) -> u64 {
+        self.orders.total() >> u32::from(self.is_halved())
+    }
+
+    pub fn shape_count(&self) -> u64 {
+        self.zones.as_ref().map_or(self.subsets, Zones::count)
+    }
+
+    pub fn entries(&self) -> u64 {
+        self.shape_count() * self.orders_per_shape()
+    }
+
+    /// Move tables for the unhalved orders, where they are few enough.
+    pub fn steps(&self) -> Option<&Steps> {
+        (self.orders.total() <= Steps::MAX_ORDERS)
+            .then(|| self.steps.get_or_init(|| Steps::new(&self.orders)))
+    }
+
+    pub fn subset_ranks(&self) -> &SubsetRanks {
+        self.subset_ranks
+            .get_or_init(|| SubsetRanks::new(self.graph.len(), self.orders.len()))
+    }
+
+    /// In a halved table, whether the orders stored for this shape are the odd ones.
+    #[inline(always)]
+    pub fn holds_odd_orders(&self, occupied: CellSet) -> Option<bool> {
+        let (dark, class) = self.halving?;
+        Some(class ^ shape_parity((self.graph.cells() - occupied).lowest()?, dark))
+    }
+
+    #[inline(always)]
+    pub fn shape_id(&self, occupied: CellSet, blank: Cell) -> ShapeId {
+        // Ranking the free cells gives the same number backwards, and sooner if they are fewer.
+        let set_rank = if 2 * self.orders.len() > self.graph.len() {
+            self.subsets - 1 - shapes::rank(self.graph.cells() - occupied)
+        } else {
+            shapes::rank(occupied)
+        } as u32;
+        self.zones
+            .as_ref()
+            .map_or(ShapeId(set_rank), |zones| zones.shape(set_rank, blank))
+    }
+
+    pub fn shape_of(&self, placement: &Placement) -> Shape {
+        let free = self.graph.cells() - placement.occupied;
+        let zone = if self.zones.is_some() {
+            self.graph.region(CellSet::of(placement.blank), free)
+        } else {
+            free
+        };
+        Shape {
+            occupied: placement.occupied,
+            zone,
+        }
+    }
+
+    /// Every shape, by number.
+    pub fn shapes(&self) -> Vec<Shape> {
+        let mut all = Vec::with_capacity(self.shape_count() as usize);
+        for occupied in shapes::subsets(self.graph.len(), self.orders.len()) {
+            let free = self.graph.cells() - occupied;
+            match self.zones {
+                Some(_) => all.extend(
+                    self.graph
+                        .regions(free)
+                        .map(|zone| Shape { occupied, zone }),
+                ),
+                None => all.push(Shape {
+                    occupied,
+                    zone: free,
+                }),
+            }
+        }
+        all
+    }
+
+    /// The entry for `placement`, unless its parity class is the one left out.
+    #[inline(always)]
+    pub fn rank(&self, placement: &Placement) -> Option<Rank> {
+        let (order, odd) = self.orders.rank(&placement.order);
+        if self
+            .holds_odd_orders(placement.occupied)
+            .is_some_and(|stored| stored != odd)
+        {
+            return None;
+        }
+        let shape = self.shape_id(placement.occupied, placement.blank);
+        Some(Rank(
+            u64::from(shape.0) * self.orders_per_shape() + (order >> u32::from(self.is_halved())),
+        ))
+    }
+
+    /// The placement with this shape and this number among its stored orders.
+    pub fn placement(&self, shape: Shape, order: u64) -> Placement {
+        let odd = self.holds_odd_orders(shape.occupied);
+        let mut order = self.orders.unrank(order << u32::from(odd.is_some()));
+        if odd.is_some_and(|odd| self.orders.rank(&order).1 != odd) {
+            order.swap(self.orders.len() - 2, self.orders.len() - 1);
+        }
+        Placement {
+            occupied: shape.occupied,
+            blank: shape.zone.lowest().unwrap_or_default(),
+            order,
+        }
+    }
+
+    /// The reverse of [`Self::rank`], for a complete table.
+    pub fn unrank(&self, Rank(rank): Rank) -> Placement {
+        let occupied = shapes::unrank(
+            rank / self.orders_per_shape(),
+            self.graph.len(),
+            self.orders.len(),
+        );
+        self.placement(
+            Shape {
+                occupied,
+                zone: self.graph.cells() - occupied,
+            },
+            rank % self.orders_per_shape(),
+        )
+    }
+
+    /// Visits the entry of each goal of `spec`, some perhaps more than once.
+    pub fn each_goal(&self, spec: &Spec, mut visit: impl FnMut(Rank)) {
+        spec.each_goal(|goal, blanks| {
+            let mut placement = Placement {
+                occupied: goal.cells_where(Piece::is_piece),
+                ..Placement::default()
+            };
+            (placement.order.iter_mut().zip(placement.occupied))
+                .for_each(|(piece, cell)| *piece = goal.at(cell));
+            for blank in if spec.zoned {
+                blanks
+            } else {
+                CellSet::first(1)
+            } {
+                self.rank(&Placement { blank, ..placement })
+                    .into_iter()
+                    .for_each(&mut visit);
+            }
+        });
+    }
+}
+
+type LayoutKey = (Graph, Vec<u8>, bool, Option<(CellSet, bool)>);
+
+/// Shares layouts, which are dear to make, among the tables that differ only in goal or costs.
+#[derive(Default)]
+pub(crate) struct Layouts(Mutex<FxHashMap<LayoutKey, Arc<Layout>>>);
+
+impl Layouts {
+    const MAX_KEPT: usize = 1024;
+
+    pub fn of(&self, spec: &Spec) -> Arc<Layout> {
+        let halving = spec.halving();
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.len() == Self::MAX_KEPT {
+            known.clear();
+        }
+        let key = (
+            spec.graph.clone(),
+            spec.counts().collect(),
+            spec.zoned,
+            halving,
+        );
+        known
+            .entry(key)
+            .or_insert_with(|| Arc::new(Layout::new(spec, halving)))
+            .clone()
+    }
+}

@@ -1,0 +1,112 @@
+//! What a move does to the rank of an order, tabulated without ranking anything.
+//!
+//! Taking a piece out of two orders and putting it back elsewhere cannot change which of them
+//! sorts first, if it is the same kind in both. So the `n`th order with that kind in the old
+//! place becomes the `n`th order with that kind in the new one.
+
+use std::sync::OnceLock;
+
+use super::Orders;
+use crate::puzzle::next_arrangement;
+
+/// For each place and kind, the ascending ranks of the orders that have that kind there.
+pub(crate) struct Selections {
+    kinds: usize,
+    lists: Vec<Vec<u16>>,
+}
+
+impl Selections {
+    /// With `odd` given, counts only the permutations of that parity.
+    pub fn new(orders: &Orders, odd: Option<bool>) -> Self {
+        let kinds = orders.counts().len();
+        let mut lists = vec![Vec::new(); orders.len() * kinds];
+        let mut order = orders.unrank(0);
+        for rank in 0..orders.total() {
+            if odd.is_none_or(|odd| orders.rank(&order).1 == odd) {
+                for (place, piece) in order[..orders.len()].iter().enumerate() {
+                    lists[place * kinds + piece.kind()]
+                        .push((rank >> u32::from(odd.is_some())) as u16);
+                }
+            }
+            next_arrangement(&mut order[..orders.len()]);
+        }
+        Self { kinds, lists }
+    }
+
+    pub fn with(&self, place: usize, kind: usize) -> &[u16] {
+        &self.lists[place * self.kinds + kind]
+    }
+
+    pub fn kinds(&self) -> std::ops::Range<usize> {
+        0..self.kinds
+    }
+}
+
+/// Tables of the order that follows each order, made for each pair of places when first needed.
+pub(crate) struct Steps {
+    places: usize,
+    total: usize,
+    selections: Selections,
+    tables: Vec<OnceLock<Box<[u16]>>>,
+}
+
+impl Steps {
+    pub const MAX_ORDERS: u64 = 1 << 16;
+
+    pub fn new(orders: &Orders) -> Self {
+        let tables = std::iter::repeat_with(OnceLock::new)
+            .take(orders.len().pow(2))
+            .collect();
+        Self {
+            places: orders.len(),
+            total: orders.total() as usize,
+            selections: Selections::new(orders, None),
+            tables,
+        }
+    }
+
+    /// Each order's rank once the piece in place `from` has gone to place `to`.
+    #[inline(always)]
+    pub fn table(&self, from: usize, to: usize) -> &[u16] {
+        self.tables[from * self.places + to].get_or_init(|| {
+            let mut table = vec![0; self.total];
+            for kind in self.selections.kinds() {
+                let pairs = self
+                    .selections
+                    .with(from, kind)
+                    .iter()
+                    .zip(self.selections.with(to, kind));
+                pairs.for_each(|(&before, &after)| table[usize::from(before)] = after);
+            }
+            table.into()
+        })
+    }
+
+    pub fn selections(&self) -> &Selections {
+        &self.selections
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::index::reinsert;
+
+    #[test]
+    fn tables_agree_with_moving_and_ranking() {
+        for counts in [[1, 1, 1, 1], [2, 1, 3, 1]] {
+            let orders = Orders::new(counts.into_iter());
+            let (steps, places) = (Steps::new(&orders), orders.len());
+            for (from, to) in (0..places * places).map(|i| (i / places, i % places)) {
+                for rank in 0..orders.total() {
+                    let mut order = orders.unrank(rank);
+                    reinsert(&mut order, from, to);
+                    assert_eq!(
+                        u64::from(steps.table(from, to)[rank as usize]),
+                        orders.rank(&order).0
+                    );
+                }
+            }
+        }
+    }
+}

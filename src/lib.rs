@@ -1,0 +1,12 @@
+//! Tablebases and optimal solvers for sliding puzzles.
+#![allow(dead_code, unused_imports)]
+
+mod error;
+mod index;
+mod kernels;
+mod monitor;
+mod puzzle;
+mod units;
+
+pub use error::{Error, ErrorKind, Result};
+pub use puzzle::{Cell, Cost, Goal, LowerBound, Move, Position, Puzzle, Route};

@@ -1,0 +1,2 @@
+//! The `slidebase` command.
+fn main() {}

@@ -1,0 +1,101 @@
+//! Cells and links, without geometry.
+
+use super::{Cell, CellSet};
+
+/// For each cell, the cells linked to it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Graph(Vec<CellSet>);
+
+impl Graph {
+    pub fn new(neighbours: Vec<CellSet>) -> Self {
+        Self(neighbours)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn cells(&self) -> CellSet {
+        CellSet::first(self.len())
+    }
+
+    #[inline(always)]
+    pub fn around(&self, cell: Cell) -> CellSet {
+        self.0[cell.index()]
+    }
+
+    pub fn around_any(&self, cells: CellSet) -> CellSet {
+        cells
+            .into_iter()
+            .fold(CellSet::EMPTY, |set, cell| set | self.around(cell))
+    }
+
+    pub fn link_count(&self) -> usize {
+        self.0.iter().map(|around| around.len()).sum::<usize>() / 2
+    }
+
+    /// The graph on `cells` alone, renumbered in that order.
+    pub fn restricted_to(&self, cells: &[Cell]) -> Self {
+        let mut numbers = [Cell::default(); super::MAX_CELLS];
+        cells
+            .iter()
+            .enumerate()
+            .for_each(|(i, cell)| numbers[cell.index()] = Cell::new(i));
+        let kept: CellSet = cells.iter().copied().collect();
+        let renumbered = |&cell: &Cell| {
+            (self.around(cell) & kept)
+                .into_iter()
+                .map(|next| numbers[next.index()])
+                .collect()
+        };
+        Self(cells.iter().map(renumbered).collect())
+    }
+
+    /// The cells 0, 1, 2... steps from `start`, walking only `within`.
+    pub fn rings(&self, start: CellSet, within: CellSet) -> impl Iterator<Item = CellSet> {
+        let (mut ring, mut unseen) = (start, within - start);
+        std::iter::from_fn(move || {
+            let current = ring;
+            ring = self.around_any(current) & unseen;
+            unseen = unseen - ring;
+            (!current.is_empty()).then_some(current)
+        })
+    }
+
+    /// The cells that can be reached from `start`, walking only `within`.
+    pub fn region(&self, start: CellSet, within: CellSet) -> CellSet {
+        self.rings(start, within)
+            .fold(start, |region, ring| region | ring)
+    }
+
+    /// The connected parts of `within`, by their lowest cell.
+    pub fn regions(&self, mut within: CellSet) -> impl Iterator<Item = CellSet> {
+        std::iter::from_fn(move || {
+            let region = self.region(CellSet::of(within.lowest()?), within);
+            within = within - region;
+            Some(region)
+        })
+    }
+
+    /// The dark cells of a two-colouring in which each part's lowest cell is light, if there is one.
+    pub fn dark_cells(&self) -> Option<CellSet> {
+        let starts = self
+            .regions(self.cells())
+            .filter_map(CellSet::lowest)
+            .collect();
+        let odd_rings = self.rings(starts, self.cells()).skip(1).step_by(2);
+        let dark = odd_rings.fold(CellSet::EMPTY, |dark, ring| dark | ring);
+        let apart = |colour: CellSet| (self.around_any(colour) & colour).is_empty();
+        (apart(dark) && apart(self.cells() - dark)).then_some(dark)
+    }
+
+    /// Whether nothing but parity can keep two positions apart. By Wilson's theorem (1974) that
+    /// holds on a 2-connected graph, except on a ring and on one graph of 7 cells and 8 links.
+    pub fn mixes_freely(&self) -> bool {
+        let connected_without =
+            |cell: Cell| self.regions(self.cells() - CellSet::of(cell)).count() == 1;
+        self.link_count() > self.len()
+            && (self.len(), self.link_count()) != (7, 8)
+            && self.cells().into_iter().all(connected_without)
+    }
+}

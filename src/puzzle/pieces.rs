@@ -1,0 +1,183 @@
+//! What can stand in a cell, what it is called and what moving it costs.
+
+use std::ops::{Index, IndexMut};
+
+use super::{Cost, MAX_CELLS};
+
+/// The content of a cell: a kind of piece (alike pieces share one), or a mark.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Piece(u8);
+
+impl Piece {
+    pub const BLANK: Self = Self(0);
+    pub const BLOCKED: Self = Self(MAX_CELLS as u8 + 1);
+    /// In the goal of a zero-aware pattern: no piece of the pattern, and not the blank.
+    pub const OTHER: Self = Self(MAX_CELLS as u8 + 2);
+    /// In a goal: any piece or a blank.
+    pub const ANY: Self = Self(MAX_CELLS as u8 + 3);
+    const CODES: usize = MAX_CELLS + 4;
+
+    pub const fn of_kind(kind: usize) -> Self {
+        Self(kind as u8 + 1)
+    }
+
+    pub fn from_code(code: u8) -> Self {
+        Self(code.min(Self::ANY.0))
+    }
+
+    pub const fn code(self) -> u8 {
+        self.0
+    }
+
+    /// The kind's number from 0. Marks give a number past every kind.
+    pub const fn kind(self) -> usize {
+        self.0.wrapping_sub(1) as usize
+    }
+
+    pub const fn is_piece(self) -> bool {
+        self.kind() < MAX_CELLS
+    }
+}
+
+/// A value for each kind of piece and each mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PieceMap<T>([T; Piece::CODES]);
+
+impl<T: Copy> PieceMap<T> {
+    pub fn filled(value: T) -> Self {
+        Self([value; Piece::CODES])
+    }
+
+    pub fn from_fn(mut value: impl FnMut(Piece) -> T) -> Self {
+        Self(std::array::from_fn(|code| value(Piece(code as u8))))
+    }
+}
+
+impl<T> Index<Piece> for PieceMap<T> {
+    type Output = T;
+
+    fn index(&self, piece: Piece) -> &T {
+        &self.0[usize::from(piece.0)]
+    }
+}
+
+impl<T> IndexMut<Piece> for PieceMap<T> {
+    fn index_mut(&mut self, piece: Piece) -> &mut T {
+        &mut self.0[usize::from(piece.0)]
+    }
+}
+
+/// How many cells hold each kind of piece and each mark.
+pub(crate) type Inventory = PieceMap<u8>;
+
+impl Inventory {
+    /// The kinds that occur at least once.
+    pub fn kinds(&self) -> PieceSet {
+        (0..MAX_CELLS)
+            .map(Piece::of_kind)
+            .filter(|&piece| self[piece] > 0)
+            .collect()
+    }
+
+    /// Every piece, repeats included, in order.
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> {
+        self.kinds()
+            .iter()
+            .flat_map(|piece| std::iter::repeat_n(piece, self[piece].into()))
+    }
+
+    pub fn all_differ(&self) -> bool {
+        self.0[1..=MAX_CELLS].iter().all(|&count| count <= 1)
+    }
+
+    pub fn blanks(&self) -> usize {
+        self[Piece::BLANK].into()
+    }
+}
+
+/// A set of kinds of piece, such as a pattern.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PieceSet(pub u64);
+
+impl PieceSet {
+    pub fn contains(self, piece: Piece) -> bool {
+        piece.is_piece() && self.0 >> piece.kind() & 1 == 1
+    }
+
+    /// The set with `piece` added. Marks are ignored.
+    pub fn with(self, piece: Piece) -> Self {
+        if piece.is_piece() {
+            Self(self.0 | 1 << piece.kind())
+        } else {
+            self
+        }
+    }
+
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Piece> {
+        super::CellSet(self.0)
+            .into_iter()
+            .map(|bit| Piece::of_kind(bit.index()))
+    }
+}
+
+impl FromIterator<Piece> for PieceSet {
+    fn from_iter<I: IntoIterator<Item = Piece>>(pieces: I) -> Self {
+        pieces.into_iter().fold(Self::default(), Self::with)
+    }
+}
+
+/// A puzzle's kinds of piece.
+pub(crate) struct Pieces {
+    names: Vec<String>,
+    costs: Vec<Cost>,
+}
+
+impl Pieces {
+    pub const MAX_COST: u64 = 65_535;
+
+    /// Pieces that each cost 1.
+    pub fn new(names: Vec<String>) -> Self {
+        let costs = vec![Cost::new(1); names.len()];
+        Self { names, costs }
+    }
+
+    pub fn set_cost(&mut self, piece: Piece, cost: Cost) {
+        self.costs[piece.kind()] = cost;
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub fn costs(&self) -> &[Cost] {
+        &self.costs
+    }
+
+    pub fn cost(&self, piece: Piece) -> Cost {
+        self.costs[piece.kind()]
+    }
+
+    pub fn name(&self, piece: Piece) -> &str {
+        match piece {
+            Piece::BLANK => "_",
+            Piece::BLOCKED => "X",
+            _ => self.names.get(piece.kind()).map_or("?", String::as_str),
+        }
+    }
+
+    /// Whether each name is one character, so that cells need nothing between them.
+    pub fn are_single_characters(&self) -> bool {
+        self.names.iter().all(|name| name.chars().count() == 1)
+    }
+
+    pub fn cost_the_same(&self, kinds: PieceSet) -> bool {
+        let mut costs = kinds.iter().map(|piece| self.cost(piece));
+        costs
+            .next()
+            .is_none_or(|first| costs.all(|cost| cost == first))
+    }
+}
