@@ -5,8 +5,10 @@ mod error;
 mod index;
 mod kernels;
 mod monitor;
+mod notation;
 mod puzzle;
 mod units;
 
 pub use error::{Error, ErrorKind, Result};
+pub use notation::Notation;
 pub use puzzle::{Cell, Cost, Goal, LowerBound, Move, Position, Puzzle, Route};

@@ -1,0 +1,28 @@
+//! Text in and out: puzzles, positions, batches, moves and course files.
+
+mod batch;
+mod board_file;
+mod catalogue;
+mod course;
+mod document;
+mod lines;
+mod move_reader;
+mod moves;
+mod names;
+mod position;
+#[cfg(test)]
+mod properties;
+mod puzzle_file;
+mod query;
+mod quick;
+mod rows;
+mod spelling;
+mod text;
+
+pub(crate) use batch::{Batch, Line};
+pub(crate) use course::{CourseFile, course_output};
+pub(crate) use move_reader::{ReadMoves, read_moves};
+pub use moves::Notation;
+pub(crate) use query::{Query, QueryGoal, QueryParser};
+pub(crate) use spelling::suggestion;
+pub(crate) use text::{read_text, read_text_from};
