@@ -8,9 +8,14 @@ use crate::error::{Error, Result};
 /// Something that a person waiting may like to know.
 pub(crate) enum Event<'a> {
     Note(&'a str),
-    /// A sweep or a proof has come this far.
+    /// A sweep has come this far.
     Level {
         depth: u64,
+        done: u64,
+        total: u64,
+    },
+    /// A proof of a table has come this far.
+    Proving {
         done: u64,
         total: u64,
     },
@@ -19,7 +24,7 @@ pub(crate) enum Event<'a> {
         bound: u64,
         nodes: u64,
     },
-    /// The sweep or search is over.
+    /// The sweep, proof or search is over.
     Finished,
 }
 

@@ -1,36 +1,87 @@
 //! Single goals grouped into classes that share a table.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+use std::iter::repeat_n;
+
+use rustc_hash::FxHashMap;
 
 use super::{Kind, Naming, Spec, fold};
 use crate::error::Result;
-use crate::puzzle::{Cell, Goal, Piece, PieceMap, Position, Puzzle, next_arrangement};
+use crate::puzzle::{
+    Cell, CellSet, Goal, Piece, PieceMap, Position, Puzzle, arrangements, next_arrangement,
+};
 
-/// A table for each class of goals that have the pieces of `like`, with any blanks blocked instead.
-pub(crate) fn every_goal(like: &Goal) -> Result<Vec<Spec>> {
-    let (puzzle, inventory) = (like.puzzle(), like.inventory());
-    let (naming, board) = (Naming::new(inventory, puzzle.pieces()), puzzle.board());
-    let mut cells: Vec<Piece> = inventory.pieces().collect();
-    let pieces = cells.len();
-    let (mut specs, mut known) = (Vec::new(), FxHashSet::default());
-    for blocked in 0..=board.len() - pieces {
-        cells.retain(|piece| piece.is_piece());
-        cells.resize(pieces + blocked, Piece::BLOCKED);
-        cells.resize(board.len(), Piece::BLANK);
-        cells.sort_unstable();
-        loop {
-            let position = Position::of(cells.iter().copied());
-            if naming.is_least_form(&position, board.symmetries()) {
-                let spec = fold(&Goal::new(puzzle, "", vec![position])?, inventory.kinds()).0;
-                specs.extend(known.insert(spec.fingerprint()).then_some(spec));
-            }
-            if !next_arrangement(&mut cells) {
-                break;
+/// Every single goal with the pieces of one goal: on the same open cells or, in an every-goal
+/// puzzle, with any blanks blocked instead.
+pub(crate) struct AllGoals<'a>(pub &'a Goal);
+
+impl AllGoals<'_> {
+    /// The cells to fill, and the sorted contents of those cells for each number of blocked ones.
+    fn contents(&self) -> (CellSet, Vec<Vec<Piece>>) {
+        let (puzzle, pieces) = (self.0.puzzle(), self.0.inventory().pieces().count());
+        let every_goal = puzzle.definition().every_goal;
+        let cells = if every_goal {
+            puzzle.board().graph().cells()
+        } else {
+            self.0.open_cells()
+        };
+        let with_blocked = |blocked: usize| {
+            let blanks = repeat_n(Piece::BLANK, cells.len() - pieces - blocked);
+            blanks
+                .chain(self.0.inventory().pieces())
+                .chain(repeat_n(Piece::BLOCKED, blocked))
+                .collect()
+        };
+        (
+            cells,
+            (0..=if every_goal { cells.len() - pieces } else { 0 })
+                .map(with_blocked)
+                .collect(),
+        )
+    }
+
+    pub fn count(&self) -> f64 {
+        let ways = |content: &Vec<Piece>| {
+            arrangements(content.chunk_by(Piece::eq).map(|run| run.len() as u8))
+        };
+        self.contents().1.iter().map(ways).sum()
+    }
+
+    pub fn each(&self, mut visit: impl FnMut(&Position)) {
+        let (cells, contents) = self.contents();
+        let mut position = self.0.example();
+        for mut content in contents {
+            loop {
+                cells
+                    .into_iter()
+                    .zip(&content)
+                    .for_each(|(cell, &piece)| position.put(cell, piece));
+                visit(&position);
+                if !next_arrangement(&mut content) {
+                    break;
+                }
             }
         }
     }
-    specs.sort_by_cached_key(Spec::fingerprint);
-    Ok(specs)
+
+    /// A table for each class, by fingerprint.
+    pub fn specs(&self) -> Result<Vec<Spec>> {
+        let (puzzle, inventory) = (self.0.puzzle(), self.0.inventory());
+        let (naming, mut least) = (Naming::new(inventory, puzzle.pieces()), Vec::new());
+        self.each(|goal| {
+            least.extend(
+                naming
+                    .is_least_form(goal, puzzle.board().symmetries())
+                    .then_some(*goal),
+            )
+        });
+        let mut specs = BTreeMap::new();
+        for position in least {
+            let spec = fold(&Goal::new(puzzle, "", vec![position])?, inventory.kinds()).0;
+            specs.insert(spec.fingerprint(), spec);
+        }
+        Ok(specs.into_values().collect())
+    }
 }
 
 /// Turns a start and a goal into a start for the first goal met of the same class, so that a

@@ -13,7 +13,7 @@ mod zones;
 
 pub(crate) use encoding::Encoding;
 pub(crate) use fold::{Frame, Naming, fold};
-pub(crate) use goal_classes::{GoalClasses, every_goal};
+pub(crate) use goal_classes::{AllGoals, GoalClasses};
 pub(crate) use layout::{Layout, Layouts, Placement};
 pub(crate) use orders::{Orders, reinsert};
 pub(crate) use shapes::{Shape, SubsetRanks};

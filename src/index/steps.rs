@@ -82,8 +82,16 @@ impl Steps {
         })
     }
 
-    pub fn selections(&self) -> &Selections {
-        &self.selections
+    /// For each order, the kind of the piece in `place`.
+    pub fn kinds_at(&self, place: usize) -> Vec<u8> {
+        let mut kinds = vec![0; self.total];
+        for kind in self.selections.kinds() {
+            self.selections
+                .with(place, kind)
+                .iter()
+                .for_each(|&order| kinds[usize::from(order)] = kind as u8);
+        }
+        kinds
     }
 }
 

@@ -1,0 +1,187 @@
+//! What each move does to a whole bitmap of orders, block by block.
+
+use std::hash::Hash;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::block_map::BlockMap;
+use super::blocks::{Blocks, tail_counts};
+use super::shape_graph::Rows;
+use crate::index::{Layout, Orders, Selections, Spec, reinsert};
+use crate::kernels::Cpu;
+use crate::puzzle::Piece;
+
+/// A move into a shape, which takes the piece in place `from` of the order to place `to`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Reinsertion {
+    pub from: u8,
+    pub to: u8,
+    /// In a halved table, whether the shape entered holds the odd orders.
+    pub odd: Option<bool>,
+}
+
+/// A block of the source shape from which a target block receives orders.
+#[derive(Clone, Copy)]
+pub(super) struct Feed {
+    pub block: u32,
+    /// The number of its [`BlockMap`], or none if the bits keep their places.
+    pub map: Option<u32>,
+    pub cost: u16,
+}
+
+pub(super) struct OrderMaps {
+    /// For each reinsertion, the feeds of each target block.
+    pub feeds: Vec<Rows<Feed>>,
+    pub block_maps: Vec<BlockMap>,
+}
+
+/// Gives each different value the next number.
+pub(super) struct Numbering<T> {
+    numbers: FxHashMap<T, u32>,
+    pub values: Vec<T>,
+}
+
+impl<T: Clone + Eq + Hash> Numbering<T> {
+    pub fn new() -> Self {
+        Self {
+            numbers: FxHashMap::default(),
+            values: Vec::new(),
+        }
+    }
+
+    pub fn number(&mut self, value: T) -> u32 {
+        *self.numbers.entry(value).or_insert_with_key(|value| {
+            self.values.push(value.clone());
+            self.values.len() as u32 - 1
+        })
+    }
+}
+
+/// The orders of one sort of tail that have a kind in a place; with no kind, each kind in turn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Selection {
+    tail: u32,
+    place: usize,
+    kind: Option<usize>,
+}
+
+struct Planner<'a> {
+    spec: &'a Spec,
+    layout: &'a Layout,
+    blocks: &'a Blocks,
+    /// Counts and parity: all that tells two blocks' inner layouts apart.
+    tails: Numbering<(Vec<u8>, Option<bool>)>,
+    maps: Numbering<(Selection, Selection)>,
+}
+
+impl OrderMaps {
+    pub fn new(
+        spec: &Spec,
+        layout: &Layout,
+        blocks: &Blocks,
+        moves: &[Reinsertion],
+        cpu: Cpu,
+    ) -> Self {
+        let mut planner = Planner {
+            spec,
+            layout,
+            blocks,
+            tails: Numbering::new(),
+            maps: Numbering::new(),
+        };
+        let mut feeds_of = |step: Reinsertion| {
+            (0..blocks.list.len())
+                .map(|block| planner.feeds(step, block))
+                .collect()
+        };
+        let feeds = moves.iter().map(|&step| feeds_of(step)).collect();
+
+        let selections_of = |(counts, odd): &(Vec<u8>, Option<bool>)| {
+            Selections::new(&Orders::new(counts.iter().copied()), *odd)
+        };
+        let tails: Vec<Selections> = planner.tails.values.par_iter().map(selections_of).collect();
+        let members = |Selection { tail, place, kind }: Selection| {
+            let tail = &tails[tail as usize];
+            kind.map_or(tail.kinds(), |kind| kind..kind + 1)
+                .flat_map(move |kind| tail.with(place, kind))
+                .copied()
+        };
+        let matched = |&(source, target): &(Selection, Selection)| {
+            BlockMap::new(members(source).zip(members(target)), cpu)
+        };
+        Self {
+            feeds,
+            block_maps: planner.maps.values.par_iter().map(matched).collect(),
+        }
+    }
+}
+
+impl Planner<'_> {
+    fn feeds(&mut self, step: Reinsertion, block: usize) -> Vec<Feed> {
+        let (orders, head, halving) = (
+            self.layout.orders(),
+            self.blocks.head,
+            u32::from(step.odd.is_some()),
+        );
+        let (from, to) = (usize::from(step.from), usize::from(step.to));
+        let first = orders.unrank(self.blocks.list[block].first << halving);
+        let one_cost = self.spec.max_cost() == 1;
+        let whole = from.max(to) < head || (from == to && one_cost);
+        let by_kind = !whole && !(one_cost && from.min(to) >= head);
+
+        // One sample order for each kind that can stand in the first tail place that the move
+        // changes. All the orders with that kind there come from one block, in the same sequence.
+        let starts_a_kind =
+            |&place: &usize| place == head || (by_kind && first[place] != first[place - 1]);
+        let feed = |place: usize| {
+            let mut target = first;
+            if by_kind {
+                reinsert(&mut target, place, to.max(head));
+            }
+            let mut source = target;
+            reinsert(&mut source, to, from);
+            let map = (!whole).then(|| {
+                let source_odd = step.odd.map(|odd| odd ^ (from.abs_diff(to) % 2 == 1));
+                let source = self.selection(&source, from.max(head), source_odd, by_kind);
+                let target = self.selection(&target, to.max(head), step.odd, by_kind);
+                self.maps.number((source, target))
+            });
+            let block = self.blocks.holding(orders.rank(&source).0 >> halving) as u32;
+            Feed {
+                block,
+                map,
+                cost: self.spec.kinds[target[to].kind()].cost,
+            }
+        };
+        (head..orders.len())
+            .filter(starts_a_kind)
+            .map(feed)
+            .collect()
+    }
+
+    /// The orders of `sample`'s block that agree with it in `place`.
+    fn selection(
+        &mut self,
+        sample: &[Piece],
+        place: usize,
+        odd: Option<bool>,
+        by_kind: bool,
+    ) -> Selection {
+        let (orders, head) = (self.layout.orders(), self.blocks.head);
+        let mut first = sample[..orders.len()].to_vec();
+        first[head..].sort_unstable();
+        let tail_odd = odd.map(|odd| odd ^ orders.rank(&first).1);
+        let tail = self
+            .tails
+            .number((tail_counts(orders, sample, head), tail_odd));
+        let kind = first[head..]
+            .chunk_by(Piece::eq)
+            .position(|run| run[0] == sample[place]);
+        Selection {
+            tail,
+            place: place - head,
+            kind: kind.filter(|_| by_kind),
+        }
+    }
+}
