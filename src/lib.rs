@@ -1,14 +1,18 @@
 //! Tablebases and optimal solvers for sliding puzzles.
 #![allow(dead_code, unused_imports)]
 
+mod build;
 mod error;
 mod index;
 mod kernels;
 mod monitor;
 mod notation;
 mod puzzle;
+mod search;
+mod store;
 mod units;
 
 pub use error::{Error, ErrorKind, Result};
-pub use notation::Notation;
 pub use puzzle::{Cell, Cost, Goal, LowerBound, Move, Position, Puzzle, Route};
+pub use search::{Algorithm, Heuristic, HeuristicKind, Limits, Outcome, Report, Routes, Solver};
+pub use store::{Store, Table};

@@ -54,6 +54,18 @@ impl Move {
 pub struct Route(pub(crate) Vec<Move>);
 
 impl Route {
+    /// The route from node 0 to node `end`, given each node's parent and the move from there.
+    pub(crate) fn traced(mut end: usize, link: impl Fn(usize) -> (usize, Move)) -> Self {
+        let mut moves = Vec::new();
+        while end != 0 {
+            let (parent, step) = link(end);
+            moves.push(step);
+            end = parent;
+        }
+        moves.reverse();
+        Self(moves)
+    }
+
     /// The moves, in order.
     pub fn moves(&self) -> &[Move] {
         &self.0

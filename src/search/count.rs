@@ -1,0 +1,76 @@
+//! Counting routes without listing them.
+//!
+//! Routes that reach one position at one cost by one last move have the same continuations, so
+//! they travel on together as a single number.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+
+use super::heuristic::{Estimate, Estimator, Heuristic};
+use super::meter::{Halt, Meter};
+use super::pattern_sums::Sums;
+use super::space::Space;
+use super::state::State;
+use crate::error::Error;
+use crate::puzzle::{Cost, Move, Position};
+
+type Layer<S> = FxHashMap<(S, Move), (Estimate<Sums>, BigUint)>;
+
+/// How many routes cost at most `bound`. If `bound` is the optimum, no route can undo a move,
+/// so the last move need not be told apart.
+pub(super) fn routes_within<S: State>(
+    space: &Space<S>,
+    heuristic: &Heuristic,
+    start: &Position,
+    (bound, is_optimum): (Cost, bool),
+    meter: &mut Meter<'_>,
+) -> Result<BigUint, Halt> {
+    let mut total = BigUint::ZERO;
+    let Some(estimate) = heuristic.start(start)? else {
+        return Ok(total);
+    };
+    let first = Layer::from_iter([(
+        (S::pack(start), Move::default()),
+        (estimate, BigUint::from(1_u8)),
+    )]);
+    let (mut layers, mut waiting) = (BTreeMap::from([(Cost::ZERO, first)]), 1);
+    while let Some((cost, layer)) = layers.pop_first() {
+        let len = layer.len();
+        for ((state, last), (estimate, ways)) in layer {
+            if space.is_goal(&state) {
+                total += ways;
+                continue;
+            }
+            meter.expand()?;
+            meter.afford(
+                waiting
+                    * (3 * size_of::<(S, Move, Estimate<Sums>, BigUint)>()
+                        + ways.bits() as usize / 8),
+            )?;
+            space.each_move::<Error>(&state, last, |step| {
+                meter.generated += 1;
+                let estimate = heuristic.after(&estimate, &state, step)?;
+                if cost + step.cost() + estimate.cost <= bound {
+                    let key = (
+                        state.after(step),
+                        if is_optimum { Move::default() } else { step },
+                    );
+                    let (_, so_far) = layers
+                        .entry(cost + step.cost())
+                        .or_default()
+                        .entry(key)
+                        .or_insert_with(|| {
+                            waiting += 1;
+                            (estimate, BigUint::ZERO)
+                        });
+                    *so_far += &ways;
+                }
+                Ok(())
+            })?;
+        }
+        waiting -= len;
+    }
+    Ok(total)
+}

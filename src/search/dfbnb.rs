@@ -1,0 +1,31 @@
+//! Depth-first branch and bound: one descent, under a bound that falls with each better route.
+
+use super::depth_first::Descent;
+use super::heuristic::Estimator;
+use super::meter::{Halt, Meter};
+use super::state::State;
+use crate::puzzle::{Cost, Route};
+
+/// `bound` must be no less than the cheapest route's cost.
+pub(super) fn search<S: State, E: Estimator>(
+    mut descent: Descent<'_, S, E>,
+    mut bound: Cost,
+    meter: &mut Meter<'_>,
+) -> Result<Option<Route>, Halt> {
+    let mut best = None;
+    while let Some(node) = descent.pop(meter)? {
+        if node.total() > bound {
+            continue;
+        }
+        let Some(route) = descent.route_if_goal(&node) else {
+            descent.expand(&node, bound, meter)?;
+            continue;
+        };
+        if route.cost() <= descent.root_total() {
+            return Ok(Some(route));
+        }
+        bound = Cost::new(route.cost().get() - 1);
+        best = Some(route);
+    }
+    Ok(best)
+}

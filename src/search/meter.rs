@@ -1,0 +1,208 @@
+//! Counting a search's nodes, and stopping it at its limits.
+
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+use crate::monitor::Event;
+use crate::puzzle::{Cost, LowerBound, Position};
+use crate::store::Store;
+use crate::units::size;
+
+/// When a search should give up. The default is never.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    time: Option<Duration>,
+    nodes: Option<u64>,
+}
+
+impl Limits {
+    /// Gives up on a position after this long.
+    #[must_use]
+    pub fn with_time(self, time: Duration) -> Self {
+        Self {
+            time: Some(time),
+            ..self
+        }
+    }
+
+    /// Gives up on a position after generating about this many nodes.
+    #[must_use]
+    pub fn with_nodes(self, nodes: u64) -> Self {
+        Self {
+            nodes: Some(nodes),
+            ..self
+        }
+    }
+}
+
+/// Why a search ended with neither a route nor a proof that there is none.
+pub(crate) enum Halt {
+    /// A limit was reached, or the user cancelled.
+    Limit,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// For searches with no limits, which only cancelling can stop.
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Limit => Self::interrupted(),
+            Halt::Failed(error) => error,
+        }
+    }
+}
+
+/// The part of a [`Meter`] that the threads of one search share.
+pub(super) struct Budget<'a> {
+    pub store: &'a Store,
+    limits: Limits,
+    started: Instant,
+}
+
+impl Budget<'_> {
+    /// How many nodes may pass between looks at the clock.
+    const STRIDE: u64 = 4096;
+
+    /// Reports progress, and says how many more nodes may be generated before asking again.
+    pub fn renew(&self, nodes: u64, bound: Cost) -> Result<u64, Halt> {
+        let left = self
+            .limits
+            .nodes
+            .map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
+        let is_late = self
+            .limits
+            .time
+            .is_some_and(|limit| self.started.elapsed() >= limit);
+        if left == 0 || is_late || self.store.monitor.is_cancelled() {
+            return Err(Halt::Limit);
+        }
+        if nodes >= Self::STRIDE {
+            self.store.monitor.report(Event::Searching {
+                bound: bound.get(),
+                nodes,
+            });
+        }
+        Ok(left.min(Self::STRIDE))
+    }
+}
+
+/// Is shown the open list before each removal, the next to be removed first.
+pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&[Position]) -> Result<()>;
+
+pub(crate) struct Meter<'a> {
+    pub(super) budget: Budget<'a>,
+    pub generated: u64,
+    pub expanded: u64,
+    /// No route is cheaper than this.
+    proven: Cost,
+    next_renewal: u64,
+    watcher: Option<Watcher<'a>>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(store: &'a Store, limits: Limits) -> Self {
+        let budget = Budget {
+            store,
+            limits,
+            started: Instant::now(),
+        };
+        Self {
+            budget,
+            generated: 0,
+            expanded: 0,
+            proven: Cost::ZERO,
+            next_renewal: 0,
+            watcher: None,
+        }
+    }
+
+    pub fn watched(mut self, watcher: Watcher<'a>) -> Self {
+        self.watcher = Some(watcher);
+        self
+    }
+
+    pub(super) fn is_watched(&self) -> bool {
+        self.watcher.is_some()
+    }
+
+    /// Starts the clock again, so that building a database is not charged to a search.
+    pub(super) fn restart_clock(&mut self) {
+        self.budget.started = Instant::now();
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.budget.started.elapsed()
+    }
+
+    pub fn lower_bound(&self) -> LowerBound {
+        LowerBound(self.proven)
+    }
+
+    pub(super) fn prove(&mut self, bound: Cost) {
+        self.proven = self.proven.max(bound);
+    }
+
+    /// Counts an expansion that is about to happen, if the limits allow it.
+    #[inline(always)]
+    pub(super) fn expand(&mut self) -> Result<(), Halt> {
+        if self.generated >= self.next_renewal {
+            self.renew()?;
+        }
+        self.expanded += 1;
+        Ok(())
+    }
+
+    #[cold]
+    fn renew(&mut self) -> Result<(), Halt> {
+        let allowed = self.budget.renew(self.generated, self.proven)?;
+        // Printing the open list makes each node slow, so the clock is then read every time.
+        self.next_renewal = self.generated + if self.is_watched() { 0 } else { allowed };
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn show(&mut self, open: impl FnOnce() -> Vec<Position>) -> Result<()> {
+        self.watcher
+            .as_mut()
+            .map_or(Ok(()), |watcher| watcher(&open()))
+    }
+
+    /// Whether this search may take `bytes`, given that others may be running beside it.
+    pub(super) fn can_afford(&self, bytes: usize) -> bool {
+        // Asking the system what is free takes longer than a small search does.
+        bytes <= 1 << 20 || bytes as u64 <= self.memory()
+    }
+
+    fn memory(&self) -> u64 {
+        let store = self.budget.store;
+        store.memory()
+            / store
+                .searching()
+                .load(std::sync::atomic::Ordering::Relaxed)
+                .max(1) as u64
+    }
+
+    pub(super) fn afford(&self, bytes: usize) -> Result<()> {
+        if self.can_afford(bytes) {
+            return Ok(());
+        }
+        let (memory, bound) = (size(self.memory() as f64), self.lower_bound());
+        Err(Error::too_large(format!(
+            "the search needs more than {memory} of memory (the cost is {bound}); raise --memory, or use --algorithm idastar"
+        )))
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        if self.generated >= Budget::STRIDE {
+            self.budget.store.monitor.report(Event::Finished);
+        }
+    }
+}

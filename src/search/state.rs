@@ -1,0 +1,127 @@
+//! Positions packed as tightly as their puzzle allows, for searches to copy, compare and hash.
+
+use std::hash::{BuildHasher, Hash};
+
+use crate::puzzle::{Cell, CellSet, Move, Piece, Position};
+
+pub(super) trait State: Copy + Eq + Hash {
+    fn pack(position: &Position) -> Self;
+
+    /// Blocked cells may read as blank.
+    fn at(&self, cell: Cell) -> Piece;
+
+    fn after(&self, step: Move) -> Self;
+
+    /// `open` has the first kind of piece in every cell that is not blocked.
+    fn each_blank(&self, open: &Self, visit: impl FnMut(Cell));
+
+    /// A hash whose high bits are good.
+    fn scatter(&self) -> u64;
+}
+
+/// Four bits a cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Nibbles<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Nibbles<WORDS> {
+    pub fn can_hold(position: &Position) -> bool {
+        position.len() <= 16 * WORDS
+            && position
+                .pieces()
+                .iter()
+                .all(|piece| !piece.is_piece() || piece.code() < 16)
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, cell: Cell, piece: Piece) {
+        self.0[cell.index() / 16 % WORDS] ^= u64::from(piece.code()) << (cell.index() % 16 * 4);
+    }
+}
+
+const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+
+impl<const WORDS: usize> State for Nibbles<WORDS> {
+    fn pack(position: &Position) -> Self {
+        let mut packed = Self([0; WORDS]);
+        position
+            .iter()
+            .filter(|(_, piece)| piece.is_piece())
+            .for_each(|(cell, piece)| packed.toggle(cell, piece));
+        packed
+    }
+
+    #[inline(always)]
+    fn at(&self, cell: Cell) -> Piece {
+        Piece::from_code((self.0[cell.index() / 16 % WORDS] >> (cell.index() % 16 * 4) & 15) as u8)
+    }
+
+    #[inline(always)]
+    fn after(&self, step: Move) -> Self {
+        let mut next = *self;
+        next.toggle(step.from(), step.piece());
+        next.toggle(step.to(), step.piece());
+        next
+    }
+
+    #[inline(always)]
+    fn each_blank(&self, open: &Self, mut visit: impl FnMut(Cell)) {
+        for (i, (word, open)) in self.0.iter().zip(open.0).enumerate() {
+            let folded = word | word >> 2;
+            CellSet(open & !(folded | folded >> 1))
+                .into_iter()
+                .for_each(|bit| visit(Cell::new(16 * i + bit.index() / 4)));
+        }
+    }
+
+    #[inline(always)]
+    fn scatter(&self) -> u64 {
+        self.0.iter().fold(0, |hash: u64, word| {
+            (hash.rotate_left(32) ^ word ^ word >> 29).wrapping_mul(GOLDEN)
+        })
+    }
+}
+
+impl State for Position {
+    fn pack(position: &Position) -> Self {
+        *position
+    }
+
+    #[inline(always)]
+    fn at(&self, cell: Cell) -> Piece {
+        Position::at(self, cell)
+    }
+
+    #[inline(always)]
+    fn after(&self, step: Move) -> Self {
+        Position::after(self, step)
+    }
+
+    #[inline(always)]
+    fn each_blank(&self, _: &Self, visit: impl FnMut(Cell)) {
+        self.cells_of(Piece::BLANK).into_iter().for_each(visit);
+    }
+
+    fn scatter(&self) -> u64 {
+        rustc_hash::FxBuildHasher
+            .hash_one(self)
+            .wrapping_mul(GOLDEN)
+    }
+}
+
+/// Evaluates `$work` with `$state` naming the smallest [`State`] that holds `$position`.
+macro_rules! with_state {
+    ($position:expr, $state:ident => $work:expr) => {{
+        use $crate::search::state::Nibbles;
+        if Nibbles::<1>::can_hold($position) {
+            type $state = Nibbles<1>;
+            $work
+        } else if Nibbles::<2>::can_hold($position) {
+            type $state = Nibbles<2>;
+            $work
+        } else {
+            type $state = $crate::puzzle::Position;
+            $work
+        }
+    }};
+}
+pub(super) use with_state;
