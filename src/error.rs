@@ -52,6 +52,12 @@ impl Error {
         Self::new(ErrorKind::Interrupted, "interrupted")
     }
 
+    pub(crate) fn no_threads(cause: &impl Display) -> Self {
+        Self::too_large(format!(
+            "cannot start threads ({cause}); set --threads lower"
+        ))
+    }
+
     pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         let path = shown(path);
         Self::new(ErrorKind::Io, format!("cannot {action} {path}: {cause}"))

@@ -16,3 +16,10 @@ pub use error::{Error, ErrorKind, Result};
 pub use puzzle::{Cell, Cost, Goal, LowerBound, Move, Position, Puzzle, Route};
 pub use search::{Algorithm, Heuristic, HeuristicKind, Limits, Outcome, Report, Routes, Solver};
 pub use store::{Store, Table};
+
+#[cfg(feature = "cli")]
+mod cli;
+// The binary's entry point, and no part of the library's API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as cli_main;

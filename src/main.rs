@@ -1,2 +1,5 @@
 //! The `slidebase` command.
-fn main() {}
+
+fn main() -> std::process::ExitCode {
+    slidebase::cli_main()
+}

@@ -84,7 +84,7 @@ impl AllGoals<'_> {
     }
 }
 
-/// Turns a start and a goal into a start for the first goal met of the same class, so that a
+/// Turns a start and a goal into a start for one leading goal of the same class, so that a
 /// batch with a goal on every line prepares one table for each class.
 pub(crate) struct GoalClasses {
     puzzle: Puzzle,
@@ -92,8 +92,8 @@ pub(crate) struct GoalClasses {
     /// Goals met so far, packed.
     recent: FxHashMap<u64, Folded>,
     numbers: FxHashMap<(Position, Vec<Kind>), u16>,
-    /// Each class's first goal, and the symmetry that folds it.
-    firsts: Vec<(Position, u16)>,
+    /// Each class's leader, and the symmetry that folds it.
+    leaders: Vec<(Position, u16)>,
 }
 
 #[derive(Clone, Copy)]
@@ -114,15 +114,18 @@ impl GoalClasses {
             symmetries,
             recent: FxHashMap::default(),
             numbers: FxHashMap::default(),
-            firsts: Vec::new(),
+            leaders: Vec::new(),
         }
     }
 
-    pub fn first_goal(&self, class: usize) -> Position {
-        self.firsts[class].0
+    /// Makes `goal` the one that its class folds to, and gives the class's number.
+    pub fn lead(&mut self, goal: &Position) -> Option<usize> {
+        let Folded { class, symmetry } = self.learn(packed(goal)?, goal)?;
+        self.leaders[usize::from(class)] = (*goal, symmetry);
+        Some(class.into())
     }
 
-    /// The class of `goal`, and a start as far from that class's first goal as `start` is from
+    /// The class of `goal`, and a start as far from that class's leader as `start` is from
     /// `goal`. A start with the wrong pieces gives one with wrong pieces.
     #[inline]
     pub fn fold(&mut self, start: &Position, goal: &Position) -> Option<(usize, Position)> {
@@ -133,14 +136,14 @@ impl GoalClasses {
         };
         let symmetry =
             |number: u16| &self.symmetries[usize::from(number) * goal.len()..][..goal.len()];
-        let (first, first_symmetry) = &self.firsts[usize::from(folded.class)];
+        let (leader, leader_symmetry) = &self.leaders[usize::from(folded.class)];
         let pairs = || {
             symmetry(folded.symmetry)
                 .iter()
-                .zip(symmetry(*first_symmetry))
+                .zip(symmetry(*leader_symmetry))
         };
         let mut names = PieceMap::filled(Piece::ANY);
-        pairs().for_each(|(&own, &theirs)| names[goal.at(own)] = first.at(theirs));
+        pairs().for_each(|(&own, &theirs)| names[goal.at(own)] = leader.at(theirs));
         let mut image = Position::blank(goal.len());
         pairs().for_each(|(&own, &theirs)| image.put(theirs, names[start.at(own)]));
         Some((folded.class.into(), image))
@@ -151,12 +154,12 @@ impl GoalClasses {
         let naming = Naming::new(&goal.inventory(), self.puzzle.pieces());
         let (form, ties) = naming.least_form(goal, self.puzzle.board().symmetries());
         let (symmetry, identity) = (ties[0] as u16, (form, naming.kinds().collect()));
-        if self.firsts.len() == Self::MAX_CLASSES && !self.numbers.contains_key(&identity) {
+        if self.leaders.len() == Self::MAX_CLASSES && !self.numbers.contains_key(&identity) {
             return None;
         }
         let class = *self.numbers.entry(identity).or_insert_with(|| {
-            self.firsts.push((*goal, symmetry));
-            self.firsts.len() as u16 - 1
+            self.leaders.push((*goal, symmetry));
+            self.leaders.len() as u16 - 1
         });
         if self.recent.len() == Self::MAX_RECENT {
             self.recent.clear();

@@ -35,6 +35,11 @@ pub(crate) struct Line<'a> {
 }
 
 impl Batch {
+    /// What messages call the input.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Waits for the first line. Since `input` may be waiting for an answer, a board over several
     /// lines counts as one only if its rows arrive together.
     pub fn new(puzzle: &Puzzle, input: Box<dyn Read>, name: &str) -> Result<Self> {

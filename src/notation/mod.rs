@@ -9,6 +9,7 @@ mod lines;
 mod move_reader;
 mod moves;
 mod names;
+mod partition;
 mod position;
 #[cfg(test)]
 mod properties;
@@ -23,6 +24,7 @@ pub(crate) use batch::{Batch, Line};
 pub(crate) use course::{CourseFile, course_output};
 pub(crate) use move_reader::{ReadMoves, read_moves};
 pub use moves::Notation;
+pub(crate) use partition::read_partition;
 pub(crate) use query::{Query, QueryGoal, QueryParser};
 pub(crate) use spelling::suggestion;
 pub(crate) use text::{read_text, read_text_from};

@@ -147,6 +147,10 @@ impl Solver {
         self.table.as_ref()
     }
 
+    pub(crate) fn is_lookup(&self) -> bool {
+        self.algorithm == Some(Algorithm::Lookup)
+    }
+
     pub(crate) fn meter(&self, limits: Limits) -> Meter<'_> {
         Meter::new(&self.store, limits)
     }

@@ -134,11 +134,7 @@ impl Store {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads())
             .build();
-        let pool = pool.map_err(|cause| {
-            Error::too_large(format!(
-                "cannot start threads ({cause}); set --threads lower"
-            ))
-        })?;
+        let pool = pool.map_err(|cause| Error::no_threads(&cause))?;
         let result = pool.install(work);
         self.monitor.report(crate::monitor::Event::Finished);
         result

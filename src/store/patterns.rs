@@ -119,7 +119,7 @@ impl Store {
             None => {
                 let recipe = Recipe::pattern(goal, pattern);
                 if recipe.estimate.seconds > FIRST_USE_SECONDS {
-                    self.check_fit(std::slice::from_ref(&recipe))?;
+                    self.approve(goal, std::slice::from_ref(&recipe))?;
                 }
                 self.find_or_build(&recipe)?
             }

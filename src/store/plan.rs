@@ -31,21 +31,21 @@ impl Store {
     /// Builds the best databases for `goal` that fit: a complete table, else pattern databases.
     /// Files that are already there and whole are kept; damaged ones are replaced.
     pub fn build(&self, goal: &Goal) -> Result<()> {
-        self.plan(goal, &Request::Best)?
+        let recipes = self.recipes(goal, &Request::Best)?;
+        self.approve(goal, &recipes)?;
+        recipes
             .iter()
             .try_for_each(|recipe| self.carry_out(recipe).map(drop))?;
         self.discard_damaged(goal.puzzle()).map(drop)
     }
 
-    /// The files to build, in order, or why they cannot be.
-    pub(crate) fn plan(&self, goal: &Goal, request: &Request) -> Result<Vec<Recipe>> {
-        let recipes = self.recipes(goal, request)?;
-        self.check_fit(&recipes)
-            .map_err(|error| error.advise(self.what_would_fit(goal)))?;
-        Ok(recipes)
+    /// Refuses recipes that do not fit, and says what would.
+    pub(crate) fn approve(&self, goal: &Goal, recipes: &[Recipe]) -> Result<()> {
+        self.check_fit(recipes)
+            .map_err(|error| error.advise(self.what_would_fit(goal)))
     }
 
-    /// As [`Self::plan`], whether they fit or not.
+    /// The files to build, in order, whether they fit or not.
     pub(crate) fn recipes(&self, goal: &Goal, request: &Request) -> Result<Vec<Recipe>> {
         let all = goal.inventory().kinds();
         Ok(match request {
@@ -130,7 +130,7 @@ impl Store {
     }
 
     /// Files that already serve need no room.
-    pub(crate) fn check_fit(&self, recipes: &[Recipe]) -> Result<()> {
+    fn check_fit(&self, recipes: &[Recipe]) -> Result<()> {
         let missing = || {
             recipes
                 .iter()
@@ -164,7 +164,7 @@ impl Store {
         )))
     }
 
-    pub(crate) fn what_would_fit(&self, goal: &Goal) -> String {
+    fn what_would_fit(&self, goal: &Goal) -> String {
         let table = self.complete_recipe(goal);
         if self.fits(&table) {
             let (flag, need) = (

@@ -195,6 +195,16 @@ impl Recipe {
 }
 
 impl Role {
+    /// Its `kind` in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Complete => "complete",
+            Self::Pattern => "pattern",
+            Self::EveryGoal => "every-goal",
+            Self::PatternSet => "pattern-list",
+        }
+    }
+
     /// What a file is, in words that are safe to print.
     pub fn title(self, puzzle: &str, goal: &str, pieces: &str) -> String {
         let [puzzle, goal, pieces] = [puzzle, goal, pieces].map(|text| excerpt(text, 300));

@@ -117,8 +117,7 @@ impl Store {
             return Ok(table);
         }
         let recipe = self.complete_recipe(goal);
-        self.check_fit(std::slice::from_ref(&recipe))
-            .map_err(|error| error.advise(self.what_would_fit(goal)))?;
+        self.approve(goal, std::slice::from_ref(&recipe))?;
         self.table_in(
             self.find_or_build(&recipe)?,
             goal,

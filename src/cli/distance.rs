@@ -1,0 +1,136 @@
+//! `slidebase distance`
+
+use super::args::LimitArgs;
+use super::output::Output;
+use super::queries::{self, Input, Task};
+use super::question::{Question, Verdict};
+use super::session::Session;
+use crate::error::Result;
+use crate::index::GoalClasses;
+use crate::notation::{Query, QueryGoal};
+use crate::puzzle::Cost;
+use crate::search::{Limits, Solver};
+use crate::store::Table;
+
+/// Print the least cost from each position to the goal, or inf
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  slidebase distance minus-cube home --goal mirror
+  slidebase distance marbles 'BRG/R_X/BXG -> BBR/GGX/RX_'
+  slidebase distance 3x3 --file positions.txt")]
+pub(super) struct Args {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(super) fn run(args: &Args, session: &Session) -> Result<()> {
+    let goal = args.input.target.open()?;
+    let shortcuts = (!args.input.json
+        && (args.input.file.is_some() || args.input.positions.is_empty()))
+    .then(|| Shortcuts {
+        default: None,
+        classes: GoalClasses::new(goal.puzzle()),
+        by_class: Vec::new(),
+        has_seen_inf: false,
+    });
+    queries::answer_all(
+        &args.input,
+        &goal,
+        Distance {
+            json: args.input.json,
+            limits: args.limits.limits(),
+            shortcuts,
+        },
+        session,
+    )
+}
+
+struct Distance {
+    json: bool,
+    limits: Limits,
+    shortcuts: Option<Shortcuts>,
+}
+
+/// The tables that a batch has met so far. A line that they cannot answer takes the long way,
+/// which also words its error.
+struct Shortcuts {
+    default: Option<Table>,
+    classes: GoalClasses,
+    /// For each class, the table of its leader.
+    by_class: Vec<Option<Table>>,
+    has_seen_inf: bool,
+}
+
+impl Shortcuts {
+    #[inline(always)]
+    fn distance(&mut self, query: &Query) -> Option<Option<Cost>> {
+        let distance = match &query.goal {
+            QueryGoal::Default => self.default.as_ref()?.distance(&query.start),
+            QueryGoal::Exact(goal) => {
+                let (class, start) = self.classes.fold(&query.start, goal)?;
+                self.by_class.get(class)?.as_ref()?.distance(&start)
+            }
+            QueryGoal::Other(_) => return None,
+        };
+        // The first `inf` goes the long way to be explained.
+        distance.ok().filter(|distance| {
+            self.has_seen_inf
+                || distance.is_some()
+                || std::mem::replace(&mut self.has_seen_inf, true)
+        })
+    }
+}
+
+impl Task for Distance {
+    fn answer(&self, question: &Question<'_>, out: &mut Output) -> Result<()> {
+        let verdict = match question.solver().table() {
+            Some(table) => table
+                .distance(&question.start)?
+                .map_or(Verdict::Unsolvable, |cost| Verdict::Solved(cost.get())),
+            None => (&question
+                .solver()
+                .solve(&question.start, self.limits)?
+                .outcome)
+                .into(),
+        };
+        question.remark(verdict);
+        match verdict {
+            _ if self.json => out.line(question.object(verdict)),
+            Verdict::Solved(cost) => out.distance(Some(cost)),
+            Verdict::Unsolvable => out.distance(None),
+            Verdict::GaveUp(bound) => out.line(format_args!("gave up: at least {bound}")),
+        }
+    }
+
+    #[inline(always)]
+    fn shortcut(&mut self, query: &Query, out: &mut Output) -> Result<bool> {
+        match self
+            .shortcuts
+            .as_mut()
+            .and_then(|shortcuts| shortcuts.distance(query))
+        {
+            Some(distance) => out.distance(distance.map(Cost::get)).map(|()| true),
+            None => Ok(false),
+        }
+    }
+
+    fn meet(&mut self, query: &Query, solver: &Solver) {
+        let (Some(shortcuts), Some(table)) = (&mut self.shortcuts, solver.table()) else {
+            return;
+        };
+        match &query.goal {
+            QueryGoal::Default => _ = shortcuts.default.get_or_insert_with(|| table.clone()),
+            QueryGoal::Exact(goal) => {
+                if let Some(class) = shortcuts.classes.lead(goal) {
+                    shortcuts
+                        .by_class
+                        .resize(shortcuts.by_class.len().max(class + 1), None);
+                    shortcuts.by_class[class] = Some(table.clone());
+                }
+            }
+            QueryGoal::Other(_) => {}
+        }
+    }
+}
