@@ -24,7 +24,7 @@ impl Explainer {
             );
             match solvable_goal(goal, start) {
                 Some(name) => format!("{cause}; it is solvable with --goal {name}"),
-                None => format!("{cause}; swapping any two pieces would"),
+                None => format!("{cause}; with any two pieces swapped it would match"),
             }
         })
     }

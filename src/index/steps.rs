@@ -68,7 +68,9 @@ impl Steps {
     /// Each order's rank once the piece in place `from` has gone to place `to`.
     #[inline(always)]
     pub fn table(&self, from: usize, to: usize) -> &[u16] {
-        self.tables[from * self.places + to].get_or_init(|| {
+        // The moves that keep the order share one table, which then stays in the cache.
+        let number = std::hint::select_unpredictable(from == to, 0, from * self.places + to);
+        self.tables[number].get_or_init(|| {
             let mut table = vec![0; self.total];
             for kind in self.selections.kinds() {
                 let pairs = self

@@ -1,0 +1,135 @@
+//! Nodes a second for each algorithm, beside the `pathfinding` crate on the same positions.
+
+use std::cell::Cell;
+
+use pathfinding::prelude::{astar, bfs, idastar};
+use slidebase::{Algorithm, HeuristicKind, Limits, Outcome, Puzzle, Solver, Store};
+
+use crate::harness::{Bench, case, median, note, ratio, seconds};
+use crate::peer::{self, Rules};
+
+const ALGORITHMS: [Algorithm; 5] = [
+    Algorithm::Bfs,
+    Algorithm::Dfid,
+    Algorithm::AStar,
+    Algorithm::IdaStar,
+    Algorithm::Dfbnb,
+];
+
+pub fn run(bench: &Bench) {
+    let table = std::fs::read_to_string(case("marbles.tsv")).unwrap();
+    let rows = table.lines().skip(1).map(|line| line.replace('/', ""));
+    let pairs: Vec<_> = rows
+        .map(|row| (row[..9].to_owned(), row[10..19].to_owned()))
+        .collect();
+    compare(bench, "marbles", &peer::marbles(), &pairs);
+
+    let scrambles = bench
+        .slidebase(&["scramble", "3x3", "--number", "40", "--seed", "1"])
+        .text();
+    let pairs: Vec<_> = scrambles
+        .lines()
+        .map(|line| (line.replace(['/', ' '], ""), "12345678_".to_owned()))
+        .collect();
+    compare(bench, "3x3", &Rules::<9>::square(), &pairs);
+}
+
+fn compare(bench: &Bench, name: &str, rules: &Rules<9>, pairs: &[(String, String)]) {
+    let (store, puzzle) = (
+        Store::at(bench.folder()).with_threads(1),
+        Puzzle::built_in(name).unwrap(),
+    );
+    for algorithm in ALGORITHMS {
+        let prepare = |(start, goal): &(String, String)| {
+            let solver = Solver::using(
+                &store,
+                &puzzle.goal(goal).unwrap(),
+                Some(algorithm),
+                Some(HeuristicKind::Manhattan),
+            );
+            (solver.unwrap(), puzzle.position(start).unwrap())
+        };
+        let solvers: Vec<_> = pairs.iter().map(prepare).collect();
+        let solve_all = || {
+            solvers
+                .iter()
+                .map(|(solver, start)| solver.solve(start, Limits::default()).unwrap())
+                .collect::<Vec<_>>()
+        };
+        let (time, reports) = median((0..5).map(|_| seconds(solve_all)).collect(), |run| run.0);
+        let size = |outcome: &Outcome| match outcome {
+            Outcome::Solved(route) if algorithm == Algorithm::Bfs => route.moves().len() as u32,
+            Outcome::Solved(route) => route.cost().get() as u32,
+            other => panic!("{other:?}"),
+        };
+        let nodes: u64 = reports.iter().map(|report| report.generated).sum();
+        let theirs = (0..3)
+            .map(|_| peer_run(algorithm, rules, pairs))
+            .collect::<Option<Vec<_>>>()
+            .map(|runs| median(runs, |run| run.0));
+        let what = format!("{name} {algorithm:?}");
+        ratio(
+            &format!("{what}, time for all positions"),
+            time * 1e3,
+            "ms",
+            theirs.as_ref().map(|run| run.0 * 1e3),
+            0.2,
+        );
+        let rate = nodes as f64 / time / 1e6;
+        let Some((time, nodes, answers)) = theirs else {
+            note("  million nodes a second", rate, "");
+            continue;
+        };
+        assert_eq!(
+            answers,
+            reports
+                .iter()
+                .map(|report| size(&report.outcome))
+                .collect::<Vec<_>>()
+        );
+        let their_rate = nodes as f64 / time / 1e6;
+        note(
+            "  million nodes a second",
+            rate,
+            &format!("      {:.1} times their {their_rate:.1}", rate / their_rate),
+        );
+    }
+}
+
+/// The seconds taken, the nodes generated and the answers. As in our own count, the move that
+/// undoes the last is not a node.
+fn peer_run(
+    algorithm: Algorithm,
+    rules: &Rules<9>,
+    pairs: &[(String, String)],
+) -> Option<(f64, u64, Vec<u32>)> {
+    let nodes = Cell::new(0);
+    let successors = |board: &[u8; 9]| {
+        let next = rules.successors(board);
+        nodes.set(nodes.get() + next.len() as u64 - 1);
+        next
+    };
+    let (mut total, mut answers) = (0.0, Vec::new());
+    for (start, goal) in pairs {
+        let [start, goal]: [[u8; 9]; 2] =
+            [start, goal].map(|text| text.as_bytes().try_into().unwrap());
+        let (estimate, is_goal) = (rules.manhattan(&goal), |board: &[u8; 9]| *board == goal);
+        let (time, answer) = seconds(|| match algorithm {
+            Algorithm::Bfs => Some(
+                bfs(
+                    &start,
+                    |board| successors(board).into_iter().map(|next| next.0),
+                    is_goal,
+                )?
+                .len() as u32
+                    - 1,
+            ),
+            Algorithm::AStar => Some(astar(&start, successors, estimate, is_goal)?.1),
+            Algorithm::IdaStar => Some(idastar(&start, successors, estimate, is_goal)?.1),
+            _ => None,
+        });
+        total += time;
+        answers.push(answer?);
+    }
+    Some((total, nodes.get(), answers))
+}
