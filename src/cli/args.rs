@@ -6,9 +6,9 @@ use std::time::Duration;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::error::Result;
-use crate::notation::Notation;
-use crate::puzzle::{Goal, Puzzle};
+use crate::error::{Result, quoted};
+use crate::notation::{Notation, QueryParser};
+use crate::puzzle::{Goal, Position, Puzzle};
 use crate::search::{Algorithm, HeuristicKind, Limits};
 
 pub(super) const NOTATION_HELP: &str = "\
@@ -51,6 +51,15 @@ pub(super) struct Target {
 impl Target {
     pub fn open(&self) -> Result<Goal> {
         goal_named(&Puzzle::open(&self.puzzle)?, self.goal.as_deref())
+    }
+
+    /// The goal and the start, given a position or `START -> GOAL`.
+    pub fn open_with(&self, position: &str) -> Result<(Goal, Position)> {
+        let default = self.open()?;
+        QueryParser::new(default.puzzle())
+            .parse(position.as_bytes())
+            .and_then(|query| Ok((query.checked_goal(&default)?, query.start)))
+            .map_err(|error| error.at(format_args!("position {}", quoted(position))))
     }
 }
 
@@ -133,6 +142,16 @@ macro_rules! value_names {
 
 #[derive(Clone, Copy)]
 pub(super) struct Named<T>(pub T);
+
+impl<T> Named<T>
+where
+    Self: ValueEnum,
+{
+    pub fn name(&self) -> String {
+        let value = self.to_possible_value();
+        value.map_or(String::new(), |value| value.get_name().to_owned())
+    }
+}
 
 value_names!(Algorithm {
     Lookup => "lookup",

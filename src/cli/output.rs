@@ -44,6 +44,11 @@ impl Output {
         self.flush_if_full()
     }
 
+    /// Text with colours, which are left out where they are not wanted.
+    pub fn styled(&mut self, text: impl Display) -> Result<()> {
+        self.text(fit_for_stdout(text.to_string()))
+    }
+
     /// A line with a number or `inf`: all that the inner loop of a batch prints.
     #[inline(always)]
     pub fn distance(&mut self, distance: Option<u64>) -> Result<()> {
@@ -103,7 +108,15 @@ impl Drop for Output {
     }
 }
 
-fn failed(cause: io::Error) -> Error {
+/// `text` without its colours under `NO_COLOR` or in a pipe.
+pub(super) fn fit_for_stdout(text: String) -> String {
+    match anstream::stdout().current_choice() {
+        anstream::ColorChoice::Never => anstream::adapter::strip_str(&text).to_string(),
+        _ => text,
+    }
+}
+
+pub(super) fn failed(cause: io::Error) -> Error {
     // Whoever was reading has all they want, as with `| head`.
     if cause.kind() == io::ErrorKind::BrokenPipe {
         std::process::exit(0);

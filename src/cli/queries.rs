@@ -14,7 +14,7 @@ use super::output::{Object, Output};
 use super::question::{Prepared, Question};
 use super::session::Session;
 use crate::error::{Error, ErrorKind, Result, excerpt, quoted, reject};
-use crate::notation::{Batch, Query, QueryGoal, QueryParser};
+use crate::notation::{Batch, Query, QueryParser};
 use crate::puzzle::Goal;
 use crate::search::{Algorithm, HeuristicKind, Solver};
 
@@ -223,12 +223,7 @@ impl<'a, T: Task> Driver<'a, T> {
     }
 
     fn prepare(&mut self, query: &Query) -> Result<Question<'a>> {
-        let goal = match &query.goal {
-            QueryGoal::Default => self.goal.clone(),
-            QueryGoal::Exact(position) => self.goal.puzzle().goal_of(*position)?,
-            QueryGoal::Other(goal) => goal.clone(),
-        };
-        goal.check(&query.start)?;
+        let goal = query.checked_goal(self.goal)?;
         let prepared = match self.solvers.get(goal.name()) {
             Some(prepared) => prepared.clone(),
             None => {

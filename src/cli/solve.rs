@@ -1,10 +1,15 @@
 //! `slidebase solve`
 
+use std::io::Write;
+use std::path::PathBuf;
+
 use super::args::{LimitArgs, Named};
+use super::compare::Comparison;
 use super::output::{Object, Output};
 use super::queries::{self, Input, Task};
 use super::question::{Question, Verdict};
 use super::session::Session;
+use super::{draw, files, svg};
 use crate::error::{Result, reject};
 use crate::notation::Notation;
 use crate::puzzle::{Cost, Route};
@@ -16,7 +21,9 @@ use crate::units::grouped;
 #[command(after_help = "Examples:
   slidebase solve minus-cube '5 _/1 3/4 2/7 6'
   slidebase solve minus-cube home --goal diagonals --all --max-cost 10
-  slidebase solve 3x3 867254301 --algorithm astar --heuristic manhattan")]
+  slidebase solve 3x3 867254301 --algorithm astar --heuristic manhattan
+  slidebase solve minus-cube home --goal diagonals --show --svg route.svg
+  slidebase solve marbles GBR/_G_/RBX --goal _RR/BB_/GGX --compare")]
 pub(super) struct Args {
     #[command(flatten)]
     input: Input,
@@ -38,6 +45,15 @@ pub(super) struct Args {
     /// With --all or --count, take every route that costs at most this
     #[arg(long, value_name = "N")]
     max_cost: Option<u64>,
+    /// Draw the board after each move; with --json, on standard error
+    #[arg(long, conflicts_with_all = ["all", "count"])]
+    show: bool,
+    /// Write a picture of the route to this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "count"])]
+    svg: Option<PathBuf>,
+    /// Tabulate what each algorithm and heuristic takes, for 2 seconds each unless a limit is given
+    #[arg(long, conflicts_with_all = ["all", "count", "show", "svg"])]
+    compare: bool,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -63,6 +79,14 @@ pub(super) fn run(args: &Args, session: &Session) -> Result<()> {
 
 impl Task for &Args {
     fn answer(&self, question: &Question<'_>, out: &mut Output) -> Result<()> {
+        if self.compare {
+            let comparison = Comparison {
+                question,
+                limits: &self.limits,
+                json: self.input.json,
+            };
+            return comparison.print(self.method(), out);
+        }
         let notation = match self.notation {
             Some(Named(notation)) => notation
                 .check(question.solver().goal().puzzle(), &question.start)
@@ -89,12 +113,18 @@ impl Task for &Args {
     }
 
     fn streams(&self) -> bool {
-        self.all && !self.count
+        // Timings would suffer from other searches running beside them.
+        self.all && !self.count || self.compare
     }
 
     fn takes_one_position(&self) -> Option<&str> {
-        (self.streams() && !self.input.json)
-            .then_some("--all takes one position unless --json is given")
+        if self.svg.is_some() {
+            return Some("--svg takes one position");
+        }
+        (self.streams() && !self.input.json).then_some(match self.compare {
+            true => "--compare takes one position unless --json is given",
+            false => "--all takes one position unless --json is given",
+        })
     }
 }
 
@@ -122,18 +152,27 @@ impl Answer<'_> {
                 .object(verdict)
                 .with("moves", route.map(|route| self.move_texts(route)))
                 .with("optimal", report.optimal);
-            return out.line(
+            out.line(
                 object
                     .with("generated", report.generated)
                     .with("expanded", report.expanded)
                     .with("seconds", seconds),
-            );
+            )?;
+        } else if let Some(route) = route {
+            out.line(self.route_text(route))?;
+        } else {
+            self.unanswered(verdict, out)?;
         }
         let Some(route) = route else {
-            return self.unanswered(verdict, out);
+            if args.svg.is_some() {
+                question
+                    .session
+                    .note("there is no route, so no picture was written");
+            }
+            return Ok(());
         };
-        out.line(self.route_text(route))?;
-        if args.input.positions.len() == 1 && args.input.file.is_none() {
+        self.illustrate(route, out)?;
+        if !args.input.json && args.input.positions.len() == 1 && args.input.file.is_none() {
             out.flush()?;
             let [generated, expanded] =
                 [report.generated, report.expanded].map(|nodes| grouped(nodes as f64));
@@ -154,6 +193,26 @@ impl Answer<'_> {
             question
                 .session
                 .note(format_args!("cost {cost} in {moves}, {quality}{work}"));
+        }
+        Ok(())
+    }
+
+    fn illustrate(&self, route: &Route, out: &mut Output) -> Result<()> {
+        let (puzzle, start) = (self.question.solver().goal().puzzle(), &self.question.start);
+        if self.args.show {
+            let boards = draw::route(puzzle, start, route.moves(), self.notation);
+            if self.args.input.json {
+                write!(anstream::stderr().lock(), "{boards}").ok();
+            } else {
+                out.styled(format_args!("\n{boards}\n"))?;
+            }
+        }
+        if let Some(path) = &self.args.svg {
+            out.flush()?;
+            files::replace(
+                path,
+                &svg::picture(puzzle, start, route.moves(), self.notation),
+            )?;
         }
         Ok(())
     }

@@ -63,10 +63,7 @@ pub(crate) fn read_moves(
     }
     let guessed = readings.len() > 1;
     let merit = |reading: &ReadMoves| {
-        let end = reading
-            .legal
-            .iter()
-            .fold(*start, |position, &step| position.after(step));
+        let end = start.after_all(&reading.legal);
         (
             reading.illegal.is_none() && goal.contains(&end),
             reading.legal.len(),

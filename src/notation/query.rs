@@ -17,6 +17,18 @@ pub(crate) struct Query {
     pub goal: QueryGoal,
 }
 
+impl Query {
+    /// Its own goal, else `default`, provided that the start has that goal's pieces.
+    pub fn checked_goal(&self, default: &Goal) -> Result<Goal> {
+        let goal = match &self.goal {
+            QueryGoal::Default => default.clone(),
+            QueryGoal::Exact(position) => default.puzzle().goal_of(*position)?,
+            QueryGoal::Other(goal) => goal.clone(),
+        };
+        goal.check(&self.start).map(|()| goal)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum QueryGoal {
     /// None was written.

@@ -96,6 +96,12 @@ impl Position {
     pub fn after(&self, step: Move) -> Self {
         self.swapped(step.from(), step.to())
     }
+
+    pub(crate) fn after_all(&self, moves: &[Move]) -> Self {
+        moves
+            .iter()
+            .fold(*self, |position, &step| position.after(step))
+    }
 }
 
 impl Hash for Position {

@@ -268,7 +268,7 @@ impl Solver {
         opened.as_ref().map_err(Clone::clone)
     }
 
-    pub(super) fn route(
+    pub(crate) fn route(
         &self,
         start: &Position,
         meter: &mut Meter<'_>,

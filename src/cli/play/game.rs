@@ -1,0 +1,145 @@
+//! The state of a game, and what each command does to it.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::error::Result;
+use crate::notation::Notation;
+use crate::puzzle::{Cost, Goal, LowerBound, Move, Position};
+use crate::search::{Limits, Outcome, Scrambler, Solver};
+
+/// How long all the searches behind one screen may take together, where there is no table.
+const GLANCE: Duration = Duration::from_millis(400);
+/// How long the search for a hint may take.
+const PONDER: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Command {
+    Slide(Move),
+    Hint,
+    Undo,
+    Restart,
+    Scramble,
+    Quit,
+}
+
+/// What is known of a distance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Distance {
+    Exactly(Cost),
+    AtLeast(LowerBound),
+    Infinite,
+}
+
+impl fmt::Display for Distance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(cost) => cost.fmt(f),
+            Self::AtLeast(bound) => bound.fmt(f),
+            Self::Infinite => f.write_str("inf"),
+        }
+    }
+}
+
+pub(super) struct Game {
+    solver: Solver,
+    scrambler: Scrambler,
+    start: Position,
+    pub position: Position,
+    pub played: Vec<Move>,
+    pub left: Distance,
+    /// Each legal move, and the distance that it would leave.
+    pub options: Vec<(Move, Distance)>,
+    /// The answer to the last command, safe to print.
+    pub message: String,
+}
+
+impl Game {
+    pub fn new(solver: Solver, mut scrambler: Scrambler, start: Option<Position>) -> Result<Self> {
+        let start = start.map_or_else(|| scrambler.draw(), Ok)?;
+        let mut game = Self {
+            solver,
+            scrambler,
+            start,
+            position: start,
+            played: Vec::new(),
+            left: Distance::Infinite,
+            options: Vec::new(),
+            message: String::new(),
+        };
+        game.survey()?;
+        Ok(game)
+    }
+
+    pub fn goal(&self) -> &Goal {
+        self.solver.goal()
+    }
+
+    pub fn spent(&self) -> Cost {
+        self.played.iter().map(|step| step.cost()).sum()
+    }
+
+    pub fn move_text(&self, step: Move) -> String {
+        let notation = Notation::default_for(&self.start);
+        crate::error::escaped(&self.goal().puzzle().move_text(step, notation))
+    }
+
+    /// Carries the commands out in turn. Ending the game is for the caller.
+    pub fn obey(&mut self, commands: &[Command]) -> Result<()> {
+        let before = self.position;
+        self.message.clear();
+        for &command in commands {
+            match command {
+                Command::Slide(step) => self.played.push(step),
+                Command::Hint => self.message = self.hint()?,
+                Command::Undo if self.played.is_empty() => self.message = "nothing to undo".into(),
+                Command::Undo => self.played.truncate(self.played.len() - 1),
+                Command::Restart => self.played.clear(),
+                Command::Scramble => {
+                    self.start = self.scrambler.draw()?;
+                    self.played.clear();
+                }
+                Command::Quit => {}
+            }
+        }
+        self.position = self.start.after_all(&self.played);
+        if self.position != before {
+            self.survey()?;
+        }
+        Ok(())
+    }
+
+    fn survey(&mut self) -> Result<()> {
+        let moves: Vec<Move> = self.goal().puzzle().moves(&self.position).collect();
+        let limits = Limits::default().with_time(GLANCE / (moves.len() as u32 + 1));
+        let distance = |position: &Position| -> Result<Distance> {
+            Ok(match self.solver.solve(position, limits)?.outcome {
+                Outcome::Solved(route) => Distance::Exactly(route.cost()),
+                Outcome::GaveUp(bound) => Distance::AtLeast(bound),
+                Outcome::Unsolvable => Distance::Infinite,
+            })
+        };
+        let option = |step| Ok((step, distance(&self.position.after(step))?));
+        self.left = distance(&self.position)?;
+        self.options = moves.into_iter().map(option).collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    fn hint(&mut self) -> Result<String> {
+        let limits = Limits::default().with_time(PONDER);
+        Ok(match self.solver.solve(&self.position, limits)?.outcome {
+            Outcome::Solved(route) => {
+                self.left = Distance::Exactly(route.cost());
+                match route.moves().first() {
+                    Some(&step) => format!("hint: move {}", self.move_text(step)),
+                    None => "no hint: this is the goal".into(),
+                }
+            }
+            Outcome::GaveUp(bound) => {
+                self.left = Distance::AtLeast(bound);
+                "no hint: the search takes too long; `slidebase build` makes it faster".into()
+            }
+            Outcome::Unsolvable => "no hint: the goal cannot be reached from here".into(),
+        })
+    }
+}

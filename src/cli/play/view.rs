@@ -1,0 +1,58 @@
+//! A game as text: the board, the distance left, and what each move would make it.
+
+use anstyle::{AnsiColor, Style};
+
+use super::controls;
+use super::game::{Distance, Game};
+use crate::cli::canvas::Canvas;
+use crate::cli::draw::{self, PAGE_WIDTH};
+use crate::error::{counted, excerpt};
+use crate::puzzle::{Cost, Move};
+
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+
+pub(super) fn view(game: &Game) -> String {
+    format!("{}\n{}\n{}", boards(game), status(game), options(game))
+}
+
+/// The position, beside the goal if one board can show that.
+fn boards(game: &Game) -> Canvas {
+    let (goal, moved) = (game.goal(), game.played.last().map(|step| step.to()));
+    let target = match goal.templates() {
+        [only] => draw::board(goal.puzzle(), only, None).captioned("goal"),
+        _ => Canvas::default().captioned(&format!("goal: {}", excerpt(goal.name(), 32))),
+    };
+    let position = draw::board(goal.puzzle(), &game.position, moved).captioned("position");
+    Canvas::tiled(&[position, target], PAGE_WIDTH)
+}
+
+fn status(game: &Game) -> String {
+    let moves = counted(game.played.len(), "move");
+    let effort = format!("{moves}, cost {}", game.spent());
+    match game.left {
+        Distance::Exactly(Cost::ZERO) => format!("{GOOD}solved{GOOD:#} in {effort}"),
+        Distance::Infinite => format!("the goal cannot be reached ({effort} so far)"),
+        left => format!("distance left: {left} ({effort} so far)"),
+    }
+}
+
+fn options(game: &Game) -> Canvas {
+    let keys = controls::keys(game);
+    let entry = |(index, &(step, after)): (usize, &(Move, Distance))| {
+        let is_best = matches!(after, Distance::Exactly(rest) if game.left == Distance::Exactly(rest + step.cost()));
+        let (mark, style) = match is_best {
+            true => (" *", GOOD),
+            false => ("", Style::new()),
+        };
+        let (key, name) = (keys.get(index).unwrap_or(&' '), game.move_text(step));
+        let mut entry = Canvas::default();
+        entry.put(
+            (0, 0),
+            &format!("[{key}] {name} leaves {after}{mark}"),
+            style,
+        );
+        entry
+    };
+    let entries: Vec<Canvas> = game.options.iter().enumerate().map(entry).collect();
+    Canvas::tiled(&entries, PAGE_WIDTH)
+}
