@@ -191,6 +191,14 @@ mod tests {
     }
 
     #[test]
+    fn spreadsheet_and_markdown_packaging_is_passed_over() {
+        let rows = "```csv\nsep=,\n,,,\n0.0,1.0,3.0,4,2,5,7,8,6.00\n;;\n#N/A,1,3,4,2,5,7,8,6\n```";
+        let found = answers(rows);
+        assert_eq!((found.len(), &found[0]), (2, &format!("4: {START}")));
+        assert!(found[1].starts_with("in line 6: "), "{found:?}");
+    }
+
+    #[test]
     fn lines_are_answered_in_order() {
         let long = format!("013425786\n{}\r\n013425786", "1 ".repeat(200_000));
         for (text, expected) in [

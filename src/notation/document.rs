@@ -23,13 +23,13 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     /// Mends, line for line, what TOML would refuse though its meaning is clear: a title, which
-    /// must resemble none of the `keys`, and `True` or `FALSE`.
+    /// must resemble none of the `keys`, Markdown fences, and `True` or `FALSE`.
     pub fn new(text: &str, file: &'a str, keys: &[&str]) -> Self {
         let mut mended = String::with_capacity(text.len() + 1);
         let mut in_title = true;
         for line in plain(text).lines() {
             in_title &= is_title(uncommented(line), keys);
-            if !in_title {
+            if !in_title && !line.starts_with("```") {
                 mended += &with_lowercase_boolean(line);
             }
             mended.push('\n');

@@ -162,7 +162,9 @@ impl Lines {
 #[inline]
 fn says_something(line: &[u8]) -> bool {
     match line.trim_ascii_start().first() {
-        None | Some(b'#') => false,
-        Some(first) => first.is_ascii_graphic() || content_lines(&decode(line)).next().is_some(),
+        None => false,
+        // No comment or packaging starts like this.
+        Some(b'0'..=b'9' | b'A'..=b'Z' | b'_' | b'a'..=b'r' | b't'..=b'z' | b'[') => true,
+        Some(_) => content_lines(&decode(line)).next().is_some(),
     }
 }

@@ -42,6 +42,19 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
                 .unwrap_or(word)
         })
         .filter(|word| !word.is_empty())
+        .map(without_zero_fraction)
+}
+
+/// `8` for `8.0`, as data frames write whole numbers.
+fn without_zero_fraction(word: &str) -> &str {
+    match word.split_once('.') {
+        Some((whole, zeros))
+            if is_number(whole) && is_number(zeros) && zeros.trim_matches('0').is_empty() =>
+        {
+            whole
+        }
+        _ => word,
+    }
 }
 
 pub(super) fn characters(word: &str) -> impl Iterator<Item = &str> {

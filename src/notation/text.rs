@@ -175,8 +175,31 @@ pub(super) fn content_lines(plain_text: &str) -> impl Iterator<Item = TextLine<'
     })
 }
 
+/// The line without its comment and outer spaces; nothing if it is only packaging.
 pub(super) fn uncommented(line: &str) -> &str {
-    line.split_once('#').map_or(line, |(text, _)| text).trim()
+    const SPREADSHEET_ERRORS: [&str; 6] =
+        ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#DIV/0!"];
+    let line = line.trim();
+    match line
+        .split_once('#')
+        .map_or(line, |(text, _)| text.trim_end())
+    {
+        // Taken for a comment, the row would vanish and shift every answer below it.
+        "" if SPREADSHEET_ERRORS
+            .iter()
+            .any(|error| line.starts_with(error)) =>
+        {
+            line
+        }
+        text if is_packaging(text) => "",
+        text => text,
+    }
+}
+
+/// A Markdown fence, or a spreadsheet's empty row or `sep=,` line.
+fn is_packaging(line: &str) -> bool {
+    let cells = line.strip_prefix("sep=").unwrap_or(line);
+    line.starts_with("```") || cells.bytes().all(|byte| b",; \t".contains(&byte))
 }
 
 /// Puts a file and a line before an error.
