@@ -101,8 +101,10 @@ fn no_heuristic_gives_the_cheapest_path() {
 fn a_start_that_is_the_goal_needs_no_moves() {
     let sandbox = Sandbox::new();
     for algorithm in ALGORITHMS {
-        let found = output(&sandbox, input(algorithm, START, START), &[]);
-        assert_eq!(found, "\nNum: 0\nCost: 0");
+        for board in [START, "___/___/___", "XXX/XXX/XXX", "RRR/GGG/BBB"] {
+            let found = output(&sandbox, input(algorithm, board, board), &[]);
+            assert_eq!(found, "\nNum: 0\nCost: 0");
+        }
     }
 }
 

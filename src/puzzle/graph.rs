@@ -53,7 +53,7 @@ impl Graph {
 
     /// The cells 0, 1, 2... steps from `start`, walking only `within`.
     pub fn rings(&self, start: CellSet, within: CellSet) -> impl Iterator<Item = CellSet> {
-        let (mut ring, mut unseen) = (start, within - start);
+        let (mut ring, mut unseen) = (start & self.cells(), within - start);
         std::iter::from_fn(move || {
             let current = ring;
             ring = self.around_any(current) & unseen;
