@@ -51,9 +51,22 @@ fn try_replace(path: &Path, text: &str) -> io::Result<()> {
     }
     let replaced = file
         .write_all(text.as_bytes())
-        .and_then(|()| fs::rename(&draft, path));
+        .and_then(|()| put_in_place(&draft, path));
     if replaced.is_err() {
         fs::remove_file(&draft).ok();
     }
     replaced
+}
+
+fn put_in_place(draft: &Path, path: &Path) -> io::Result<()> {
+    // Renaming over a file makes ext4 write the new one out first, which takes longer than
+    // all the rest of a course run. An exchange is as atomic, and does not.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, draft, CWD, path, RenameFlags::EXCHANGE).is_ok() {
+            return fs::remove_file(draft);
+        }
+    }
+    fs::rename(draft, path)
 }
