@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::error::Result;
+use crate::error::{Result, escaped};
 use crate::notation::Notation;
 use crate::puzzle::{Cost, Goal, LowerBound, Move, Position};
 use crate::search::{Limits, Outcome, Scrambler, Solver};
@@ -29,6 +29,16 @@ pub(super) enum Distance {
     Exactly(Cost),
     AtLeast(LowerBound),
     Infinite,
+}
+
+impl Distance {
+    /// The whole cost of making `step` and then going this far, if that is known.
+    pub fn after(self, step: Move) -> Option<Cost> {
+        match self {
+            Self::Exactly(rest) => Some(step.cost() + rest),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for Distance {
@@ -81,7 +91,7 @@ impl Game {
 
     pub fn move_text(&self, step: Move) -> String {
         let notation = Notation::default_for(&self.start);
-        crate::error::escaped(&self.goal().puzzle().move_text(step, notation))
+        escaped(&self.goal().puzzle().move_text(step, notation))
     }
 
     /// Carries the commands out in turn. Ending the game is for the caller.
@@ -122,6 +132,15 @@ impl Game {
         let option = |step| Ok((step, distance(&self.position.after(step))?));
         self.left = distance(&self.position)?;
         self.options = moves.into_iter().map(option).collect::<Result<_>>()?;
+        // A move's own search may have found a route that meets the bound.
+        if let Distance::AtLeast(LowerBound(bound)) = self.left
+            && self
+                .options
+                .iter()
+                .any(|&(step, rest)| rest.after(step) == Some(bound))
+        {
+            self.left = Distance::Exactly(bound);
+        }
         Ok(())
     }
 

@@ -38,8 +38,8 @@ fn status(game: &Game) -> String {
 
 fn options(game: &Game) -> Canvas {
     let keys = controls::keys(game);
-    let entry = |(index, &(step, after)): (usize, &(Move, Distance))| {
-        let is_best = matches!(after, Distance::Exactly(rest) if game.left == Distance::Exactly(rest + step.cost()));
+    let entry = |(index, &(step, rest)): (usize, &(Move, Distance))| {
+        let is_best = rest.after(step).map(Distance::Exactly) == Some(game.left);
         let (mark, style) = match is_best {
             true => (" *", GOOD),
             false => ("", Style::new()),
@@ -48,7 +48,7 @@ fn options(game: &Game) -> Canvas {
         let mut entry = Canvas::default();
         entry.put(
             (0, 0),
-            &format!("[{key}] {name} leaves {after}{mark}"),
+            &format!("[{key}] {name} leaves {rest}{mark}"),
             style,
         );
         entry

@@ -9,7 +9,7 @@ use shapes::{Point, text};
 use crate::notation::Notation;
 use crate::puzzle::{Move, Position, Puzzle};
 
-const PAGE_WIDTH: f64 = 1100.0;
+const PAGE_WIDTH: f64 = 1120.0;
 const MARGIN: f64 = 20.0;
 const CAPTION_HEIGHT: f64 = 26.0;
 const INK: &str = "#1f2933";

@@ -14,7 +14,7 @@ const SOLID: f64 = 32.0;
 /// From one tile's centre to the next.
 const PITCH: f64 = 44.0;
 /// From a cube to the one behind it. Each has a column of the picture to itself, so none is hidden.
-const BEHIND: Point = Point(48.0, -36.0);
+const BEHIND: Point = Point(54.0, -42.0);
 /// Tell apart the pieces that are not named after a colour.
 const PAINTS: [&str; 8] = [
     "#2766d4", "#d7352f", "#23924a", "#dd6b10", "#7d44c4", "#0e8fa3", "#c42d96", "#7a6a3a",
@@ -62,9 +62,12 @@ impl<'a> Scene<'a> {
             let corner = |a: Point, b: Point| Point(pick(a.0, b.0), pick(a.1, b.1));
             places.iter().copied().reduce(corner).unwrap_or_default()
         };
-        // Arrows that wrap leave the board and need room outside it.
-        let wraps = grid.is_some_and(|grid| grid.wrap);
-        let border = Point(1.0, 1.0) * if wraps { PITCH } else { 28.0 };
+        let border = match grid {
+            // Arrows that wrap leave the board and need room outside it.
+            Some(grid) if grid.wrap => Point(PITCH, PITCH),
+            Some(_) if look == Look::Solid => Point(PITCH, SOLID),
+            _ => Point(28.0, 28.0),
+        };
         let origin = extreme(f64::min) - border;
         Self {
             puzzle,
