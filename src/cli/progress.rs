@@ -19,6 +19,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 pub(super) struct Console {
     quiet: bool,
     task: Mutex<Option<Task>>,
+    last_note: Mutex<String>,
 }
 
 struct Task {
@@ -35,12 +36,20 @@ impl Console {
         Self {
             quiet,
             task: Mutex::new(None),
+            last_note: Mutex::default(),
         }
     }
 
     pub fn note(&self, text: impl Display) {
-        if !self.quiet {
-            self.say(AnsiColor::Cyan.on_default(), "note", text);
+        let text = text.to_string();
+        let mut last = self
+            .last_note
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        // Each solver of a comparison or a batch gives the same advice.
+        if !self.quiet && *last != text {
+            self.say(AnsiColor::Cyan.on_default(), "note", &text);
+            *last = text;
         }
     }
 

@@ -31,7 +31,9 @@ pub(crate) fn suggestion<'a>(
     candidates
         .into_iter()
         .map(|candidate| (slips(candidate), candidate))
-        .filter(|&(slips, candidate)| slips <= word.len().max(candidate.len()) / 3)
+        .filter(|&(slips, candidate)| {
+            slips <= word.chars().count().max(candidate.chars().count()) / 3
+        })
         .min_by_key(|&(slips, _)| slips)
         .map(|(_, candidate)| candidate)
 }
