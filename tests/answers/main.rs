@@ -1,0 +1,13 @@
+//! The engine's answers against a plain solver's and against published ones.
+#![cfg(feature = "cli")]
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../oracle/mod.rs"]
+mod oracle;
+
+mod marbles;
+mod minus_cube;
+mod patterns;
+mod searches;
+mod tables;
