@@ -1,0 +1,15 @@
+//! Database files: their format, damage to them, and builds that fail or race. Also bad input.
+#![cfg(feature = "cli")]
+
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../oracle/mod.rs"]
+mod oracle;
+
+mod bad_input;
+mod damage;
+#[cfg(unix)]
+mod folder;
+mod format;
+mod reader;
+mod seal;
