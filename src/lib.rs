@@ -3,6 +3,8 @@
 
 mod build;
 mod error;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod index;
 mod kernels;
 mod monitor;

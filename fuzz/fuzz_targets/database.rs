@@ -1,0 +1,63 @@
+//! The database reader, on edited copies of the files in tests/format-v1 with valid checksums.
+#![no_main]
+
+#[path = "../../tests/files/seal.rs"]
+mod seal;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use seal::Parts;
+use slidebase::{Goal, Puzzle, Store};
+
+/// A goal, and its files by name.
+type Sample = (Goal, Vec<(PathBuf, Parts)>);
+
+fn listed(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
+    let file = |path: PathBuf| {
+        let parts = Parts::of(&fs::read(&path).unwrap());
+        (path.file_name().unwrap().into(), parts)
+    };
+    let sample = |folder: PathBuf| {
+        let puzzle = Puzzle::open(folder.join("trial.toml").to_str().unwrap()).unwrap();
+        let files = listed(&folder.join("db")).into_iter().map(file).collect();
+        (puzzle.goal("target").unwrap(), files)
+    };
+    let all = listed(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/format-v1"));
+    all.into_iter().filter(|p| p.is_dir()).map(sample).collect()
+});
+
+// The first byte picks a sample; each four after it are an edit.
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let Some((&choice, edits)) = input.split_first() else {
+        return;
+    };
+    let (goal, mut files) = SAMPLES[usize::from(choice) % SAMPLES.len()].clone();
+    for &[how, low, high, value] in edits.as_chunks().0 {
+        let file = usize::from(how >> 4) % files.len();
+        let Parts { header, body, .. } = &mut files[file].1;
+        let bytes = if how & 1 == 0 { header } else { body };
+        let at = usize::from(u16::from_le_bytes([low, high])) % (bytes.len() + 1);
+        match how >> 1 & 7 {
+            _ if at == bytes.len() => bytes.push(value),
+            0 => bytes.insert(at, value),
+            1 => drop(bytes.remove(at)),
+            2 => bytes[at..].iter_mut().take(8).for_each(|b| *b = value),
+            _ => bytes[at] = value,
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for (name, parts) in files {
+        fs::write(folder.path().join(name), parts.sealed()).unwrap();
+    }
+    let store = Store::at(folder.path()).with_threads(1);
+    slidebase::fuzzing::ask_everything(&store.with_memory(1 << 28), &goal);
+});
