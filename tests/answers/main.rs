@@ -6,6 +6,7 @@ mod common;
 #[path = "../oracle/mod.rs"]
 mod oracle;
 
+mod large_boards;
 mod marbles;
 mod minus_cube;
 mod patterns;
