@@ -186,10 +186,11 @@ impl Spec {
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let (&[cells, kinds, zoned], rest) = bytes.split_first_chunk()?;
         let (cells, kinds) = (usize::from(cells), usize::from(kinds));
-        if !(1..=MAX_CELLS).contains(&cells) || kinds > cells {
+        if cells > MAX_CELLS || kinds > cells {
             return None;
         }
-        let (links, rest) = rest.split_at_checked(cells * cells.div_ceil(8))?;
+        let mask_len = cells.div_ceil(8).max(1);
+        let (links, rest) = rest.split_at_checked(cells * mask_len)?;
         let (kinds, goals) = rest.split_at_checked(kinds * 3)?;
         let around = |bytes: &[u8]| {
             CellSet(
@@ -205,10 +206,14 @@ impl Spec {
         };
         let goal = |codes: &[u8]| Position::of(codes.iter().copied().map(Piece::from_code));
         let spec = Self {
-            graph: Graph::new(links.chunks(cells.div_ceil(8)).map(around).collect()),
+            graph: Graph::new(links.chunks(mask_len).map(around).collect()),
             kinds: kinds.chunks(3).map(kind).collect(),
             zoned: zoned == 1,
-            goals: goals.chunks(cells).map(goal).collect(),
+            goals: match cells {
+                // Every cell is blocked, so the one goal takes no bytes.
+                0 => vec![goal(&[])],
+                _ => goals.chunks(cells).map(goal).collect(),
+            },
         };
         spec.is_well_formed().then_some(spec)
     }

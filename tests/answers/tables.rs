@@ -59,6 +59,8 @@ fn awkward_boards_are_right() {
         (6, 3),
     ];
     for plain in [
+        Plain::flat(2, 1, "XX"),
+        Plain::flat(2, 2, "____"),
         Plain::flat(1, 1, "1"),
         Plain::flat(2, 1, "1_"),
         Plain::torus(1, 5, "123__"),
@@ -81,6 +83,7 @@ fn awkward_boards_are_right() {
             trial.build(&["--compact"]);
             trial.check_table(&trial.store());
         }
+        trial.sandbox.ok(&["verify", "--deep"]);
     }
 }
 
