@@ -8,15 +8,16 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::Summary;
 use super::blocks::{Blocks, MAX_WORDS};
 use super::order_maps::{Numbering, OrderMaps, Reinsertion};
 use super::planes::{Planes, Seat, Side};
 use super::shape_graph::{Rows, edges_of};
-use super::{Summary, Zeroed};
 use crate::error::Result;
 use crate::index::{Encoding, Layout, Rank, Shape, Spec};
 use crate::kernels::{Cpu, prefetch};
 use crate::monitor::{Event, Monitor};
+use crate::zeroed::Zeroed;
 
 /// About how many words a task writes.
 const TASK_WORDS: usize = 1 << 14;

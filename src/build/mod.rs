@@ -9,7 +9,6 @@ mod plan;
 mod planes;
 mod queue_sweep;
 mod shape_graph;
-mod zeroed;
 
 use std::collections::BTreeMap;
 
@@ -18,12 +17,12 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use partition::{Allowance, Partition, choose_partitions};
 pub(crate) use plan::Estimate;
-pub(crate) use zeroed::Zeroed;
 
 use crate::error::Result;
 use crate::index::{Encoding, Layouts, Spec};
 use crate::kernels::Cpu;
 use crate::monitor::Monitor;
+use crate::zeroed::Zeroed;
 use planes::Planes;
 
 /// What a sweep learns about its table as a whole.
@@ -81,7 +80,10 @@ impl Filled {
         cpu: Cpu,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let tables: Vec<_> = specs.iter().map(|spec| (spec, layouts.of(spec))).collect();
+        let tables: Vec<_> = specs
+            .iter()
+            .map(|spec| Ok((spec, layouts.of(spec)?)))
+            .collect::<Result<_>>()?;
         let sizes: Vec<u64> = tables.iter().map(|(_, layout)| layout.entries()).collect();
         let compact = match specs {
             [spec] if compact => spec.compact_encoding(),

@@ -128,7 +128,7 @@ impl Planner<'_> {
         let first = orders.unrank(self.blocks.list[block].first << halving);
         let one_cost = self.spec.max_cost() == 1;
         let whole = from.max(to) < head || (from == to && one_cost);
-        let by_kind = !whole && !(one_cost && from.min(to) >= head);
+        let by_kind = !(whole || one_cost && from.min(to) >= head);
 
         // One sample order for each kind that can stand in the first tail place that the move
         // changes. All the orders with that kind there come from one block, in the same sequence.

@@ -24,10 +24,13 @@ const KNOWN: [&[&str]; 4] = [
     // Korf and Felner's 7-8, and a 6-6-3.
     &["_aaa aaaa bbbb bbbb"],
     &["_ccc aabb aabb aabb"],
-    &["_ddaa bdaaa bbcaa bbccc bbccc"],
-    // Korf and Felner's 6-6-6-6.
-    &["_aabb aaabb cadbb ccddd cccdd"],
+    // A 7-7-6-4 whose seams differ from the 6-6-6-6's. Compact patterns matter more than large
+    // ones here, and a third partition's lookups cost more than they save.
+    &["_aaaa aaabb cccbb ccdbb ccddd", SIX_SIX_SIX_SIX],
+    &[SIX_SIX_SIX_SIX],
 ];
+/// Korf and Felner's.
+const SIX_SIX_SIX_SIX: &str = "_aabb aaabb ccabb ccddd ccddd";
 
 /// The strongest partitions that fit. Pieces too many for any pattern are left out.
 pub(crate) fn choose_partitions(goal: &Goal, allowance: Allowance) -> Vec<Partition> {
@@ -37,7 +40,10 @@ pub(crate) fn choose_partitions(goal: &Goal, allowance: Allowance) -> Vec<Partit
     let all = goal.inventory().pieces().count();
     let fits = |pattern: PieceSet, partitions: usize| {
         let spec = fold(goal, pattern).0;
-        if binomial(spec.graph.len(), spec.piece_count()) > MAX_CELL_SETS {
+        // A pattern of nearly every piece would be a complete table under another name.
+        let is_most = 3 * spec.piece_count() > 2 * all && spec.kinds.len() > 1
+            || pattern == goal.inventory().kinds();
+        if is_most || binomial(spec.graph.len(), spec.piece_count()) > MAX_CELL_SETS {
             return false;
         }
         let estimate = Estimate::of(&spec, true);

@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use super::Zeroed;
 use super::blocks::Blocks;
 use crate::index::Encoding;
 use crate::kernels::Cpu;
+use crate::zeroed::Zeroed;
 
 /// The shapes that one level can write: all, or those at even or at odd depths.
 pub(super) struct Side {

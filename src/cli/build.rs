@@ -162,7 +162,10 @@ impl Args {
     fn report(
         &self,
         recipe: &Recipe,
-        Built { database, is_new }: &Built,
+        Built {
+            database,
+            synced_in,
+        }: &Built,
         seconds: f64,
         out: &mut Output,
     ) -> Result<()> {
@@ -174,13 +177,18 @@ impl Args {
             let object = object
                 .with("disk", database.size())
                 .with("path", path.to_string_lossy());
-            return out.line(object.with("new", *is_new).with("seconds", seconds));
+            return out.line(
+                object
+                    .with("new", synced_in.is_some())
+                    .with("seconds", seconds)
+                    .with("sync_seconds", synced_in.unwrap_or_default().as_secs_f64()),
+            );
         }
         let positions = match recipe.role {
             Role::PatternSet => String::new(),
             _ => format!(", {} positions", grouped(header.entries as f64)),
         };
-        let state = if *is_new {
+        let state = if synced_in.is_some() {
             format!("built in {seconds:.2} s")
         } else {
             "already built".to_owned()

@@ -1,10 +1,12 @@
 //! The numbering of one table's entries.
 
+use std::collections::hash_map::Entry;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::{Orders, Rank, Shape, ShapeId, Spec, Steps, SubsetRanks, Zones, reinsert, shapes};
+use crate::error::Result;
 use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, binomial, shape_parity};
 
 /// A position in a table's own terms.
@@ -60,18 +62,19 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// The table must be small enough to build; a plan decides that first.
-    fn new(spec: &Spec, halving: Option<(CellSet, bool)>) -> Self {
-        Self {
+    fn new(spec: &Spec, halving: Option<(CellSet, bool)>) -> Result<Self> {
+        Ok(Self {
             graph: spec.graph.clone(),
             orders: Orders::new(spec.counts()),
             zones: spec
                 .zoned
-                .then(|| Zones::new(&spec.graph, spec.piece_count())),
+                .then(|| Zones::new(&spec.graph, spec.piece_count()))
+                .transpose()?,
             halving,
             subsets: binomial(spec.graph.len(), spec.piece_count()),
             steps: OnceLock::new(),
             subset_ranks: OnceLock::new(),
-        }
+        })
     }
 
     pub fn graph(&self) -> &Graph {
@@ -128,9 +131,9 @@ impl Layout {
         } else {
             shapes::rank(occupied)
         } as u32;
-        self.zones
-            .as_ref()
-            .map_or(ShapeId(set_rank), |zones| zones.shape(set_rank, blank))
+        self.zones.as_ref().map_or(ShapeId(set_rank), |zones| {
+            zones.record(set_rank).shape(blank)
+        })
     }
 
     pub fn shape_of(&self, placement: &Placement) -> Shape {
@@ -243,7 +246,7 @@ pub(crate) struct Layouts(Mutex<FxHashMap<LayoutKey, Arc<Layout>>>);
 impl Layouts {
     const MAX_KEPT: usize = 1024;
 
-    pub fn of(&self, spec: &Spec) -> Arc<Layout> {
+    pub fn of(&self, spec: &Spec) -> Result<Arc<Layout>> {
         let halving = spec.halving();
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if known.len() == Self::MAX_KEPT {
@@ -255,9 +258,9 @@ impl Layouts {
             spec.zoned,
             halving,
         );
-        known
-            .entry(key)
-            .or_insert_with(|| Arc::new(Layout::new(spec, halving)))
-            .clone()
+        Ok(match known.entry(key) {
+            Entry::Occupied(entry) => entry.get().clone(),
+            Entry::Vacant(entry) => entry.insert(Arc::new(Layout::new(spec, halving)?)).clone(),
+        })
     }
 }

@@ -19,7 +19,7 @@ pub(crate) use orders::{Orders, reinsert};
 pub(crate) use shapes::{Shape, SubsetRanks};
 pub(crate) use spec::{Fingerprint, Kind, Layering, Spec};
 pub(crate) use steps::{Selections, Steps};
-pub(crate) use zones::Zones;
+pub(crate) use zones::{Record, Zones};
 
 /// An entry's number in its table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -58,41 +58,50 @@ pub(super) fn subsets(cells: usize, size: usize) -> impl Iterator<Item = CellSet
     std::iter::successors(Some(CellSet::first(size)), next).take(binomial(cells, size) as usize)
 }
 
-/// Ranks sets of one size a byte at a time, for the inner loop of a search.
+/// Ranks sets of one size with two lookups, for the inner loop of a search.
 pub(crate) struct SubsetRanks {
-    /// For each byte of the mask and each count of members below it, what its value adds.
-    rows: Vec<[u32; 256]>,
-    rows_per_byte: usize,
+    /// What the low cells add, then what the high ones do. Empty if they would not stay cached.
+    parts: Vec<[u32; 2]>,
+    low_cells: usize,
 }
 
 impl SubsetRanks {
+    const MAX_CELLS: usize = 28;
+
     pub fn new(cells: usize, size: usize) -> Self {
-        let row = |byte: usize, below: usize| {
-            std::array::from_fn(|value| {
-                let members = CellSet(value as u64).into_iter().zip(below + 1..=size);
-                members
-                    .map(|(bit, nth)| binomial(byte * 8 + bit.index(), nth))
-                    .sum::<u64>() as u32
-            })
+        let low_cells = cells.div_ceil(2);
+        let part = |mask: u64| {
+            // The set's size tells how many members lie below the high cells.
+            let high = CellSet(mask << low_cells)
+                .into_iter()
+                .zip(size.saturating_sub(CellSet(mask).len()) + 1..);
+            [
+                rank(CellSet(mask)) as u32,
+                high.map(|(cell, nth)| binomial(cell.index(), nth))
+                    .sum::<u64>() as u32,
+            ]
         };
-        let rows =
-            (0..cells.div_ceil(8)).flat_map(|byte| (0..=size).map(move |below| row(byte, below)));
+        let masks = if cells <= Self::MAX_CELLS {
+            1 << low_cells
+        } else {
+            0
+        };
         Self {
-            rows: rows.collect(),
-            rows_per_byte: size + 1,
+            parts: (0..masks).map(part).collect(),
+            low_cells,
         }
     }
 
     #[inline(always)]
-    pub fn rank(&self, CellSet(mut set): CellSet) -> u32 {
-        let (mut rank, mut row, mut next_byte) = (0, 0, 0);
-        while next_byte < self.rows.len() {
-            rank += self.rows[row][usize::from(set as u8)];
-            row += self.rows_per_byte + (set as u8).count_ones() as usize;
-            next_byte += self.rows_per_byte;
-            set >>= 8;
+    pub fn rank(&self, set: CellSet) -> u32 {
+        let (low, high) = (
+            set.0 as usize & self.parts.len().wrapping_sub(1),
+            (set.0 >> self.low_cells) as usize,
+        );
+        match (self.parts.get(low), self.parts.get(high)) {
+            (Some(low), Some(high)) => low[0] + high[1],
+            _ => rank(set) as u32,
         }
-        rank
     }
 }
 
@@ -103,10 +112,10 @@ mod tests {
     #[test]
     fn every_way_to_rank_a_set_agrees() {
         for (cells, size) in [(5, 0), (5, 5), (9, 6), (17, 4), (64, 2), (64, 63), (64, 64)] {
-            let by_bytes = SubsetRanks::new(cells, size);
+            let by_halves = SubsetRanks::new(cells, size);
             assert_eq!(subsets(cells, size).count() as u64, binomial(cells, size));
             for (number, set) in (0..).zip(subsets(cells, size)) {
-                assert_eq!((rank(set), by_bytes.rank(set).into()), (number, number));
+                assert_eq!((rank(set), by_halves.rank(set).into()), (number, number));
                 assert_eq!(unrank(number, cells, size), set);
             }
         }

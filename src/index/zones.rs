@@ -1,13 +1,15 @@
 //! Shapes of zero-aware patterns: one for each region of free cells that the blank can be in.
 
 use super::{ShapeId, shapes};
+use crate::error::Result;
 use crate::kernels::prefetch;
-use crate::puzzle::{Cell, Graph, binomial};
+use crate::puzzle::{Cell, Graph, MAX_CELLS, binomial};
+use crate::zeroed::Zeroed;
 
 /// For each set of occupied cells by rank, its first shape and each free cell's region.
 pub(crate) struct Zones {
     /// Both in one record, so that a search pays for one cache miss.
-    records: Vec<u8>,
+    records: Zeroed<u8>,
     stride: usize,
     count: u64,
 }
@@ -15,9 +17,9 @@ pub(crate) struct Zones {
 const FIRST_SHAPE_BYTES: usize = 4;
 
 impl Zones {
-    pub fn new(graph: &Graph, pieces: usize) -> Self {
+    pub fn new(graph: &Graph, pieces: usize) -> Result<Self> {
         let stride = Self::record_bytes(graph);
-        let mut records = vec![0; binomial(graph.len(), pieces) as usize * stride];
+        let mut records = Zeroed::<u8>::new(binomial(graph.len(), pieces) as usize * stride)?;
         let mut count = 0_u64;
         for (record, occupied) in records
             .chunks_exact_mut(stride)
@@ -34,15 +36,18 @@ impl Zones {
                 count += 1;
             }
         }
-        Self {
+        Ok(Self {
             records,
             stride,
             count,
-        }
+        })
     }
 
     pub fn record_bytes(graph: &Graph) -> usize {
-        (FIRST_SHAPE_BYTES + graph.len()).next_multiple_of(4)
+        // A power of two never straddles a cache line that it could fit in.
+        (FIRST_SHAPE_BYTES + graph.len())
+            .next_power_of_two()
+            .min(FIRST_SHAPE_BYTES + MAX_CELLS)
     }
 
     /// The mean number of regions, from an evenly spread sample of the sets.
@@ -62,25 +67,23 @@ impl Zones {
         self.count
     }
 
+    /// The record of the set with this rank, which starts on its way into the cache.
     #[inline(always)]
-    fn first_shape(&self, set_rank: u32) -> u32 {
-        let at = set_rank as usize * self.stride;
-        bytemuck::pod_read_unaligned::<u32>(&self.records[at..at + FIRST_SHAPE_BYTES]).to_le()
+    pub fn record(&self, set_rank: u32) -> Record<'_> {
+        let record = &self.records[set_rank as usize * self.stride..];
+        prefetch(record, 0);
+        Record(record)
     }
+}
 
-    #[inline(always)]
-    pub fn shape(&self, set_rank: u32, blank: Cell) -> ShapeId {
-        let region =
-            self.records[set_rank as usize * self.stride + FIRST_SHAPE_BYTES + blank.index()];
-        ShapeId(self.first_shape(set_rank) + u32::from(region))
-    }
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Record<'a>(&'a [u8]);
 
+impl Record<'_> {
     #[inline(always)]
-    pub fn prefetch(&self, set_rank: u32, blank: Cell) {
-        prefetch(&self.records, set_rank as usize * self.stride);
-        prefetch(
-            &self.records,
-            set_rank as usize * self.stride + FIRST_SHAPE_BYTES + blank.index(),
-        );
+    pub fn shape(self, blank: Cell) -> ShapeId {
+        let region = self.0[FIRST_SHAPE_BYTES + blank.index()];
+        let first: u32 = bytemuck::pod_read_unaligned(&self.0[..FIRST_SHAPE_BYTES]);
+        ShapeId(u32::from_le(first) + u32::from(region))
     }
 }

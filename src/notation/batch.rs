@@ -42,6 +42,7 @@ impl Batch {
 
     /// Waits for the first line. Since `input` may be waiting for an answer, a board over several
     /// lines counts as one only if its rows arrive together.
+    #[cfg(any(test, fuzzing))]
     pub fn new(puzzle: &Puzzle, input: Box<dyn Read>, name: &str) -> Result<Self> {
         Self::start(puzzle, input, name, || false)
     }

@@ -20,11 +20,11 @@ mod rows;
 mod spelling;
 mod text;
 
-pub(crate) use batch::{Batch, Line};
+pub(crate) use batch::Batch;
 pub(crate) use course::{CourseFile, course_output};
 pub(crate) use move_reader::{ReadMoves, read_moves};
 pub use moves::Notation;
 pub(crate) use partition::read_partition;
 pub(crate) use query::{Query, QueryGoal, QueryParser};
-pub(crate) use spelling::suggestion;
+
 pub(crate) use text::{read_text, read_text_from};

@@ -19,7 +19,7 @@ pub(super) fn same_word(a: &str, b: &str) -> bool {
 }
 
 /// The candidate nearest to `word`, if a slip or two of the fingers explains the difference.
-pub(crate) fn suggestion<'a>(
+pub(super) fn suggestion<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {

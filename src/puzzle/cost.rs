@@ -24,10 +24,6 @@ impl Cost {
     pub const fn get(self) -> u64 {
         self.0
     }
-
-    pub(crate) fn finite(self) -> Option<Self> {
-        (self < Self::INFINITE).then_some(self)
-    }
 }
 
 impl Add for Cost {

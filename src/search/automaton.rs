@@ -8,12 +8,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::kernels::prefetch;
 use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS};
 
 const MAX_LENGTH: usize = 18;
 
 /// Where the blank is, and as much of how it got there as can still matter.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 pub(super) struct Context {
     first_move: u32,
     moves: u8,
@@ -57,7 +59,10 @@ impl Automaton {
         let starts = std::array::from_fn(|cell| contexts.get(cell).copied().unwrap_or_default());
         Self {
             starts,
-            moves: children.map(context_after).collect(),
+            moves: children
+                .map(context_after)
+                .chain([Context::default(); 4])
+                .collect(),
         }
     }
 
@@ -65,9 +70,19 @@ impl Automaton {
         self.starts[blank.index()]
     }
 
+    /// The allowed moves, padded with others to at least one whole four, and how many there are.
     #[inline(always)]
-    pub fn moves(&self, context: Context) -> &[Context] {
-        &self.moves[context.first_move as usize..][..context.moves.into()]
+    pub fn moves_in_fours(&self, context: Context) -> (&[[Context; 4]], usize) {
+        let count = usize::from(context.moves);
+        (
+            &self.moves[context.first_move as usize..].as_chunks().0[..count.div_ceil(4).max(1)],
+            count,
+        )
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, context: Context) {
+        prefetch(&self.moves, context.first_move as usize);
     }
 }
 
@@ -244,7 +259,8 @@ mod tests {
             sequences += level.len();
             boards.extend(level.iter().map(|(_, board)| *board));
             let children = level.iter().flat_map(|&(context, board)| {
-                automaton.moves(context).iter().map(move |&next| {
+                let (fours, count) = automaton.moves_in_fours(context);
+                fours.as_flattened()[..count].iter().map(move |&next| {
                     let mut board = board;
                     board.swap(context.blank.index(), next.blank.index());
                     (next, board)

@@ -1,124 +1,32 @@
 //! One thread's share of an IDA* iteration over pattern databases, on a board with one blank.
 //!
 //! Nearly every entry read misses the cache, so nodes are expanded a batch at a time. Each stage
-//! runs over the whole batch and prefetches what the next will read, and the misses overlap.
+//! prefetches what a later one will read, and the misses overlap.
+
+use std::hint::select_unpredictable;
 
 use super::automaton::{Automaton, Context};
-use super::manhattan::Manhattan;
-use super::pattern_sums::{PatternSums, Sums};
+use super::bounds::{Bounds, Profile};
+use super::guide::{Cursor, Guide, Root, Stepper};
+use super::pattern_sums::Sums;
+use super::trail::Trail;
 use crate::error::Result;
-use crate::index::{Rank, Steps, SubsetRanks, Zones};
-use crate::kernels::Cpu;
-use crate::puzzle::{Cell, CellSet, Cost, Goal, Move, Piece, PieceMap, Position, Route};
-use crate::store::Member;
+use crate::index::{Rank, Record};
+use crate::kernels::{Cpu, prefetch};
+use crate::puzzle::{Cell, Cost, Move, Piece, Position, Route};
 
 /// How many nodes are expanded together.
 pub(super) const BATCH: usize = 48;
-
-/// A pattern's index, carried from node to node so that nothing is ranked afresh.
-#[derive(Clone, Copy, Default)]
-struct Cursor {
-    occupied: CellSet,
-    order: u32,
-    depth: u32,
-}
-
-/// A pattern, with the tables that move its cursor.
-struct Stepper<'a> {
-    member: &'a Member,
-    zones: &'a Zones,
-    ranks: &'a SubsetRanks,
-    steps: &'a Steps,
-    orders: u64,
-}
-
-/// The patterns of all views side by side, as a node holds their cursors.
-pub(super) struct Guide<'a> {
-    goal: &'a Goal,
-    patterns: &'a PatternSums,
-    steppers: Vec<Stepper<'a>>,
-    /// For each view, each piece's stepper, and what counts the pieces that have none.
-    views: Vec<(PieceMap<u16>, &'a Manhattan)>,
-    costs: PieceMap<u32>,
-}
-
-impl<'a> Guide<'a> {
-    /// None unless every pattern is zero-aware and has few enough orders for move tables.
-    pub fn new(goal: &'a Goal, patterns: &'a PatternSums) -> Option<Self> {
-        let (mut steppers, mut views) = (Vec::new(), Vec::new());
-        for view in &patterns.views {
-            let owner = |piece: Piece| {
-                view.owner(piece)
-                    .map_or(u16::MAX, |owner| (steppers.len() + owner) as u16)
-            };
-            views.push((PieceMap::from_fn(owner), &view.rest));
-            for member in &view.members {
-                let layout = &member.section.layout;
-                let (zones, steps) = (layout.zones()?, layout.steps()?);
-                steppers.push(Stepper {
-                    member,
-                    zones,
-                    steps,
-                    ranks: layout.subset_ranks(),
-                    orders: layout.orders_per_shape(),
-                });
-            }
-        }
-        let cost = |piece: Piece| {
-            goal.puzzle()
-                .pieces()
-                .costs()
-                .get(piece.kind())
-                .map_or(0, |cost| cost.get() as u32)
-        };
-        (goal.inventory().blanks() == 1).then(|| Self {
-            goal,
-            patterns,
-            steppers,
-            views,
-            costs: PieceMap::from_fn(cost),
-        })
-    }
-
-    /// The first node of a search, unless the patterns show that there is no route.
-    pub fn root(&self, board: &Position) -> Result<Option<Root>> {
-        let mut cursors = Vec::new();
-        let sums = self.patterns.start(board, |member, depth| {
-            let placement = member.frame.place(|cell| board.at(cell));
-            let order = member.section.layout.orders().rank(&placement.order).0 as u32;
-            cursors.push(Cursor {
-                occupied: placement.occupied,
-                order,
-                depth,
-            });
-        })?;
-        Ok(sums.map(|sums| Root {
-            board: *board,
-            sums,
-            cursors,
-        }))
-    }
-}
-
-pub(super) struct Root {
-    board: Position,
-    sums: Sums,
-    cursors: Vec<Cursor>,
-}
-
-impl Root {
-    pub fn estimate(&self) -> u32 {
-        self.sums.into_iter().fold(0, u32::max)
-    }
-}
+/// How many children later an entry is looked for than its cursor was moved.
+const LAG: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Node {
     board: Position,
     sums: Sums,
+    estimate: u32,
     cost: u32,
     context: Context,
-    /// Its place in the trail.
     link: u32,
 }
 
@@ -127,6 +35,7 @@ struct Node {
 struct Child {
     parent: u32,
     cost: u32,
+    bound: u32,
     context: Context,
     to: Cell,
     piece: Piece,
@@ -136,18 +45,18 @@ struct Child {
 #[derive(Clone, Copy, Default)]
 struct Change {
     cursor: Cursor,
-    /// First the rank of the occupied cells, then of the entry.
-    rank: u64,
     sum: u32,
     stepper: u16,
-    blank: Cell,
 }
 
-/// A move, and the place in the trail of the one before.
-#[derive(Clone, Copy, Default)]
-struct Link {
-    before: u32,
-    step: Move,
+/// An entry on its way: first what its rank depends on, then the rank.
+#[derive(Clone, Copy)]
+struct Lookup<'a> {
+    stepper: Option<&'a Stepper<'a>>,
+    order: &'a u16,
+    record: Record<'a>,
+    blank: Cell,
+    rank: Rank,
 }
 
 #[derive(Clone)]
@@ -160,14 +69,12 @@ pub(super) struct Worker<'a> {
     cursors: Vec<Cursor>,
     free: Vec<u32>,
     pub stack: Vec<u32>,
-    /// The moves that lead to the stacked nodes, among many that are dead.
-    trail: Vec<Link>,
-    /// The start of the trail that must stay where it is.
-    fixed: usize,
-    tidy_at: usize,
+    trail: Trail,
     children: Vec<Child>,
-    /// The children that no view has pruned yet, and a row of changes for each view.
+    /// The children that no view has pruned yet, and a lookup for each.
     alive: Vec<u32>,
+    lookups: Vec<Lookup<'a>>,
+    /// For each view, a row with one for each child.
     changes: Vec<Change>,
     pub tally: Tally,
 }
@@ -177,13 +84,19 @@ pub(super) struct Worker<'a> {
 pub(super) struct Tally {
     pub generated: u64,
     pub expanded: u64,
-    /// The least total that was beyond the bound.
+    /// The least total that was beyond the full bound.
     pub beyond: u32,
     pub route: Option<Route>,
+    pub profile: Profile,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(guide: &'a Guide<'a>, automaton: &'a Automaton, root: &Root) -> Self {
+    pub fn new(
+        guide: &'a Guide<'a>,
+        automaton: &'a Automaton,
+        root: &Root,
+        bounds: Bounds,
+    ) -> Self {
         let blank = root
             .board
             .cells_of(Piece::BLANK)
@@ -195,164 +108,208 @@ impl<'a> Worker<'a> {
                 .cells()
                 .into_iter()
                 .map(|cell| graph.around(cell).len())
-                .fold(1, usize::max);
+                .fold(1, usize::max)
+                .next_multiple_of(4);
+        let root_node = Node {
+            board: root.board,
+            sums: root.sums,
+            estimate: root.estimate(),
+            cost: 0,
+            context: automaton.start(blank),
+            link: 0,
+        };
         Self {
             guide,
             automaton,
             cpu: Cpu::detect(),
-            nodes: vec![Node {
-                board: root.board,
-                sums: root.sums,
-                cost: 0,
-                context: automaton.start(blank),
-                link: 0,
-            }],
+            nodes: vec![root_node],
             cursors: root.cursors.clone(),
             free: Vec::new(),
             stack: vec![0],
-            trail: vec![Link::default()],
-            fixed: 1,
-            tidy_at: 1 << 14,
+            trail: Trail::new(),
             children: vec![Child::default(); room],
             alive: vec![0; room],
+            lookups: vec![
+                Lookup {
+                    stepper: None,
+                    order: &0,
+                    record: Record::default(),
+                    blank,
+                    rank: Rank(0)
+                };
+                room
+            ],
             changes: vec![Change::default(); room * guide.views.len()],
             tally: Tally {
                 generated: 0,
                 expanded: 0,
                 beyond: u32::MAX,
                 route: None,
+                profile: Profile::new(bounds.full),
             },
         }
     }
 
     /// Expands level by level until `count` subtrees can be shared out, and takes them off the stack.
-    pub fn split(&mut self, count: usize, bound: u32) -> Result<Vec<u32>> {
+    pub fn split(&mut self, count: usize, bounds: Bounds) -> Result<Vec<u32>> {
         while (1..count).contains(&self.stack.len()) && self.tally.route.is_none() {
             for parents in std::mem::take(&mut self.stack).chunks(BATCH) {
-                self.expand(parents, bound)?;
+                self.expand(parents, bounds)?;
             }
         }
-        self.fixed = self.trail.len();
+        self.trail.pin();
         Ok(std::mem::take(&mut self.stack))
     }
 
     /// Expands the top of the stack.
-    pub fn step(&mut self, bound: u32) -> Result<()> {
-        if self.trail.len() >= self.tidy_at {
-            self.tidy_trail();
+    pub fn step(&mut self, bounds: Bounds) -> Result<()> {
+        if self.trail.is_untidy() {
+            let mut links: Vec<u32> = self
+                .stack
+                .iter()
+                .map(|&slot| self.nodes[slot as usize].link)
+                .collect();
+            self.trail.tidy(&mut links);
+            self.stack
+                .iter()
+                .zip(links)
+                .for_each(|(&slot, link)| self.nodes[slot as usize].link = link);
         }
         let (mut parents, count) = ([0; BATCH], self.stack.len().min(BATCH));
         parents[..count].copy_from_slice(&self.stack[self.stack.len() - count..]);
         self.stack.truncate(self.stack.len() - count);
-        self.expand(&parents[..count], bound)
+        self.expand(&parents[..count], bounds)
     }
 
-    fn expand(&mut self, parents: &[u32], bound: u32) -> Result<()> {
-        self.cpu.run(
+    fn expand(&mut self, parents: &[u32], bounds: Bounds) -> Result<()> {
+        let cpu = self.cpu;
+        let mut alive = cpu.run(
             #[inline(always)]
-            || {
-                let mut alive = self.generate(parents);
-                self.tally.expanded += parents.len() as u64;
-                self.tally.generated += alive as u64;
-                // A later view is looked up only for the children that the earlier ones let through.
-                for view in 0..self.guide.views.len() {
-                    self.move_cursors(view, alive);
-                    self.find_entries(view, alive);
-                    alive = self.prune(view, alive, bound)?;
-                }
-                (0..alive).for_each(|i| self.keep(self.alive[i] as usize));
-                self.free.extend(parents);
-                Ok(())
-            },
-        )
+            || self.generate(parents, bounds),
+        );
+        self.tally.expanded += parents.len() as u64;
+        self.tally.generated += alive as u64;
+        // A later view is looked up only for the children that the earlier ones let through.
+        for view in 0..self.guide.views.len() {
+            cpu.run(
+                #[inline(always)]
+                || self.request_entries(view, alive),
+            );
+            alive = cpu.run(
+                #[inline(always)]
+                || self.prune(view, alive, bounds.full),
+            )?;
+        }
+        cpu.run(
+            #[inline(always)]
+            || self.keep(alive),
+        );
+        self.free.extend(parents);
+        Ok(())
     }
 
     #[inline(always)]
-    fn generate(&mut self, parents: &[u32]) -> usize {
-        let mut count = 0;
+    fn generate(&mut self, parents: &[u32], bounds: Bounds) -> usize {
+        let (children, mut count) = (&mut self.children[..], 0);
+        // First the moves alone: a node's are copied four at a time, whatever their number,
+        // since that cannot be predicted.
         for &parent in parents {
             let node = &self.nodes[parent as usize];
-            for &context in self.automaton.moves(node.context) {
-                let piece = node.board.at(context.blank);
-                self.children[count] = Child {
-                    parent,
-                    cost: node.cost + self.guide.costs[piece],
-                    context,
-                    to: node.context.blank,
-                    piece,
-                };
-                self.alive[count] = count as u32;
-                count += 1;
+            self.tally.profile.count(
+                node.cost,
+                node.cost.saturating_add(node.estimate) <= bounds.full,
+            );
+            let (fours, moves) = self.automaton.moves_in_fours(node.context);
+            for (children, four) in children[count..]
+                .as_chunks_mut::<4>()
+                .0
+                .iter_mut()
+                .zip(fours)
+            {
+                for (child, context) in children.iter_mut().zip(four) {
+                    (child.parent, child.context) = (parent, *context);
+                }
             }
+            count += moves;
+        }
+        for ((number, child), alive) in (0..).zip(&mut children[..count]).zip(&mut self.alive) {
+            let node = &self.nodes[child.parent as usize];
+            (child.piece, child.to) = (node.board.at(child.context.blank), node.context.blank);
+            child.cost = node.cost + self.guide.costs[child.piece];
+            child.bound =
+                select_unpredictable(child.cost < bounds.deep_from, bounds.full, bounds.deep);
+            *alive = number;
         }
         count
     }
 
+    /// Moves each living child's cursor and, a little later, prefetches its entry.
     #[inline(always)]
-    fn move_cursors(&mut self, view: usize, alive: usize) {
+    fn request_entries(&mut self, view: usize, alive: usize) {
         let (steppers, owners) = (&self.guide.steppers[..], &self.guide.views[view].0);
-        let changes = &mut self.changes[view * self.children.len()..];
-        for &i in &self.alive[..alive] {
-            let (child, change) = (&self.children[i as usize], &mut changes[i as usize]);
+        let (children, cursors, lookups) = (
+            &self.children[..],
+            &self.cursors[..],
+            &mut self.lookups[..alive],
+        );
+        let changes = &mut self.changes[view * children.len()..][..children.len()];
+        for (place, &number) in self.alive[..alive].iter().enumerate() {
+            let (child, change, lookup) = (
+                &children[number as usize],
+                &mut changes[number as usize],
+                &mut lookups[place],
+            );
             change.stepper = owners[child.piece];
-            let Some(stepper) = steppers.get(usize::from(change.stepper)) else {
-                continue;
-            };
-            let frame = &stepper.member.frame;
-            let (from, to) = (
-                frame.table_cell(child.context.blank),
-                frame.table_cell(child.to),
-            );
-            let before =
-                self.cursors[child.parent as usize * steppers.len() + usize::from(change.stepper)];
-            let occupied = before.occupied.moved(from, to);
-            let order = stepper
-                .steps
-                .table(before.occupied.place_of(from), occupied.place_of(to))
-                [before.order as usize];
-            let rank = stepper.ranks.rank(occupied);
-            stepper.zones.prefetch(rank, from);
-            (change.cursor, change.rank, change.blank) = (
-                Cursor {
-                    occupied,
-                    order: order.into(),
-                    ..before
-                },
-                rank.into(),
-                from,
-            );
-        }
-    }
-
-    #[inline(always)]
-    fn find_entries(&mut self, view: usize, alive: usize) {
-        let changes = &mut self.changes[view * self.children.len()..];
-        for &i in &self.alive[..alive] {
-            let change = &mut changes[i as usize];
-            if let Some(stepper) = self.guide.steppers.get(usize::from(change.stepper)) {
-                let shape = stepper.zones.shape(change.rank as u32, change.blank);
-                change.rank = u64::from(shape.0) * stepper.orders + u64::from(change.cursor.order);
-                stepper.member.section.prefetch(Rank(change.rank));
+            lookup.stepper = steppers.get(usize::from(change.stepper));
+            if let Some(stepper) = lookup.stepper {
+                let (from, to) = (
+                    stepper.cells[child.context.blank.index()],
+                    stepper.cells[child.to.index()],
+                );
+                let before =
+                    cursors[child.parent as usize * steppers.len() + usize::from(change.stepper)];
+                let occupied = before.occupied.moved(from, to);
+                lookup.order = stepper.next_order(
+                    before.order,
+                    before.occupied.place_of(from),
+                    occupied.place_of(to),
+                );
+                prefetch(std::slice::from_ref(lookup.order), 0);
+                (lookup.record, lookup.blank) =
+                    (stepper.zones.record(stepper.ranks.rank(occupied)), from);
+                change.cursor = Cursor { occupied, ..before };
+            }
+            if let Some(earlier) = place.checked_sub(LAG) {
+                lookups[earlier].request();
             }
         }
+        for lookup in &mut lookups[alive.saturating_sub(LAG)..] {
+            lookup.request();
+        }
     }
 
-    /// Reads the entries, keeps the children still within `bound`, and counts them.
+    /// Reads the entries, keeps the children still within their bounds, and counts them.
     #[inline(always)]
-    fn prune(&mut self, view: usize, alive: usize, bound: u32) -> Result<usize> {
-        let changes = &mut self.changes[view * self.children.len()..];
+    fn prune(&mut self, view: usize, alive: usize, full_bound: u32) -> Result<usize> {
+        let (children, nodes, alive) = (
+            &self.children[..],
+            &self.nodes[..],
+            &mut self.alive[..alive],
+        );
+        let changes = &mut self.changes[view * children.len()..][..children.len()];
         let (mut kept, mut beyond) = (0, self.tally.beyond);
-        for place in 0..alive {
-            let i = self.alive[place];
-            let (child, change) = (&self.children[i as usize], &mut changes[i as usize]);
-            let sum = self.nodes[child.parent as usize].sums[view];
-            change.sum = match self.guide.steppers.get(usize::from(change.stepper)) {
-                Some(Stepper { member, .. }) => {
+        for (place, lookup) in self.lookups[..alive.len()].iter().enumerate() {
+            let number = alive[place];
+            let (child, change) = (&children[number as usize], &mut changes[number as usize]);
+            let sum = nodes[child.parent as usize].sums[view];
+            change.sum = match lookup.stepper {
+                Some(Stepper {
+                    entries, member, ..
+                }) => {
                     let before = change.cursor.depth;
-                    change.cursor.depth = member
-                        .section
-                        .encoding
-                        .beside(before, member.section.code(Rank(change.rank))?);
+                    change.cursor.order = (*lookup.order).into();
+                    change.cursor.depth =
+                        entries.encoding.beside(before, entries.code(lookup.rank)?);
                     member.exchange(sum, before, change.cursor.depth)
                 }
                 None => {
@@ -362,115 +319,83 @@ impl<'a> Worker<'a> {
                 }
             };
             let total = child.cost.saturating_add(change.sum);
-            self.alive[kept] = i;
-            kept += usize::from(total <= bound);
-            beyond = beyond.min(std::hint::select_unpredictable(
-                total <= bound,
-                u32::MAX,
-                total,
-            ));
+            alive[kept] = number;
+            kept += usize::from(total <= child.bound);
+            beyond = beyond.min(select_unpredictable(total <= full_bound, u32::MAX, total));
         }
         self.tally.beyond = beyond;
         Ok(kept)
     }
 
-    /// Makes child number `i` a node on the stack.
+    /// Makes each living child a node on the stack.
     #[inline(always)]
-    fn keep(&mut self, i: usize) {
-        let (child, width) = (self.children[i], self.guide.steppers.len());
-        let slot = self.free.pop().unwrap_or_else(|| self.new_slot()) as usize;
-        self.cursors.copy_within(
-            child.parent as usize * width..(child.parent as usize + 1) * width,
-            slot * width,
+    fn keep(&mut self, alive: usize) {
+        let (width, views, room) = (
+            self.guide.steppers.len(),
+            self.guide.views.len(),
+            self.children.len(),
         );
-        self.nodes[slot] = self.nodes[child.parent as usize];
-        let (node, cursors) = (
-            &mut self.nodes[slot],
-            &mut self.cursors[slot * width..][..width],
+        while self.free.len() < alive {
+            self.free.push(self.nodes.len() as u32);
+            self.nodes.push(self.nodes[0]);
+            self.cursors.extend_from_within(..width);
+        }
+        let first_slot = self.free.len() - alive;
+        let (nodes, cursors, changes) = (
+            &mut self.nodes[..],
+            &mut self.cursors[..],
+            &self.changes[..],
         );
-        let mut any_sum = 0;
-        for (sum, changes) in node
-            .sums
-            .iter_mut()
-            .zip(self.changes.chunks_exact(self.children.len()))
-        {
-            *sum = changes[i].sum;
-            any_sum |= *sum;
-            if let Some(cursor) = cursors.get_mut(usize::from(changes[i].stepper)) {
-                *cursor = changes[i].cursor;
+        for (&number, &slot) in self.alive[..alive].iter().zip(&self.free[first_slot..]) {
+            let child = &self.children[number as usize];
+            let (parent, slot) = (child.parent as usize, slot as usize);
+            self.automaton.prefetch(child.context);
+            cursors.copy_within(parent * width..(parent + 1) * width, slot * width);
+            let (cost_before, link_before) = (nodes[parent].cost, nodes[parent].link);
+            nodes[slot].board = nodes[parent].board;
+            let (node, cursors, mut estimate) =
+                (&mut nodes[slot], &mut cursors[slot * width..][..width], 0);
+            for (view, sum) in node.sums[..views].iter_mut().enumerate() {
+                let change = &changes[view * room + number as usize];
+                (*sum, estimate) = (change.sum, change.sum.max(estimate));
+                if let Some(cursor) = cursors.get_mut(usize::from(change.stepper)) {
+                    *cursor = change.cursor;
+                }
+            }
+            let step = Move::new(
+                child.context.blank,
+                child.to,
+                child.piece,
+                Cost::new((child.cost - cost_before).into()),
+            );
+            node.board.put(step.to(), child.piece);
+            node.board.put(step.from(), Piece::BLANK);
+            (node.estimate, node.cost, node.context) = (estimate, child.cost, child.context);
+            node.link = self.trail.extend(link_before, step);
+            // With a goal set, or pieces in no pattern, an estimate of 0 is no goal test.
+            if estimate == 0 && self.guide.goal.contains(&node.board) {
+                let route = self.trail.route_to(node.link);
+                self.tally.route = self
+                    .tally
+                    .route
+                    .take()
+                    .filter(|known| known.cost() <= route.cost())
+                    .or(Some(route));
             }
         }
-        let step = Move::new(
-            child.context.blank,
-            child.to,
-            child.piece,
-            Cost::new((child.cost - node.cost).into()),
-        );
-        node.board.put(step.to(), child.piece);
-        node.board.put(step.from(), Piece::BLANK);
-        self.trail.push(Link {
-            before: node.link,
-            step,
-        });
-        (node.cost, node.context, node.link) =
-            (child.cost, child.context, self.trail.len() as u32 - 1);
-        self.stack.push(slot as u32);
-        if any_sum == 0 {
-            self.note_if_goal(slot);
-        }
+        self.stack.extend(self.free.drain(first_slot..));
     }
+}
 
-    #[cold]
-    fn new_slot(&mut self) -> u32 {
-        self.nodes.push(self.nodes[0]);
-        self.cursors.extend_from_within(..self.guide.steppers.len());
-        self.nodes.len() as u32 - 1
-    }
-
-    /// With a goal set, or pieces in no pattern, an estimate of 0 is no goal test.
-    #[cold]
-    fn note_if_goal(&mut self, slot: usize) {
-        let node = &self.nodes[slot];
-        let is_better = self
-            .tally
-            .route
-            .as_ref()
-            .is_none_or(|known| u64::from(node.cost) < known.cost().get());
-        if is_better && self.guide.goal.contains(&node.board) {
-            self.tally.route = Some(Route::traced(node.link as usize, |link| {
-                (self.trail[link].before as usize, self.trail[link].step)
-            }));
-        }
-    }
-
-    /// Drops the links that lead to no stacked node.
-    fn tidy_trail(&mut self) {
-        const DEAD: u32 = u32::MAX;
-        let fixed = self.fixed;
-        let mut places: Vec<u32> = (0..fixed as u32).collect();
-        places.resize(self.trail.len(), DEAD);
-        for &slot in &self.stack {
-            let mut link = self.nodes[slot as usize].link as usize;
-            while places[link] == DEAD {
-                places[link] = 0;
-                link = self.trail[link].before as usize;
-            }
-        }
-        let mut len = fixed;
-        for link in fixed..self.trail.len() {
-            if places[link] != DEAD {
-                self.trail[len] = Link {
-                    before: places[self.trail[link].before as usize],
-                    ..self.trail[link]
-                };
-                places[link] = len as u32;
-                len += 1;
-            }
-        }
-        self.trail.truncate(len);
-        self.tidy_at = 2 * len + (1 << 14);
-        for &slot in &self.stack {
-            self.nodes[slot as usize].link = places[self.nodes[slot as usize].link as usize];
+impl Lookup<'_> {
+    #[inline(always)]
+    fn request(&mut self) {
+        if let Some(stepper) = self.stepper {
+            self.rank = Rank(
+                u64::from(self.record.shape(self.blank).0) * stepper.orders
+                    + u64::from(*self.order),
+            );
+            stepper.entries.prefetch(self.rank);
         }
     }
 }

@@ -1,11 +1,13 @@
-//! IDA* over pattern databases: choosing each bound, and sharing an iteration among threads.
+//! IDA* over pattern databases, with each iteration shared among the idle threads.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::Scope;
 
 use super::automaton::Automaton;
-use super::batched::{BATCH, Guide, Worker};
+use super::batched::{BATCH, Worker};
+use super::bounds::{Bounds, Profile, Schedule};
+use super::guide::Guide;
 use super::meter::{Budget, Halt, Meter};
 use crate::puzzle::{Cost, Goal, Position, Route};
 use crate::store::Store;
@@ -72,45 +74,58 @@ pub(super) fn search(
         return Ok(None);
     };
     let mut proven = root.estimate().max(meter.lower_bound().get() as u32);
-    let (mut slack, mut last_size) = (0, 0);
-    while proven != u32::MAX {
+    let (mut schedule, mut best) = (Schedule::new(proven, goal.has_equal_costs()), None);
+    loop {
         meter.prove(Cost::new(proven.into()));
-        let before = meter.generated;
-        let iteration = Iteration::new(&meter.budget, proven, proven.saturating_add(slack), before);
-        let result = iteration.run(Worker::new(guide, automata.earned_by(before, goal), &root));
-        let (generated, expanded, beyond) = (
-            iteration.generated.into_inner(),
-            iteration.expanded.into_inner(),
-            iteration.beyond.into_inner(),
-        );
-        (meter.generated, meter.expanded) = (generated, meter.expanded + expanded);
-        if let Some(route) = result? {
-            return Ok(Some(route));
+        let (before, bounds) = (meter.generated, schedule.bounds);
+        let iteration = Iteration::new(&meter.budget, proven, bounds, before, best);
+        let halt = iteration
+            .run(Worker::new(
+                guide,
+                automata.earned_by(before, goal),
+                &root,
+                bounds,
+            ))
+            .err();
+        let generated = iteration.generated.into_inner();
+        let findings = iteration
+            .findings
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        (meter.generated, meter.expanded) = (generated, meter.expanded + findings.expanded);
+        best = findings.route;
+        let cost = best
+            .as_ref()
+            .map_or(u32::MAX, |route| route.cost().get() as u32);
+        match halt.or(findings.halt) {
+            Some(halt) if cost > proven => return Err(halt),
+            _ if cost <= proven.max(findings.beyond) => return Ok(best),
+            _ => {}
         }
-        // With unequal costs the least rise adds few nodes, so the bound strides ahead until each
-        // iteration is a few times the last. A route found above `proven` is then improved on.
-        let size = generated - before;
-        if !goal.has_equal_costs() && size < 2 * last_size.max(1000) {
-            slack = slack.saturating_add(slack / 2 + (beyond - proven).min(1 << 16).div_ceil(2));
-        } else if size > 4 * last_size {
-            slack /= 2;
-        }
-        (proven, last_size) = (beyond, size);
+        schedule.advance(generated - before, findings.beyond, &findings.profile);
+        proven = findings.beyond;
     }
-    Ok(None)
 }
 
 /// What the threads of one iteration share.
 struct Iteration<'a> {
     budget: &'a Budget<'a>,
     proven: u32,
-    bound: AtomicU32,
-    beyond: AtomicU32,
+    bounds: Bounds,
+    /// One less than the cost of the best route so far.
+    ceiling: AtomicU32,
     generated: AtomicU64,
-    expanded: AtomicU64,
     next_subtree: AtomicUsize,
     is_over: AtomicBool,
-    result: Mutex<(Option<Route>, Option<Halt>)>,
+    findings: Mutex<Findings>,
+}
+
+struct Findings {
+    route: Option<Route>,
+    halt: Option<Halt>,
+    expanded: u64,
+    beyond: u32,
+    profile: Profile,
 }
 
 /// A worker as it stood after splitting, which each thread copies, and its subtrees.
@@ -121,21 +136,55 @@ struct Shared<'a> {
 }
 
 impl<'a> Iteration<'a> {
-    fn new(budget: &'a Budget<'a>, proven: u32, bound: u32, generated: u64) -> Self {
+    fn new(
+        budget: &'a Budget<'a>,
+        proven: u32,
+        bounds: Bounds,
+        generated: u64,
+        route: Option<Route>,
+    ) -> Self {
         Self {
             budget,
             proven,
-            bound: bound.into(),
-            beyond: u32::MAX.into(),
+            bounds,
+            ceiling: route
+                .as_ref()
+                .map_or(u32::MAX, |route| route.cost().get() as u32 - 1)
+                .into(),
             generated: generated.into(),
-            expanded: 0.into(),
             next_subtree: 0.into(),
             is_over: false.into(),
-            result: Mutex::default(),
+            findings: Mutex::new(Findings {
+                route,
+                halt: None,
+                expanded: 0,
+                beyond: u32::MAX,
+                profile: Profile::new(bounds.full),
+            }),
         }
     }
 
-    fn run(&self, mut worker: Worker<'_>) -> Result<Option<Route>, Halt> {
+    fn findings(&self) -> MutexGuard<'_, Findings> {
+        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn current_bounds(&self) -> Bounds {
+        let (
+            Bounds {
+                full,
+                deep,
+                deep_from,
+            },
+            ceiling,
+        ) = (self.bounds, self.ceiling.load(Relaxed));
+        Bounds {
+            full: full.min(ceiling),
+            deep: deep.min(ceiling),
+            deep_from,
+        }
+    }
+
+    fn run(&self, mut worker: Worker<'_>) -> Result<(), Halt> {
         let threads = if self.generated.load(Relaxed) < SHARE_FROM {
             1
         } else {
@@ -146,7 +195,7 @@ impl<'a> Iteration<'a> {
         } else {
             SUBTREES_PER_THREAD * threads.min(64)
         };
-        let subtrees = worker.split(count, self.bound.load(Relaxed))?;
+        let subtrees = worker.split(count, self.current_bounds())?;
         self.hand_in(&mut worker);
         let shared = Shared {
             worker,
@@ -154,11 +203,7 @@ impl<'a> Iteration<'a> {
             threads,
         };
         std::thread::scope(|scope| self.work(&shared, scope));
-        match std::mem::take(&mut *self.result.lock().unwrap_or_else(PoisonError::into_inner)) {
-            (Some(route), _) if route.cost().get() <= self.proven.into() => Ok(Some(route)),
-            (_, Some(halt)) => Err(halt),
-            (route, None) => Ok(route),
-        }
+        Ok(())
     }
 
     fn work<'scope>(&'scope self, shared: &'scope Shared<'_>, scope: &'scope Scope<'scope, '_>) {
@@ -167,11 +212,7 @@ impl<'a> Iteration<'a> {
         self.hand_in(&mut worker);
         if let Err(halt) = result {
             self.is_over.store(true, Relaxed);
-            self.result
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .1
-                .get_or_insert(halt);
+            self.findings().halt.get_or_insert(halt);
         }
     }
 
@@ -208,27 +249,24 @@ impl<'a> Iteration<'a> {
                 }
                 continue;
             }
-            worker.step(self.bound.load(Relaxed))?;
+            worker.step(self.current_bounds())?;
         }
         Ok(())
     }
 
     fn hand_in(&self, worker: &mut Worker<'_>) {
-        let tally = &mut worker.tally;
+        let (tally, mut findings) = (&mut worker.tally, self.findings());
         self.generated
             .fetch_add(std::mem::take(&mut tally.generated), Relaxed);
-        self.expanded
-            .fetch_add(std::mem::take(&mut tally.expanded), Relaxed);
-        self.beyond.fetch_min(tally.beyond, Relaxed);
-        let Some(route) = tally.route.take() else {
-            return;
-        };
-        let cost = route.cost().get() as u32;
-        self.bound.fetch_min(cost - 1, Relaxed);
-        self.is_over.fetch_or(cost <= self.proven, Relaxed);
-        let best = &mut self.result.lock().unwrap_or_else(PoisonError::into_inner).0;
-        if best.as_ref().is_none_or(|best| route.cost() < best.cost()) {
-            *best = Some(route);
+        findings.expanded += std::mem::take(&mut tally.expanded);
+        findings.beyond = findings.beyond.min(tally.beyond);
+        findings.profile.absorb(&mut tally.profile);
+        if let Some(route) = tally.route.take() {
+            let cost = route.cost().get() as u32;
+            if self.ceiling.fetch_min(cost - 1, Relaxed) >= cost {
+                findings.route = Some(route);
+                self.is_over.fetch_or(cost <= self.proven, Relaxed);
+            }
         }
     }
 }

@@ -4,8 +4,8 @@ use std::sync::{Once, OnceLock};
 
 use num_bigint::BigUint;
 
-use super::batched::Guide;
 use super::depth_first::{Descent, Style};
+use super::guide::Guide;
 use super::heuristic::{Estimator, Heuristic, HeuristicKind, Source};
 use super::meter::{Halt, Limits, Meter};
 use super::parallel::{Automata, Seat};

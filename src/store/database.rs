@@ -10,7 +10,7 @@ use memmap2::Mmap;
 
 use super::format::{BLOCK, Details, Extents, Flaw, Header, Role, VERSION, block_checksum};
 use crate::error::{Error, ErrorKind, Result, shown};
-use crate::index::{Fingerprint, Rank};
+use crate::index::{Encoding, Fingerprint, Rank};
 use crate::kernels::prefetch;
 
 /// Where a database came from, for messages.
@@ -128,32 +128,22 @@ impl Database {
         self.origin.damaged(cause)
     }
 
-    /// The stored bits of an entry, which must be one of the file's.
+    /// The entries from number `first` on.
     #[inline(always)]
-    pub fn code(&self, Rank(entry): Rank) -> Result<u32> {
-        let bit = entry * self.entry_bits;
-        let byte = (bit / 8) as usize;
-        self.check(byte / BLOCK)?;
-        let at = self.extents.body + byte;
-        let word = u32::from_le(bytemuck::pod_read_unaligned(&self.map[at..at + 4]));
-        Ok(word >> (bit % 8) & self.entry_mask)
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, Rank(entry): Rank) {
-        prefetch(
-            &self.map,
-            self.extents.body + (entry * self.entry_bits / 8) as usize,
-        );
-    }
-
-    #[inline(always)]
-    fn check(&self, block: usize) -> Result<()> {
-        if self.checked[block / 64].load(Relaxed) >> (block % 64) & 1 == 1 {
-            Ok(())
-        } else {
-            self.check_first_time(block)
+    pub fn entries(&self, first: u64) -> Entries<'_> {
+        Entries {
+            database: self,
+            body: &self.map[self.extents.body..],
+            checked: &self.checked,
+            first_bit: first * self.entry_bits,
+            bits: self.entry_bits,
+            mask: self.entry_mask,
+            encoding: self.header.encoding,
         }
+    }
+
+    fn check(&self, block: usize) -> Result<()> {
+        self.entries(0).check(block)
     }
 
     #[cold]
@@ -188,6 +178,47 @@ impl Database {
         (offset / BLOCK..self.extents.blocks()).try_for_each(|block| self.check(block))?;
         Details::from_bytes(&self.map[self.extents.body + offset..])
             .ok_or_else(|| self.damaged("its details make no sense"))
+    }
+}
+
+/// A run of entries, with all that a read needs in one place.
+#[derive(Clone, Copy)]
+pub(crate) struct Entries<'a> {
+    database: &'a Database,
+    body: &'a [u8],
+    checked: &'a [AtomicU64],
+    first_bit: u64,
+    bits: u64,
+    mask: u32,
+    pub encoding: Encoding,
+}
+
+impl Entries<'_> {
+    /// The stored bits of an entry, which must be one of the file's.
+    #[inline(always)]
+    pub fn code(&self, Rank(entry): Rank) -> Result<u32> {
+        let bit = self.first_bit + entry * self.bits;
+        let byte = (bit / 8) as usize;
+        self.check(byte / BLOCK)?;
+        let word = u32::from_le(bytemuck::pod_read_unaligned(&self.body[byte..byte + 4]));
+        Ok(word >> (bit % 8) & self.mask)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, Rank(entry): Rank) {
+        prefetch(
+            self.body,
+            ((self.first_bit + entry * self.bits) / 8) as usize,
+        );
+    }
+
+    #[inline(always)]
+    fn check(&self, block: usize) -> Result<()> {
+        if self.checked[block / 64].load(Relaxed) >> (block % 64) & 1 == 1 {
+            Ok(())
+        } else {
+            self.database.check_first_time(block)
+        }
     }
 }
 

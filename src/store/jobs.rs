@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use memmap2::MmapMut;
 
@@ -20,8 +21,8 @@ const MAX_OPEN: usize = 256;
 
 pub(crate) struct Built {
     pub database: Arc<Database>,
-    /// False if a whole file was already there.
-    pub is_new: bool,
+    /// None if a whole file was already there; else how long the disk took to confirm the new one.
+    pub synced_in: Option<Duration>,
 }
 
 impl Store {
@@ -71,7 +72,7 @@ impl Store {
         let Some(folder) = self.folder() else {
             return Ok(Built {
                 database: self.build_in_memory(recipe)?,
-                is_new: true,
+                synced_in: Some(Duration::ZERO),
             });
         };
         folder.clear_leftovers();
@@ -87,7 +88,7 @@ impl Store {
         if let Some(database) = usable()? {
             return Ok(Built {
                 database: self.keep(&recipe.wanted, database),
-                is_new: false,
+                synced_in: None,
             });
         }
         self.build_once(folder, recipe, usable)
@@ -124,7 +125,7 @@ impl Store {
         if let Some(database) = usable()? {
             return Ok(Built {
                 database: self.keep(&recipe.wanted, database),
-                is_new: false,
+                synced_in: None,
             });
         }
         let path = folder.path_of(recipe.stored());
@@ -136,13 +137,15 @@ impl Store {
         self.sweep(recipe, |writer| {
             writer.write(&claim.file, &self.monitor).map_err(failed)
         })?;
+        let written = Instant::now();
         claim.publish().map_err(failed)?;
+        let synced_in = Some(written.elapsed());
         let database = self
             .open_afresh(&recipe.wanted)?
             .ok_or_else(|| failed(std::io::ErrorKind::NotFound.into()))?;
         Ok(Built {
             database: self.keep(&recipe.wanted, database),
-            is_new: true,
+            synced_in,
         })
     }
 

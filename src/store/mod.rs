@@ -22,9 +22,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use etcetera::BaseStrategy;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use database::Database;
+pub(crate) use database::{Database, Entries};
 pub(crate) use folder::{Folder, Stored};
-pub(crate) use format::{Header, Role};
+pub(crate) use format::Role;
 pub(crate) use jobs::Built;
 pub(crate) use patterns::{MAX_VIEWS, Member, Patterns};
 pub(crate) use plan::Request;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Database;
+use super::{Database, Entries};
 use crate::build::Summary;
 use crate::error::{Error, Result};
 use crate::index::{Encoding, Layering, Layout, Layouts, Placement, Rank, Spec};
@@ -45,6 +45,7 @@ impl Section {
         let least = spec.orders() * binomial(spec.graph.len(), spec.piece_count()) as f64;
         let layout = (least <= len as f64)
             .then(|| layouts.of(spec))
+            .transpose()?
             .filter(|layout| layout.entries() == len);
         let layout = layout.ok_or_else(|| database.damaged("a table in it has the wrong size"))?;
         let encoding = header.encoding;
@@ -66,13 +67,13 @@ impl Section {
     }
 
     #[inline(always)]
-    pub fn code(&self, Rank(rank): Rank) -> Result<u32> {
-        self.database.code(Rank(self.first + rank))
+    pub fn entries(&self) -> Entries<'_> {
+        self.database.entries(self.first)
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, Rank(rank): Rank) {
-        self.database.prefetch(Rank(self.first + rank));
+    pub fn code(&self, rank: Rank) -> Result<u32> {
+        self.entries().code(rank)
     }
 
     /// The entry's code, unless it cannot reach the goal.

@@ -202,6 +202,7 @@ impl Proof<'_> {
             })
         };
         self.in_tasks(|range| {
+            let len = range.end - range.start;
             for entry in range {
                 let mut least = if goals.has(entry) { 0 } else { u64::MAX };
                 for (next, piece) in self.neighbours(entry) {
@@ -214,7 +215,7 @@ impl Proof<'_> {
                 }
             }
             self.monitor.report(Event::Proving {
-                done: done.fetch_add(TASK, Relaxed),
+                done: done.fetch_add(len, Relaxed) + len,
                 total: self.entries(),
             });
             Ok(0)
