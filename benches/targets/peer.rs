@@ -41,7 +41,7 @@ impl<const N: usize> Rules<N> {
 
     /// The Manhattan heuristic, from a table.
     pub fn manhattan(&self, goal: &[u8; N]) -> impl Fn(&[u8; N]) -> u32 + use<N> {
-        let mut table = vec![[0; N]; 256];
+        let mut table = [[0; N]; 256];
         for piece in goal
             .iter()
             .copied()
@@ -53,10 +53,10 @@ impl<const N: usize> Rules<N> {
                     .copied()
                     .filter(|&next| goal[next] != b'X')
             };
-            for cell in 0..N {
+            for (cell, part) in table[usize::from(piece)].iter_mut().enumerate() {
                 let steps = pathfinding::prelude::bfs(&cell, around, |&cell| goal[cell] == piece)
                     .map_or(0, |path| path.len() - 1);
-                table[usize::from(piece)][cell] = steps as u32 * self.costs[usize::from(piece)];
+                *part = steps as u32 * self.costs[usize::from(piece)];
             }
         }
         move |board| {
