@@ -3,18 +3,11 @@
 use std::cell::Cell;
 
 use pathfinding::prelude::{astar, bfs, idastar};
+use slidebase::Algorithm::{AStar, Bfs, Dfbnb, Dfid, IdaStar};
 use slidebase::{Algorithm, HeuristicKind, Limits, Outcome, Puzzle, Solver, Store};
 
 use crate::harness::{Bench, case, median, note, ratio, seconds};
 use crate::peer::{self, Rules};
-
-const ALGORITHMS: [Algorithm; 5] = [
-    Algorithm::Bfs,
-    Algorithm::Dfid,
-    Algorithm::AStar,
-    Algorithm::IdaStar,
-    Algorithm::Dfbnb,
-];
 
 pub fn run(bench: &Bench) {
     let table = std::fs::read_to_string(case("marbles.tsv")).unwrap();
@@ -22,7 +15,13 @@ pub fn run(bench: &Bench) {
     let pairs: Vec<_> = rows
         .map(|row| (row[..9].to_owned(), row[10..19].to_owned()))
         .collect();
-    compare(bench, "marbles", &peer::marbles(), &pairs);
+    compare(
+        bench,
+        "marbles",
+        &peer::marbles(),
+        &pairs,
+        &[Bfs, Dfid, AStar, IdaStar, Dfbnb],
+    );
 
     let scrambles = bench
         .slidebase(&["scramble", "3x3", "--number", "40", "--seed", "1"])
@@ -31,15 +30,46 @@ pub fn run(bench: &Bench) {
         .lines()
         .map(|line| (line.replace(['/', ' '], ""), "12345678_".to_owned()))
         .collect();
-    compare(bench, "3x3", &Rules::<9>::square(), &pairs);
+    compare(
+        bench,
+        "3x3",
+        &Rules::<9>::square(),
+        &pairs,
+        &[Bfs, AStar, IdaStar],
+    );
+
+    let (home, mut random, rules) = (
+        *b"ABCDEFGHIJKLMNO_",
+        fastrand::Rng::with_seed(1),
+        Rules::<16>::square(),
+    );
+    let mut walk = || {
+        (0..250).fold(home, |board, _| {
+            random.choice(rules.successors(&board)).unwrap().0
+        })
+    };
+    let text = |board: [u8; 16]| String::from_utf8(board.to_vec()).unwrap();
+    let pairs: Vec<_> = (0..10).map(|_| (text(walk()), text(home))).collect();
+    let file = bench.write(
+        "fifteen.toml",
+        &format!("size = [4, 4]\nhome = {:?}", text(home)),
+    );
+    compare(bench, &file, &rules, &pairs, &[AStar, IdaStar]);
 }
 
-fn compare(bench: &Bench, name: &str, rules: &Rules<9>, pairs: &[(String, String)]) {
+fn compare<const N: usize>(
+    bench: &Bench,
+    name: &str,
+    rules: &Rules<N>,
+    pairs: &[(String, String)],
+    algorithms: &[Algorithm],
+) {
     let (store, puzzle) = (
         Store::at(bench.folder()).with_threads(1),
-        Puzzle::built_in(name).unwrap(),
+        Puzzle::open(name).unwrap(),
     );
-    for algorithm in ALGORITHMS {
+    let name = name.rsplit('/').next().unwrap();
+    for &algorithm in algorithms {
         let prepare = |(start, goal): &(String, String)| {
             let solver = Solver::using(
                 &store,
@@ -58,7 +88,7 @@ fn compare(bench: &Bench, name: &str, rules: &Rules<9>, pairs: &[(String, String
         };
         let (time, reports) = median((0..5).map(|_| seconds(solve_all)).collect(), |run| run.0);
         let size = |outcome: &Outcome| match outcome {
-            Outcome::Solved(route) if algorithm == Algorithm::Bfs => route.moves().len() as u32,
+            Outcome::Solved(route) if algorithm == Bfs => route.moves().len() as u32,
             Outcome::Solved(route) => route.cost().get() as u32,
             other => panic!("{other:?}"),
         };
@@ -98,24 +128,24 @@ fn compare(bench: &Bench, name: &str, rules: &Rules<9>, pairs: &[(String, String
 
 /// The seconds taken, the nodes generated and the answers. As in our own count, the move that
 /// undoes the last is not a node.
-fn peer_run(
+fn peer_run<const N: usize>(
     algorithm: Algorithm,
-    rules: &Rules<9>,
+    rules: &Rules<N>,
     pairs: &[(String, String)],
 ) -> Option<(f64, u64, Vec<u32>)> {
     let nodes = Cell::new(0);
-    let successors = |board: &[u8; 9]| {
+    let successors = |board: &[u8; N]| {
         let next = rules.successors(board);
         nodes.set(nodes.get() + next.len() as u64 - 1);
         next
     };
     let (mut total, mut answers) = (0.0, Vec::new());
     for (start, goal) in pairs {
-        let [start, goal]: [[u8; 9]; 2] =
+        let [start, goal]: [[u8; N]; 2] =
             [start, goal].map(|text| text.as_bytes().try_into().unwrap());
-        let (estimate, is_goal) = (rules.manhattan(&goal), |board: &[u8; 9]| *board == goal);
+        let (estimate, is_goal) = (rules.manhattan(&goal), |board: &[u8; N]| *board == goal);
         let (time, answer) = seconds(|| match algorithm {
-            Algorithm::Bfs => Some(
+            Bfs => Some(
                 bfs(
                     &start,
                     |board| successors(board).into_iter().map(|next| next.0),
@@ -124,8 +154,8 @@ fn peer_run(
                 .len() as u32
                     - 1,
             ),
-            Algorithm::AStar => Some(astar(&start, successors, estimate, is_goal)?.1),
-            Algorithm::IdaStar => Some(idastar(&start, successors, estimate, is_goal)?.1),
+            AStar => Some(astar(&start, successors, estimate, is_goal)?.1),
+            IdaStar => Some(idastar(&start, successors, estimate, is_goal)?.1),
             _ => None,
         });
         total += time;

@@ -8,7 +8,7 @@ use super::session::Session;
 use crate::error::Result;
 use crate::index::GoalClasses;
 use crate::notation::{Query, QueryGoal};
-use crate::puzzle::Cost;
+use crate::puzzle::{Cost, Position};
 use crate::search::{Limits, Solver};
 use crate::store::Table;
 
@@ -65,15 +65,17 @@ struct Shortcuts {
 
 impl Shortcuts {
     #[inline(always)]
-    fn distance(&mut self, query: &Query) -> Option<Option<Cost>> {
-        let distance = match &query.goal {
-            QueryGoal::Default => self.default.as_ref()?.distance(&query.start),
-            QueryGoal::Exact(goal) => {
-                let (class, start) = self.classes.fold(&query.start, goal)?;
-                self.by_class.get(class)?.as_ref()?.distance(&start)
-            }
-            QueryGoal::Other(_) => return None,
+    fn distance(&mut self, start: &Position, goal: Option<&Position>) -> Option<Option<Cost>> {
+        let mut image = Position::blank(start.len());
+        let (table, start) = match goal {
+            None => (&self.default, start),
+            Some(goal) => (
+                self.by_class
+                    .get(self.classes.fold(start, goal, &mut image)?)?,
+                &image,
+            ),
         };
+        let distance = table.as_ref()?.distance(start);
         // The first `inf` goes the long way to be explained.
         distance.ok().filter(|distance| {
             self.has_seen_inf
@@ -105,11 +107,16 @@ impl Task for Distance {
     }
 
     #[inline(always)]
-    fn shortcut(&mut self, query: &Query, out: &mut Output) -> Result<bool> {
+    fn shortcut(
+        &mut self,
+        start: &Position,
+        goal: Option<&Position>,
+        out: &mut Output,
+    ) -> Result<bool> {
         match self
             .shortcuts
             .as_mut()
-            .and_then(|shortcuts| shortcuts.distance(query))
+            .and_then(|shortcuts| shortcuts.distance(start, goal))
         {
             Some(distance) => out.distance(distance.map(Cost::get)).map(|()| true),
             None => Ok(false),

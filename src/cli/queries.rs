@@ -14,8 +14,8 @@ use super::output::{Object, Output};
 use super::question::{Prepared, Question};
 use super::session::Session;
 use crate::error::{Error, ErrorKind, Result, excerpt, quoted, reject};
-use crate::notation::{Batch, Query, QueryParser};
-use crate::puzzle::Goal;
+use crate::notation::{Batch, Query, QueryGoal, QueryParser};
+use crate::puzzle::{Goal, Position};
 use crate::search::{Algorithm, HeuristicKind, Solver};
 
 /// How many searches are gathered to be shared among the threads.
@@ -70,7 +70,12 @@ pub(super) trait Task: Sync {
 
     /// Prints the answer and says so, if it can be had with less ado than a [`Question`] takes.
     #[inline(always)]
-    fn shortcut(&mut self, _: &Query, _: &mut Output) -> Result<bool> {
+    fn shortcut(
+        &mut self,
+        _start: &Position,
+        _goal: Option<&Position>,
+        _: &mut Output,
+    ) -> Result<bool> {
         Ok(false)
     }
 
@@ -161,6 +166,12 @@ impl<'a, T: Task> Driver<'a, T> {
     fn take_batch(&mut self, batch: &mut Batch) -> Result<()> {
         let name = batch.name().to_owned();
         loop {
+            if self.waiting.is_empty() {
+                batch.skim(
+                    #[inline(always)]
+                    |start, goal| self.task.shortcut(start, goal, &mut self.printer.out),
+                )?;
+            }
             // Whoever feeds the next line may be waiting for these answers first.
             if !batch.has_buffered_line() {
                 self.answer_waiting()?;
@@ -169,13 +180,23 @@ impl<'a, T: Task> Driver<'a, T> {
             let Some(line) = batch.next()? else {
                 return Ok(());
             };
-            match &line.query {
-                Ok(query)
-                    if self.waiting.is_empty()
-                        && self.task.shortcut(query, &mut self.printer.out)? => {}
-                _ => self.take(line.text, line.query, || {
+            let out = &mut self.printer.out;
+            let is_answered = match &line.query {
+                _ if !self.waiting.is_empty() => false,
+                Ok(Query {
+                    start,
+                    goal: QueryGoal::Default,
+                }) => self.task.shortcut(start, None, out)?,
+                Ok(Query {
+                    start,
+                    goal: QueryGoal::Exact(goal),
+                }) => self.task.shortcut(start, Some(goal), out)?,
+                _ => false,
+            };
+            if !is_answered {
+                self.take(line.text, line.query, || {
                     format!("{name} line {}", line.number)
-                })?,
+                })?;
             }
         }
     }

@@ -125,10 +125,15 @@ impl GoalClasses {
         Some(class.into())
     }
 
-    /// The class of `goal`, and a start as far from that class's leader as `start` is from
+    /// The class of `goal`. Makes `image` a start as far from that class's leader as `start` is from
     /// `goal`. A start with the wrong pieces gives one with wrong pieces.
     #[inline]
-    pub fn fold(&mut self, start: &Position, goal: &Position) -> Option<(usize, Position)> {
+    pub fn fold(
+        &mut self,
+        start: &Position,
+        goal: &Position,
+        image: &mut Position,
+    ) -> Option<usize> {
         let key = packed(goal)?;
         let folded = match self.recent.get(&key) {
             Some(&folded) => folded,
@@ -144,9 +149,9 @@ impl GoalClasses {
         };
         let mut names = PieceMap::filled(Piece::ANY);
         pairs().for_each(|(&own, &theirs)| names[goal.at(own)] = leader.at(theirs));
-        let mut image = Position::blank(goal.len());
+
         pairs().for_each(|(&own, &theirs)| image.put(theirs, names[start.at(own)]));
-        Some((folded.class.into(), image))
+        Some(folded.class.into())
     }
 
     #[cold]

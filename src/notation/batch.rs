@@ -10,9 +10,13 @@ use super::board_file::find_board;
 use super::lines::Lines;
 use super::position::PositionReader;
 use super::query::{Query, QueryGoal, QueryParser};
+use super::stencil::Stencil;
 use super::text::{at_line, content_lines, decode, open_input, unreadable, without_utf16};
 use crate::error::{Result, shown};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Position, Puzzle};
+
+/// Keeps a file of ever-changing layouts from being slowed by stencils that never fit.
+const STENCIL_PATIENCE: u32 = 256;
 
 /// How long standard input may pause between the rows of one board.
 const ROW_PATIENCE: Duration = Duration::from_millis(200);
@@ -24,6 +28,10 @@ pub(crate) struct Batch {
     /// The line number and query of a board written over several lines, until it is handed out.
     board: Option<(u64, Result<Query>)>,
     board_text: String,
+    puzzle: Puzzle,
+    stencil: Option<Stencil>,
+    /// How many more lines pass before another is tried as a stencil.
+    patience: u32,
 }
 
 pub(crate) struct Line<'a> {
@@ -96,6 +104,48 @@ impl Batch {
         self.board.is_some() || self.lines.is_ready()
     }
 
+    /// Offers each buffered line's start and goal to `answer`, for as long as the lines look alike
+    /// and it takes them. [`Self::next`] goes on from the first line that was not taken.
+    #[inline]
+    pub fn skim(
+        &mut self,
+        mut answer: impl FnMut(&Position, Option<&Position>) -> Result<bool>,
+    ) -> Result<()> {
+        let text = if self.board.is_some() {
+            &[]
+        } else {
+            self.lines.upcoming()
+        };
+        let (mut lines, mut bytes) = (0, 0);
+        if let Some(stencil) = &self.stencil {
+            let mut positions = [self.puzzle.home(); 2];
+            while let Some(has_goal) = stencil.read(&text[bytes..], &mut positions)
+                && answer(&positions[0], has_goal.then_some(&positions[1]))?
+            {
+                (lines, bytes) = (lines + 1, bytes + stencil.len());
+            }
+        }
+        if lines == 0
+            && self.patience == 0
+            && let Some(end) = memchr::memchr(b'\n', text)
+        {
+            let line = &text[..=end];
+            let is_one_line = !line[..end.saturating_sub(1)].contains(&b'\r');
+            let is_tidy = self
+                .parser
+                .parse_tidy(line)
+                .is_some_and(|query| !matches!(query.goal, QueryGoal::Other(_)));
+            self.stencil = (is_one_line && is_tidy)
+                .then(|| Stencil::new(&self.puzzle, line))
+                .flatten()
+                .or(self.stencil.take());
+            self.patience = STENCIL_PATIENCE;
+        }
+        self.patience = self.patience.saturating_sub(1);
+        self.lines.pass(lines, bytes);
+        Ok(())
+    }
+
     /// `has_more` says whether another read would return without a long wait.
     fn start(
         puzzle: &Puzzle,
@@ -110,6 +160,9 @@ impl Batch {
             parser: QueryParser::new(puzzle),
             board: None,
             board_text: String::new(),
+            puzzle: puzzle.clone(),
+            stencil: None,
+            patience: 0,
         };
         batch.look_for_board(puzzle, has_more).map_err(failed)?;
         Ok(batch)

@@ -54,6 +54,24 @@ impl Lines {
         Ok(None)
     }
 
+    /// The buffered text from the start of the next line, for a caller that finds line ends itself.
+    #[inline]
+    pub fn upcoming(&mut self) -> &[u8] {
+        self.finish_line_end();
+        if self.in_overlong_line {
+            &[]
+        } else {
+            &self.buffer[self.unread.clone()]
+        }
+    }
+
+    /// Passes over the first `bytes` of [`Self::upcoming`], which are this many lines that end in LF.
+    #[inline]
+    pub fn pass(&mut self, lines: u64, bytes: usize) {
+        self.number += lines;
+        self.unread.start += bytes;
+    }
+
     /// Whether [`Self::next`] can answer without waiting for input.
     #[inline]
     pub fn is_ready(&self) -> bool {

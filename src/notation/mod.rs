@@ -18,6 +18,7 @@ mod query;
 mod quick;
 mod rows;
 mod spelling;
+mod stencil;
 mod text;
 
 pub(crate) use batch::Batch;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{CellSet, Inventory, Piece, Position, Puzzle, Sums};
+use super::{CellSet, Cost, Inventory, Piece, Position, Puzzle, Sums, Tally};
 use crate::error::{Error, Result, counted, reject};
 
 /// The most templates that a list or a sum may stand for.
@@ -27,6 +27,7 @@ struct Inner {
     /// The different sets of `?` cells among the templates.
     wildcards: Vec<CellSet>,
     inventory: Inventory,
+    tally: Tally,
     blocked: CellSet,
 }
 
@@ -81,6 +82,7 @@ impl Goal {
             name,
             templates,
             wildcards,
+            tally: Tally::new(&inventory),
             inventory,
             blocked,
         })))
@@ -143,6 +145,17 @@ impl Goal {
         position
     }
 
+    /// The cost of the cheapest piece.
+    pub(crate) fn least_cost(&self) -> Cost {
+        self.0
+            .inventory
+            .kinds()
+            .iter()
+            .map(|piece| self.puzzle().pieces().cost(piece))
+            .min()
+            .unwrap_or_default()
+    }
+
     pub(crate) fn has_equal_costs(&self) -> bool {
         self.puzzle()
             .pieces()
@@ -157,7 +170,7 @@ impl Goal {
     /// Whether `start` has the goal's pieces and blocked cells.
     #[inline]
     pub(crate) fn admits(&self, start: &Position) -> bool {
-        start.inventory() == self.0.inventory
+        self.0.tally.matches(start.pieces())
             && self
                 .0
                 .blocked

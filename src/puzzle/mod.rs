@@ -24,6 +24,7 @@ pub use cost::{Cost, LowerBound};
 pub use goal::Goal;
 pub(crate) use goal::{GoalRule, MAX_GOALS};
 pub(crate) use graph::Graph;
+use pieces::Tally;
 pub(crate) use pieces::{Inventory, Piece, PieceMap, PieceSet, Pieces};
 pub use position::Position;
 pub use route::{Move, Route};

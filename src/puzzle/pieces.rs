@@ -95,6 +95,43 @@ impl Inventory {
     }
 }
 
+/// Tells, by adding up one word, whether some cells have a given inventory.
+///
+/// Each kind and mark has a field just wide enough for its count. Overflowing a field takes more
+/// cells than the carry replaces, so only the same inventory gives the same sum from as many cells.
+pub(super) struct Tally {
+    /// Where each field starts; past the word, for what should be absent.
+    shifts: PieceMap<u8>,
+    sum: u64,
+    cells: usize,
+}
+
+impl Tally {
+    pub fn new(inventory: &Inventory) -> Self {
+        let (mut next, mut sum, mut cells) = (0, 0, 0);
+        let shifts = PieceMap::from_fn(|piece| {
+            let Some(width) = inventory[piece].checked_ilog2() else {
+                return u8::MAX;
+            };
+            (sum, cells) = (
+                sum | u64::from(inventory[piece]) << next,
+                cells + usize::from(inventory[piece]),
+            );
+            let after = next + width as u8 + 1;
+            std::mem::replace(&mut next, after)
+        });
+        Self { shifts, sum, cells }
+    }
+
+    #[inline(always)]
+    pub fn matches(&self, pieces: &[Piece]) -> bool {
+        let add = |sum: u64, &piece: &Piece| {
+            sum.wrapping_add(1_u64.unbounded_shl(self.shifts[piece].into()))
+        };
+        pieces.len() == self.cells && pieces.iter().fold(0, add) == self.sum
+    }
+}
+
 /// A set of kinds of piece, such as a pattern.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PieceSet(pub u64);
@@ -179,5 +216,26 @@ impl Pieces {
         costs
             .next()
             .is_none_or(|first| costs.all(|cost| cost == first))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Position;
+
+    #[test]
+    fn a_tally_matches_exactly_the_same_inventory() {
+        let board = |number: u32| {
+            Position::of((0..5).map(|cell| Piece::from_code((number >> (2 * cell) & 3) as u8)))
+        };
+        for wanted in (0..1024).map(|number| board(number).inventory()) {
+            let tally = Tally::new(&wanted);
+            assert!(
+                (0..1024)
+                    .map(board)
+                    .all(|found| tally.matches(found.pieces()) == (found.inventory() == wanted))
+            );
+        }
     }
 }

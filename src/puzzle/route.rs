@@ -3,49 +3,56 @@
 use super::{Cell, Cost, Piece};
 
 /// One piece sliding along a link into a blank cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Move {
-    from: Cell,
-    to: Cell,
-    piece: Piece,
-    cost: u16,
-}
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+// One word, so that searches keep it in a register: a byte each for the cells and the piece, then the cost.
+pub struct Move(u64);
 
 impl Move {
+    #[inline(always)]
     pub(crate) fn new(from: Cell, to: Cell, piece: Piece, cost: Cost) -> Self {
-        Self {
-            from,
-            to,
-            piece,
-            cost: cost.get() as u16,
-        }
+        Self(
+            from.index() as u64
+                | (to.index() as u64) << 8
+                | u64::from(piece.code()) << 16
+                | cost.get() << 32,
+        )
     }
 
     /// The cell that the piece leaves.
+    #[inline]
     pub fn from(self) -> Cell {
-        self.from
+        Cell::new(self.0 as usize)
     }
 
     /// The cell that the piece enters.
+    #[inline]
     pub fn to(self) -> Cell {
-        self.to
+        Cell::new((self.0 >> 8) as usize)
     }
 
     /// What moving this piece costs.
+    #[inline]
     pub fn cost(self) -> Cost {
-        Cost::new(self.cost.into())
+        Cost::new(self.0 >> 32)
     }
 
+    #[inline]
     pub(crate) fn piece(self) -> Piece {
-        self.piece
+        Piece::from_code((self.0 >> 16) as u8)
     }
 
     pub(crate) fn reversed(self) -> Self {
-        Self {
-            from: self.to,
-            to: self.from,
-            ..self
-        }
+        Self::new(self.to(), self.from(), self.piece(), self.cost())
+    }
+}
+
+impl std::fmt::Debug for Move {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Move")
+            .field("from", &self.from())
+            .field("to", &self.to())
+            .field("cost", &self.cost())
+            .finish()
     }
 }
 

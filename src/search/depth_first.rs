@@ -1,10 +1,13 @@
 //! The cost-bounded descent under IDA* and DFBnB. It allocates nothing for a node.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use super::heuristic::{Estimate, Estimator};
 use super::meter::{Halt, Meter};
 use super::space::Space;
 use super::state::State;
-use super::state_map::{Cheapest, StateMap};
+use super::state_map::StateMap;
 use crate::error::Error;
 use crate::puzzle::{Cost, Move, Route};
 
@@ -21,6 +24,16 @@ impl<S, M> Node<S, M> {
     /// The least that a route through this node can cost.
     pub fn total(&self) -> Cost {
         self.cost + self.estimate.cost
+    }
+}
+
+/// The cheapest way known to a state. The default is "none yet".
+#[derive(Clone, Copy)]
+struct Cheapest(Cost);
+
+impl Default for Cheapest {
+    fn default() -> Self {
+        Self(Cost::INFINITE)
     }
 }
 
@@ -41,11 +54,15 @@ pub(super) struct Descent<'a, S, E: Estimator> {
     estimator: &'a E,
     style: Style,
     root: Node<S, E::Memo>,
-    /// The next to take is last.
+    /// The nodes below `top` are waiting, the next to take last. The rest is room.
     stack: Vec<Node<S, E::Memo>>,
-    /// The move into each node of the current branch, the root's included.
+    top: usize,
+    /// By depth, the move into each node of the current branch; stale below its end.
     branch: Vec<Move>,
-    cheapest: StateMap<S, Cheapest>,
+    /// Kept only without repeats.
+    cheapest: Option<StateMap<S, Cheapest>>,
+    /// Whether memory has stopped `cheapest` from growing.
+    is_full: bool,
 }
 
 impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
@@ -67,19 +84,23 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
             estimator,
             style,
             root,
-            stack: Vec::new(),
-            branch: Vec::new(),
-            cheapest: StateMap::new(),
+            stack: vec![root],
+            top: 0,
+            branch: vec![Move::default()],
+            cheapest: (style == Style::WithoutRepeats).then(StateMap::new),
+            is_full: false,
         };
         descent.restart();
         descent
     }
 
     pub fn restart(&mut self) {
-        self.stack.clear();
-        self.stack.push(self.root);
-        self.cheapest.clear();
-        *self.cheapest.entry(self.root.state).0 = Cheapest(Cost::ZERO);
+        (self.stack[0], self.top) = (self.root, 1);
+        if let Some(cheapest) = &mut self.cheapest {
+            cheapest.clear();
+            *cheapest.entry(self.root.state).0 = Cheapest(Cost::ZERO);
+            self.is_full = false;
+        }
     }
 
     /// The memory that the stack may take before it next grows.
@@ -93,26 +114,26 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
 
     #[inline(always)]
     pub fn pop(&mut self, meter: &mut Meter<'_>) -> Result<Option<Node<S, E::Memo>>, Halt> {
-        if !self.stack.is_empty() {
-            meter.show(|| {
-                self.stack
-                    .iter()
-                    .rev()
-                    .map(|node| self.space.unpack(&node.state))
-                    .collect()
-            })?;
-        }
-        Ok(self.stack.pop().inspect(|node| {
-            self.branch.truncate(node.depth as usize);
-            self.branch.push(node.step);
-        }))
+        let Some(top) = self.top.checked_sub(1) else {
+            return Ok(None);
+        };
+        meter.show(|| {
+            self.stack[..=top]
+                .iter()
+                .rev()
+                .map(|node| self.space.unpack(&node.state))
+                .collect()
+        })?;
+        let node = self.stack[top];
+        (self.top, self.branch[node.depth as usize]) = (top, node.step);
+        Ok(Some(node))
     }
 
     /// The route to `node`, which was just popped, if it is a goal.
     #[inline(always)]
     pub fn route_if_goal(&self, node: &Node<S, E::Memo>) -> Option<Route> {
         (node.estimate.cost == Cost::ZERO && self.space.is_goal(&node.state))
-            .then(|| Route(self.branch[1..].to_vec()))
+            .then(|| Route(self.branch[1..=node.depth as usize].to_vec()))
     }
 
     /// Stacks the children of `node` whose totals are within `bound`, and returns the least beyond it.
@@ -124,12 +145,22 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
         meter: &mut Meter<'_>,
     ) -> Result<Cost, Halt> {
         meter.expand()?;
-        let remembers = self.style == Style::WithoutRepeats && self.make_room(meter);
-        let (first, mut beyond) = (self.stack.len(), Cost::INFINITE);
-        self.space
-            .each_move::<Error>(&node.state, node.step, |step| {
-                meter.generated += 1;
-                let estimate = self.estimator.after(&node.estimate, &node.state, step)?;
+        let (first, most) = (self.top, self.space.most_moves());
+        if self.stack.len() <= first + most || self.branch.len() <= node.depth as usize + 1 {
+            self.stack
+                .resize(self.stack.len().max(first + 2 * most + 1), self.root);
+            self.branch
+                .resize(self.branch.len().max(node.depth as usize + 64), node.step);
+        }
+        let (children, estimator) = (&mut self.stack[first..], self.estimator);
+        let (mut generated, mut kept, mut beyond) = (0, 0, Cost::INFINITE);
+        // Whether a child is within the bound is unpredictable, so this never branches on it.
+        self.space.each_move::<Error>(
+            &node.state,
+            node.step,
+            #[inline(always)]
+            |step| {
+                let estimate = estimator.after(&node.estimate, &node.state, step)?;
                 let child = Node {
                     state: node.state.after(step),
                     cost: node.cost + step.cost(),
@@ -137,44 +168,66 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
                     depth: node.depth + 1,
                     step,
                 };
-                if child.total() > bound {
-                    beyond = beyond.min(child.total());
-                    return Ok(());
-                }
-                if remembers {
-                    let (known, _) = self.cheapest.entry(child.state);
-                    if known.0 <= child.cost {
-                        return Ok(());
-                    }
-                    known.0 = child.cost;
-                } else if self.style == Style::WithoutRepeats
-                    && self.cheapest.get(&child.state).0 <= child.cost
-                {
-                    return Ok(());
-                }
-                let rank = |node: &Node<S, E::Memo>| (node.total(), node.estimate.cost);
-                let mut place = self.stack.len();
-                self.stack.push(child);
-                while place > first
-                    && (self.style == Style::Listing
-                        || rank(&self.stack[place - 1]) <= rank(&child))
-                {
-                    self.stack.swap(place - 1, place);
-                    place -= 1;
-                }
+                children[kept] = child;
+                (generated, kept) = (generated + 1, kept + usize::from(child.total() <= bound));
+                beyond = beyond.min(select_unpredictable(
+                    child.total() <= bound,
+                    Cost::INFINITE,
+                    child.total(),
+                ));
                 Ok(())
-            })?;
+            },
+        )?;
+        meter.generated += generated;
+        if self.cheapest.is_some() {
+            kept = self.drop_repeats(first..first + kept, meter);
+        }
+        self.top = first + kept;
+        if kept > 1 {
+            self.put_best_last(first);
+        }
         Ok(beyond)
     }
 
+    /// Moves the `children` that are the cheapest way yet to their states to the front, and counts them.
     #[inline(always)]
-    fn make_room(&mut self, meter: &Meter<'_>) -> bool {
-        while !self.cheapest.has_room(self.space.most_moves()) {
-            if !meter.can_afford(self.cheapest.bytes_to_grow()) {
-                return false;
-            }
-            self.cheapest.grow();
+    fn drop_repeats(&mut self, children: Range<usize>, meter: &Meter<'_>) -> usize {
+        let (Some(cheapest), children, mut kept) =
+            (&mut self.cheapest, &mut self.stack[children], 0)
+        else {
+            return 0;
+        };
+        self.is_full = self.is_full || cheapest.make_room(children.len(), 0, meter).is_err();
+        for place in 0..children.len() {
+            let child = children[place];
+            let known = if self.is_full {
+                &mut cheapest.get(&child.state)
+            } else {
+                cheapest.entry(child.state).0
+            };
+            children[kept] = child;
+            kept += usize::from(child.cost < known.0);
+            known.0 = known.0.min(child.cost);
         }
-        true
+        kept
+    }
+
+    /// Orders the stack from `first` on, where the children lie as they were generated.
+    #[inline(always)]
+    fn put_best_last(&mut self, first: usize) {
+        let children = &mut self.stack[first..self.top];
+        let rank = |node: &Node<S, E::Memo>| {
+            u128::from(node.total().get()) << 64 | u128::from(node.estimate.cost.get())
+        };
+        for next in 1..children.len() {
+            let (child, mut place) = (children[next], next);
+            while place > 0
+                && (self.style == Style::Listing || rank(&children[place - 1]) <= rank(&child))
+            {
+                children[place] = children[place - 1];
+                place -= 1;
+            }
+            children[place] = child;
+        }
     }
 }

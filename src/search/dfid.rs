@@ -26,7 +26,7 @@ pub(super) fn search<S: State>(
     let mut limit = 0;
     while std::mem::take(&mut search.was_cut_off) {
         limit += 1;
-        meter.prove(Cost::new(limit as u64 * space.least_cost().get()));
+        meter.prove(Cost::new(limit as u64 * space.goal().least_cost().get()));
         if search.within(start, limit, meter)? {
             return Ok(Some(Route(search.moves)));
         }

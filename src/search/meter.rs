@@ -174,7 +174,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Whether this search may take `bytes`, given that others may be running beside it.
-    pub(super) fn can_afford(&self, bytes: usize) -> bool {
+    fn can_afford(&self, bytes: usize) -> bool {
         // Asking the system what is free takes longer than a small search does.
         bytes <= 1 << 20 || bytes as u64 <= self.memory()
     }

@@ -5,6 +5,7 @@ use std::sync::{Once, OnceLock};
 use num_bigint::BigUint;
 
 use super::depth_first::{Descent, Style};
+use super::explorer::{Hashed, SmallIndex};
 use super::guide::Guide;
 use super::heuristic::{Estimator, Heuristic, HeuristicKind, Source};
 use super::meter::{Halt, Limits, Meter};
@@ -77,6 +78,7 @@ pub struct Solver {
     judge: OnceLock<Judge>,
     heuristic: OnceLock<Result<Heuristic>>,
     space: OnceLock<Space<Position>>,
+    small_index: OnceLock<Option<SmallIndex>>,
     automata: Automata,
     warning: Once,
 }
@@ -115,6 +117,7 @@ impl Solver {
             judge: OnceLock::new(),
             heuristic: OnceLock::new(),
             space: OnceLock::new(),
+            small_index: OnceLock::new(),
             automata: Automata::default(),
             warning: Once::new(),
         })
@@ -235,7 +238,7 @@ impl Solver {
         meter: &mut Meter<'_>,
     ) -> Result<(), Halt> {
         let own = Goal::new(like.puzzle(), "", vec![*start])?;
-        with_state!(start, S => bfs::search(&Space::<S>::new(&own).without_goal(), S::pack(start), meter).map(drop))
+        with_state!(start, S => bfs::search(&own, Hashed::new(&Space::<S>::new(&own).without_goal(), start), meter).map(drop))
     }
 
     /// What the table or parity says, with no search.
@@ -288,9 +291,7 @@ impl Solver {
         }
         let _seat = Seat::take(&self.store);
         match self.algorithm {
-            Some(Algorithm::Bfs) => {
-                with_state!(start, S => bfs::search(&Space::<S>::new(&self.goal), S::pack(start), meter))
-            }
+            Some(Algorithm::Bfs) => self.breadth_first(start, meter),
             Some(Algorithm::Dfid) => {
                 with_state!(start, S => dfid::search(&Space::<S>::new(&self.goal), S::pack(start), meter))
             }
@@ -305,6 +306,20 @@ impl Solver {
                 }
                 result => result,
             },
+        }
+    }
+
+    fn breadth_first(
+        &self,
+        start: &Position,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Route>, Halt> {
+        let index = self.small_index.get_or_init(|| SmallIndex::new(&self.goal));
+        match index.as_ref().and_then(|index| index.explore(start)) {
+            Some(explorer) => bfs::search(&self.goal, explorer, meter),
+            None => {
+                with_state!(start, S => bfs::search(&self.goal, Hashed::new(&Space::<S>::new(&self.goal), start), meter))
+            }
         }
     }
 

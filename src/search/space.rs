@@ -104,14 +104,18 @@ impl<S: State> Space<S> {
         self.groups.len() * 32
     }
 
-    /// The cost of the cheapest piece.
-    pub fn least_cost(&self) -> Cost {
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    pub fn greatest_cost(&self) -> Cost {
         self.goal
-            .inventory()
-            .kinds()
+            .puzzle()
+            .pieces()
+            .costs()
             .iter()
-            .map(|piece| self.costs[piece])
-            .min()
+            .copied()
+            .max()
             .unwrap_or_default()
     }
 

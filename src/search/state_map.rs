@@ -1,7 +1,10 @@
 //! The closed list: a flat hash table with the states inline.
 
+use super::meter::Meter;
 use super::state::State;
-use crate::puzzle::{Cost, Position};
+use crate::error::Result;
+use crate::kernels::prefetch;
+use crate::puzzle::Position;
 
 pub(super) struct StateMap<S, V> {
     slots: Vec<(S, V)>,
@@ -16,7 +19,7 @@ const SPARSE_UP_TO: usize = 1 << 16;
 
 impl<S: State, V: Copy + Default> StateMap<S, V> {
     pub fn new() -> Self {
-        Self::with_slots(512)
+        Self::with_slots(1024)
     }
 
     fn with_slots(slots: usize) -> Self {
@@ -49,7 +52,7 @@ impl<S: State, V: Copy + Default> StateMap<S, V> {
         self.slots[self.slot_of(state)].1
     }
 
-    /// The value for `state`, and whether it is new. There must be room; see [`Self::has_room`].
+    /// The value for `state`, and whether it is new. There must be room; see [`Self::make_room`].
     #[inline(always)]
     pub fn entry(&mut self, state: S) -> (&mut V, bool) {
         let slot = self.slot_of(&state);
@@ -59,40 +62,44 @@ impl<S: State, V: Copy + Default> StateMap<S, V> {
         (value, is_new)
     }
 
-    /// Whether `more` states can be added without growing.
     #[inline(always)]
-    pub fn has_room(&self, more: usize) -> bool {
-        (self.len + more)
-            * if self.slots.len() < SPARSE_UP_TO {
-                4
-            } else {
-                2
-            }
-            <= self.slots.len()
+    pub fn prefetch(&self, state: &S) {
+        prefetch(&self.slots, (state.scatter() >> self.shift) as usize);
     }
 
-    fn grown_slots(&self) -> usize {
-        self.slots.len()
-            * if self.slots.len() < SPARSE_UP_TO {
-                4
-            } else {
-                2
-            }
+    /// Whether it has outgrown the cache.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.slots.len() >= SPARSE_UP_TO
     }
 
-    /// The memory taken at the worst moment of the next [`Self::grow`].
-    pub fn bytes_to_grow(&self) -> usize {
-        (self.slots.len() + self.grown_slots()) * size_of::<(S, V)>()
+    /// Slots for each state when full, and the factor by which it then grows.
+    #[inline(always)]
+    fn spread(&self) -> usize {
+        if self.is_large() { 2 } else { 4 }
     }
 
-    /// How many states it can take after the next [`Self::grow`].
-    pub fn grown_capacity(&self) -> usize {
-        self.grown_slots() / 2
+    /// Grows to take `more` states, if the memory allows that and `bytes_besides` for each state.
+    #[inline(always)]
+    pub fn make_room(
+        &mut self,
+        more: usize,
+        bytes_besides: usize,
+        meter: &Meter<'_>,
+    ) -> Result<()> {
+        while (self.len + more) * self.spread() > self.slots.len() {
+            let slots = self.slots.len() * self.spread();
+            meter.afford(
+                (self.slots.len() + slots) * size_of::<(S, V)>() + slots / 2 * bytes_besides,
+            )?;
+            self.grow(slots);
+        }
+        Ok(())
     }
 
     #[cold]
-    pub fn grow(&mut self) {
-        let old = std::mem::replace(self, Self::with_slots(self.grown_slots()));
+    fn grow(&mut self, slots: usize) {
+        let old = std::mem::replace(self, Self::with_slots(slots));
         for (state, value) in old
             .slots
             .into_iter()
@@ -100,15 +107,5 @@ impl<S: State, V: Copy + Default> StateMap<S, V> {
         {
             *self.entry(state).0 = value;
         }
-    }
-}
-
-/// The cheapest way known to a state. The default is "none yet".
-#[derive(Clone, Copy)]
-pub(super) struct Cheapest(pub Cost);
-
-impl Default for Cheapest {
-    fn default() -> Self {
-        Self(Cost::INFINITE)
     }
 }
