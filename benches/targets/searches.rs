@@ -44,7 +44,7 @@ pub fn run(bench: &Bench) {
         Rules::<16>::square(),
     );
     let mut walk = || {
-        (0..250).fold(home, |board, _| {
+        (0..200).fold(home, |board, _| {
             random.choice(rules.successors(&board)).unwrap().0
         })
     };

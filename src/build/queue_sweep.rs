@@ -16,6 +16,9 @@ pub(super) const UNREACHED: u32 = u32::MAX;
 /// Tables smaller than this are done before anyone could read a report.
 const REPORT_FROM: usize = 1 << 20;
 
+/// How many entries are expanded between two visits to the queues.
+const BATCH: usize = 64;
+
 /// An entry that was given `distance`. Its order is ranked among all, even in a halved table.
 #[derive(Clone, Copy, Default)]
 struct Waiting {
@@ -109,7 +112,8 @@ fn run<E, O>(
     });
 
     let (mut histogram, mut done) = (Vec::new(), 0);
-    let mut improved = vec![(Waiting::default(), 0); 2 * layout.graph().link_count() + 1];
+    let mut current = [Waiting::default(); BATCH];
+    let mut improved = vec![(Waiting::default(), 0); BATCH * layout.graph().link_count() + 1];
     while let Some(depth) = queues
         .iter()
         .filter_map(|queue| Some(queue.front()?.distance))
@@ -121,33 +125,44 @@ fn run<E, O>(
                 "distances pass 4,294,967,294, the limit of a table; use smaller costs",
             ));
         }
+        // Whether an entry is stale, or a neighbour improves, cannot be predicted. So each is
+        // written to a list in any case, and the list only grows if it should.
         let mut found = 0;
         for queue in 0..queues.len() {
-            while let Some(at) = queues[queue].pop_front_if(|next| next.distance == depth) {
-                if distances[entry(at.shape, at.order)] != depth {
-                    continue;
+            loop {
+                let mut taken = 0;
+                while taken < BATCH
+                    && let Some(at) = queues[queue].pop_front_if(|next| next.distance == depth)
+                {
+                    current[taken] = at;
+                    taken += usize::from(distances[entry(at.shape, at.order)] == depth);
                 }
-                found += 1;
-                let (opened, mut count) = (open(at.order), 0);
-                // Whether a neighbour improves is unpredictable, so this loop never branches on it.
-                for edge in edges.row(at.shape as usize) {
-                    let (shape, order, kind) = follow(&opened, edge);
-                    let (known, distance) =
-                        (&mut distances[entry(shape, order)], depth + costs[kind]);
-                    improved[count] = (
-                        Waiting {
-                            order,
-                            shape,
-                            distance,
-                        },
-                        kind,
-                    );
-                    count += usize::from(distance < *known);
-                    *known = distance.min(*known);
+                let mut count = 0;
+                for at in &current[..taken] {
+                    let opened = open(at.order);
+                    for edge in edges.row(at.shape as usize) {
+                        let (shape, order, kind) = follow(&opened, edge);
+                        let (known, distance) =
+                            (&mut distances[entry(shape, order)], depth + costs[kind]);
+                        improved[count] = (
+                            Waiting {
+                                order,
+                                shape,
+                                distance,
+                            },
+                            kind,
+                        );
+                        count += usize::from(distance < *known);
+                        *known = distance.min(*known);
+                    }
                 }
                 improved[..count]
                     .iter()
                     .for_each(|&(next, kind)| queues[kind].push_back(next));
+                found += taken as u64;
+                if taken < BATCH {
+                    break;
+                }
             }
         }
         if found > 0 {

@@ -7,8 +7,8 @@ use super::question::{Question, Verdict};
 use super::session::Session;
 use crate::error::Result;
 use crate::index::GoalClasses;
-use crate::notation::{Query, QueryGoal};
-use crate::puzzle::{Cost, Position};
+use crate::notation::{Pair, Query, QueryGoal, Stencil};
+use crate::puzzle::Cost;
 use crate::search::{Limits, Solver};
 use crate::store::Table;
 
@@ -33,7 +33,6 @@ pub(super) fn run(args: &Args, session: &Session) -> Result<()> {
         default: None,
         classes: GoalClasses::new(goal.puzzle()),
         by_class: Vec::new(),
-        has_seen_inf: false,
     });
     queries::answer_all(
         &args.input,
@@ -60,28 +59,40 @@ struct Shortcuts {
     classes: GoalClasses,
     /// For each class, the table of its leader.
     by_class: Vec<Option<Table>>,
-    has_seen_inf: bool,
 }
 
 impl Shortcuts {
-    #[inline(always)]
-    fn distance(&mut self, start: &Position, goal: Option<&Position>) -> Option<Option<Cost>> {
-        let mut image = Position::blank(start.len());
-        let (table, start) = match goal {
-            None => (&self.default, start),
-            Some(goal) => (
-                self.by_class
-                    .get(self.classes.fold(start, goal, &mut image)?)?,
-                &image,
-            ),
-        };
-        let distance = table.as_ref()?.distance(start);
-        // The first `inf` goes the long way to be explained.
-        distance.ok().filter(|distance| {
-            self.has_seen_inf
-                || distance.is_some()
-                || std::mem::replace(&mut self.has_seen_inf, true)
-        })
+    /// First finds every entry and then reads them, so that the cache misses overlap.
+    fn answer(&mut self, pairs: &[Pair], has_explained: bool, out: &mut Output) -> Result<usize> {
+        let (mut entries, mut image) = ([None; Stencil::LINES], pairs[0].0);
+        for (entry, (start, goal)) in entries.iter_mut().zip(pairs) {
+            let (table, start) = match goal {
+                None => (self.default.as_ref(), start),
+                Some(goal) => (
+                    self.classes
+                        .fold(start, goal, &mut image)
+                        .and_then(|class| self.by_class.get(class)?.as_ref()),
+                    &image,
+                ),
+            };
+            *entry = table
+                .filter(|table| table.goal().admits(start))
+                .map(|table| (table, table.locate(start)));
+            if entry.is_none() {
+                break;
+            }
+        }
+        let mut count = 0;
+        for (table, rank) in entries.into_iter().map_while(|entry| entry) {
+            let distance = rank.map_or(Ok(None), |rank| table.distance_at(rank))?;
+            // The first `inf` goes the long way, to be explained.
+            if !has_explained && distance.is_none() {
+                break;
+            }
+            out.distance(distance.map(Cost::get))?;
+            count += 1;
+        }
+        Ok(count)
     }
 }
 
@@ -106,21 +117,13 @@ impl Task for Distance {
         }
     }
 
-    #[inline(always)]
-    fn shortcut(
-        &mut self,
-        start: &Position,
-        goal: Option<&Position>,
-        out: &mut Output,
-    ) -> Result<bool> {
-        match self
-            .shortcuts
+    fn shortcut(&mut self, pairs: &[Pair], has_explained: bool, out: &mut Output) -> Result<usize> {
+        self.shortcuts
             .as_mut()
-            .and_then(|shortcuts| shortcuts.distance(start, goal))
-        {
-            Some(distance) => out.distance(distance.map(Cost::get)).map(|()| true),
-            None => Ok(false),
-        }
+            .filter(|_| !pairs.is_empty())
+            .map_or(Ok(0), |shortcuts| {
+                shortcuts.answer(pairs, has_explained, out)
+            })
     }
 
     fn meet(&mut self, query: &Query, solver: &Solver) {

@@ -14,8 +14,8 @@ use super::output::{Object, Output};
 use super::question::{Prepared, Question};
 use super::session::Session;
 use crate::error::{Error, ErrorKind, Result, excerpt, quoted, reject};
-use crate::notation::{Batch, Query, QueryGoal, QueryParser};
-use crate::puzzle::{Goal, Position};
+use crate::notation::{Batch, Pair, Query, QueryParser};
+use crate::puzzle::Goal;
 use crate::search::{Algorithm, HeuristicKind, Solver};
 
 /// How many searches are gathered to be shared among the threads.
@@ -68,15 +68,10 @@ pub(super) trait Task: Sync {
         None
     }
 
-    /// Prints the answer and says so, if it can be had with less ado than a [`Question`] takes.
-    #[inline(always)]
-    fn shortcut(
-        &mut self,
-        _start: &Position,
-        _goal: Option<&Position>,
-        _: &mut Output,
-    ) -> Result<bool> {
-        Ok(false)
+    /// Answers as many of the first `pairs` as it can with less ado than a [`Question`] takes,
+    /// and counts them.
+    fn shortcut(&mut self, _pairs: &[Pair], _has_explained: bool, _: &mut Output) -> Result<usize> {
+        Ok(0)
     }
 
     /// Tells the task of a question that it is about to get, so that it can prepare shortcuts.
@@ -166,11 +161,12 @@ impl<'a, T: Task> Driver<'a, T> {
     fn take_batch(&mut self, batch: &mut Batch) -> Result<()> {
         let name = batch.name().to_owned();
         loop {
+            let has_explained = self.explained.load(Relaxed);
             if self.waiting.is_empty() {
-                batch.skim(
-                    #[inline(always)]
-                    |start, goal| self.task.shortcut(start, goal, &mut self.printer.out),
-                )?;
+                batch.skim(|pairs| {
+                    self.task
+                        .shortcut(pairs, has_explained, &mut self.printer.out)
+                })?;
             }
             // Whoever feeds the next line may be waiting for these answers first.
             if !batch.has_buffered_line() {
@@ -180,20 +176,17 @@ impl<'a, T: Task> Driver<'a, T> {
             let Some(line) = batch.next()? else {
                 return Ok(());
             };
-            let out = &mut self.printer.out;
-            let is_answered = match &line.query {
-                _ if !self.waiting.is_empty() => false,
-                Ok(Query {
-                    start,
-                    goal: QueryGoal::Default,
-                }) => self.task.shortcut(start, None, out)?,
-                Ok(Query {
-                    start,
-                    goal: QueryGoal::Exact(goal),
-                }) => self.task.shortcut(start, Some(goal), out)?,
-                _ => false,
-            };
-            if !is_answered {
+            let pair = line
+                .query
+                .as_ref()
+                .ok()
+                .and_then(Query::as_pair)
+                .filter(|_| self.waiting.is_empty());
+            if self
+                .task
+                .shortcut(pair.as_slice(), has_explained, &mut self.printer.out)?
+                == 0
+            {
                 self.take(line.text, line.query, || {
                     format!("{name} line {}", line.number)
                 })?;

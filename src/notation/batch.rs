@@ -10,10 +10,10 @@ use super::board_file::find_board;
 use super::lines::Lines;
 use super::position::PositionReader;
 use super::query::{Query, QueryGoal, QueryParser};
-use super::stencil::Stencil;
+use super::stencil::{Pair, Stencil};
 use super::text::{at_line, content_lines, decode, open_input, unreadable, without_utf16};
 use crate::error::{Result, shown};
-use crate::puzzle::{Position, Puzzle};
+use crate::puzzle::Puzzle;
 
 /// Keeps a file of ever-changing layouts from being slowed by stencils that never fit.
 const STENCIL_PATIENCE: u32 = 256;
@@ -104,25 +104,21 @@ impl Batch {
         self.board.is_some() || self.lines.is_ready()
     }
 
-    /// Offers each buffered line's start and goal to `answer`, for as long as the lines look alike
-    /// and it takes them. [`Self::next`] goes on from the first line that was not taken.
+    /// Offers the buffered lines to `answer`, a few at a time, for as long as they look alike and
+    /// it takes them all. It returns how many it took, and [`Self::next`] goes on from there.
     #[inline]
-    pub fn skim(
-        &mut self,
-        mut answer: impl FnMut(&Position, Option<&Position>) -> Result<bool>,
-    ) -> Result<()> {
+    pub fn skim(&mut self, mut answer: impl FnMut(&[Pair]) -> Result<usize>) -> Result<()> {
         let text = if self.board.is_some() {
             &[]
         } else {
             self.lines.upcoming()
         };
         let (mut lines, mut bytes) = (0, 0);
-        if let Some(stencil) = &self.stencil {
-            let mut positions = [self.puzzle.home(); 2];
-            while let Some(has_goal) = stencil.read(&text[bytes..], &mut positions)
-                && answer(&positions[0], has_goal.then_some(&positions[1]))?
-            {
-                (lines, bytes) = (lines + 1, bytes + stencil.len());
+        while let Some(stencil) = &mut self.stencil {
+            let taken = answer(stencil.read(&text[bytes..]))?;
+            (lines, bytes) = (lines + taken as u64, bytes + taken * stencil.len());
+            if taken < Stencil::LINES {
+                break;
             }
         }
         if lines == 0
@@ -134,7 +130,7 @@ impl Batch {
             let is_tidy = self
                 .parser
                 .parse_tidy(line)
-                .is_some_and(|query| !matches!(query.goal, QueryGoal::Other(_)));
+                .is_some_and(|query| query.as_pair().is_some());
             self.stencil = (is_one_line && is_tidy)
                 .then(|| Stencil::new(&self.puzzle, line))
                 .flatten()

@@ -28,4 +28,5 @@ pub use moves::Notation;
 pub(crate) use partition::read_partition;
 pub(crate) use query::{Query, QueryGoal, QueryParser};
 
+pub(crate) use stencil::{Pair, Stencil};
 pub(crate) use text::{read_text, read_text_from};

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::position::{PositionReader, only_position};
 use super::quick::QuickReader;
+use super::stencil::Pair;
 use super::text::{check_length, content_lines, decode};
 use crate::error::{Result, reject};
 use crate::puzzle::{Goal, Piece, Position, Puzzle};
@@ -18,6 +19,16 @@ pub(crate) struct Query {
 }
 
 impl Query {
+    /// None if the goal is a name or has `?`.
+    #[inline]
+    pub fn as_pair(&self) -> Option<Pair> {
+        match self.goal {
+            QueryGoal::Default => Some((self.start, None)),
+            QueryGoal::Exact(goal) => Some((self.start, Some(goal))),
+            QueryGoal::Other(_) => None,
+        }
+    }
+
     /// Its own goal, else `default`, provided that the start has that goal's pieces.
     pub fn checked_goal(&self, default: &Goal) -> Result<Goal> {
         let goal = match &self.goal {

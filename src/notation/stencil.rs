@@ -4,8 +4,11 @@
 use super::names;
 use crate::puzzle::{Piece, Position, Puzzle};
 
+/// A start, and its goal unless that is the default.
+pub(crate) type Pair = (Position, Option<Position>);
+
 /// The layout of a line, its end included, in which each cell is one byte.
-pub(super) struct Stencil {
+pub(crate) struct Stencil {
     len: usize,
     /// For each eight bytes, those that are not cells, and what they must be.
     fixed: Vec<(u64, u64)>,
@@ -13,9 +16,13 @@ pub(super) struct Stencil {
     offsets: Vec<usize>,
     /// [`Piece::ANY`] for a byte that is no cell.
     pieces: [Piece; 256],
+    pairs: [Pair; Self::LINES],
 }
 
 impl Stencil {
+    /// How many lines are read at once, so that the cache misses of their lookups can overlap.
+    pub const LINES: usize = 16;
+
     /// `line` must be one that the quick reader takes, with a position or two.
     pub fn new(puzzle: &Puzzle, line: &[u8]) -> Option<Self> {
         let is_cell = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
@@ -48,6 +55,7 @@ impl Stencil {
                 .chunks(8)
                 .map(|bytes| (word(bytes, &|_| 0xFF), word(bytes, &|byte| byte)))
                 .collect(),
+            pairs: [(puzzle.home(), line.contains(&b'>').then(|| puzzle.home())); Self::LINES],
             offsets,
             pieces: std::array::from_fn(|byte| piece(byte as u8).unwrap_or(Piece::ANY)),
         })
@@ -57,36 +65,51 @@ impl Stencil {
         self.len
     }
 
-    /// Reads the line that `text` starts with, if it has this layout, and says whether it has a goal.
+    /// Reads the lines that `text` starts with, as far as they have this layout.
     #[inline(always)]
-    pub fn read(&self, text: &[u8], [start, goal]: &mut [Position; 2]) -> Option<bool> {
-        let text = text.get(..8 * self.fixed.len())?;
-        let words = text
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&bytes| u64::from_le_bytes(bytes));
-        let mut differs = words
-            .zip(&self.fixed)
-            .fold(0, |differs, (word, (mask, fixed))| {
-                differs | (word & mask) ^ fixed
-            })
-            != 0;
-        let (start_offsets, goal_offsets) = self.offsets.split_at(start.len());
-        for (position, offsets) in [(start, start_offsets), (goal, goal_offsets)] {
-            for (cell, &offset) in position.pieces_mut().iter_mut().zip(offsets) {
-                *cell = self.pieces[usize::from(text[offset])];
-                differs |= *cell == Piece::ANY;
+    pub fn read(&mut self, text: &[u8]) -> &[Pair] {
+        let mut count = 0;
+        for (start, goal) in &mut self.pairs {
+            let Some(line) = text
+                .get(count * self.len..)
+                .and_then(|rest| rest.get(..8 * self.fixed.len()))
+            else {
+                break;
+            };
+            let words = line
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&bytes| u64::from_le_bytes(bytes));
+            let mut differs = words
+                .zip(&self.fixed)
+                .fold(0, |differs, (word, (mask, fixed))| {
+                    differs | (word & mask) ^ fixed
+                })
+                != 0;
+            let mut fill = |position: &mut Position, offsets: &[usize]| {
+                for (cell, &offset) in position.pieces_mut().iter_mut().zip(offsets) {
+                    *cell = self.pieces[usize::from(line[offset])];
+                    differs |= *cell == Piece::ANY;
+                }
+            };
+            fill(start, &self.offsets);
+            if let Some(goal) = goal {
+                fill(goal, &self.offsets[start.len()..]);
             }
+            if differs {
+                break;
+            }
+            count += 1;
         }
-        (!differs).then_some(!goal_offsets.is_empty())
+        &self.pairs[..count]
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::notation::{QueryGoal, QueryParser};
+    use crate::notation::QueryParser;
 
     #[test]
     fn whatever_it_reads_the_tolerant_reader_reads_alike() {
@@ -97,7 +120,7 @@ mod tests {
             ("3x3", "867254301\n"),
         ] {
             let puzzle = Puzzle::built_in(name).unwrap();
-            let (stencil, mut parser) = (
+            let (mut stencil, mut parser) = (
                 Stencil::new(&puzzle, model.as_bytes()).unwrap(),
                 QueryParser::new(&puzzle),
             );
@@ -106,14 +129,9 @@ mod tests {
                 let mut text = model.repeat(2).into_bytes();
                 text[random.usize(..model.len())] =
                     *random.choice(b"rGBx_0179?#/, ->\n\xC2").unwrap();
-                let mut positions = [puzzle.home(); 2];
-                if let Some(has_goal) = stencil.read(&text, &mut positions) {
+                if let Some(&(start, goal)) = stencil.read(&text).first() {
                     let query = parser.parse_tolerantly(&text[..model.len()]).unwrap();
-                    assert_eq!(query.start, positions[0]);
-                    assert_eq!(
-                        has_goal,
-                        matches!(query.goal, QueryGoal::Exact(goal) if goal == positions[1])
-                    );
+                    assert_eq!(query.as_pair(), Some((start, goal)));
                     read += 1;
                 }
             }

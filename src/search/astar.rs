@@ -1,29 +1,41 @@
 //! A*. Ties go to the smaller estimate, then to the earlier node.
+//!
+//! The heuristics are consistent, so a state is first taken by its cheapest route. Repeats are
+//! therefore dropped when taken, not when generated, and most children are never hashed.
 
-use std::convert::Infallible;
+use rustc_hash::FxHashSet;
 
 use super::heuristic::{Estimate, Estimator};
 use super::meter::{Halt, Meter};
-use super::open_list::OpenList;
+use super::open_list::{OpenList, Waiting};
 use super::space::Space;
 use super::state::State;
 use super::state_map::StateMap;
 use crate::error::Error;
 use crate::kernels::prefetch;
-use crate::puzzle::{Cost, Move, Route};
+use crate::puzzle::{Cost, Move, Position, Route};
 
-/// How many expansions ahead a large search fetches what it will need.
-const LOOKAHEAD: usize = 3;
+/// How many places ahead in the open list a large search fetches what it will need.
+const LOOKAHEAD: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Node<S, M> {
     state: S,
     cost: Cost,
-    estimate: Estimate<M>,
     step: Move,
     parent: u32,
-    /// Whether a cheaper way to its state has been found since.
-    is_outdone: bool,
+    estimate: u32,
+    memo: M,
+}
+
+struct Search<'a, S, E: Estimator> {
+    space: &'a Space<S>,
+    estimator: &'a E,
+    greed: u64,
+    /// Those taken so far, in that order, and their states.
+    nodes: Vec<Node<S, E::Memo>>,
+    closed: StateMap<S, ()>,
+    open: OpenList,
 }
 
 /// With `greed` 1 the route is the cheapest. More trusts the estimate more, to find some route soon.
@@ -34,93 +46,156 @@ pub(super) fn search<S: State, E: Estimator>(
     greed: u64,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Route>, Halt> {
-    let mut nodes = Vec::with_capacity(512);
-    nodes.push(Node {
-        state,
-        cost: Cost::ZERO,
-        estimate,
-        step: Move::default(),
-        parent: 0,
-        is_outdone: false,
-    });
-    let mut open = OpenList::new(
+    let open = OpenList::new(
         Cost::new(greed * estimate.cost.get()),
         (1 + greed) * space.greatest_cost().get(),
     );
-    let mut cheapest = StateMap::<S, u32>::new();
-    cheapest.entry(state);
-    while let Some(number) = open.peek() {
-        let node = nodes[number];
-        if node.is_outdone {
-            open.pop();
-            continue;
-        }
-        meter.show(|| {
-            let waiting = open
-                .in_order()
-                .map(|number| &nodes[number])
-                .filter(|node| !node.is_outdone);
-            waiting.map(|node| space.unpack(&node.state)).collect()
-        })?;
-        open.pop();
-        if node.estimate.cost == Cost::ZERO && space.is_goal(&node.state) {
-            return Ok(Some(Route::traced(number, |node| {
+    let mut search = Search {
+        space,
+        estimator,
+        greed,
+        nodes: Vec::with_capacity(256),
+        closed: StateMap::new(),
+        open,
+    };
+    search.closed.entry(state);
+    let mut next = Some(Node {
+        state,
+        cost: Cost::ZERO,
+        step: Move::default(),
+        parent: 0,
+        estimate: estimate.cost.get() as u32,
+        memo: estimate.memo,
+    });
+    while let Some(node) = next {
+        meter.show(|| search.listing(&node.state))?;
+        search.nodes.push(node);
+        if node.estimate == 0 && space.is_goal(&node.state) {
+            let nodes = &search.nodes;
+            return Ok(Some(Route::traced(nodes.len() - 1, |node| {
                 (nodes[node].parent as usize, nodes[node].step)
             })));
         }
         if greed == 1 {
-            meter.prove(open.total());
+            meter.prove(search.open.total());
         }
         meter.expand()?;
-        // Some states get a second, cheaper node, and each node a place in the open list.
-        cheapest.make_room(space.most_moves(), size_of_val(&node) * 3 / 2, meter)?;
-        if cheapest.is_large()
-            && let Some(soon) = open.upcoming(LOOKAHEAD)
-        {
-            prefetch(&nodes, open.upcoming(3 * LOOKAHEAD).unwrap_or(0));
-            let Node {
-                state, step: last, ..
-            } = nodes[soon];
-            let Ok(()) = space.each_move::<Infallible>(&state, last, |step| {
-                cheapest.prefetch(&state.after(step));
-                Ok(())
-            });
+        meter.generated += search.expand(&node)?;
+        if search.nodes.len().is_multiple_of(1024) {
+            meter.afford(search.bytes())?;
         }
-        let mut generated = 0;
-        space.each_move::<Error>(
+        search.closed.make_room(1, size_of_val(&node), meter)?;
+        next = search.take()?;
+    }
+    Ok(None)
+}
+
+impl<S, M: Copy> Node<S, M> {
+    #[inline(always)]
+    fn estimate(&self) -> Estimate<M> {
+        Estimate {
+            cost: Cost::new(self.estimate.into()),
+            memo: self.memo,
+        }
+    }
+}
+
+impl<S: State, E: Estimator> Search<'_, S, E> {
+    /// Puts the children of the last node taken in the open list, and counts them.
+    #[inline(always)]
+    fn expand(&mut self, node: &Node<S, E::Memo>) -> Result<u64, Error> {
+        let (parent, before, is_large) = (
+            self.nodes.len() as u32 - 1,
+            self.open.len(),
+            self.closed.is_large(),
+        );
+        self.space.each_move::<Error>(
             &node.state,
             node.step,
             #[inline(always)]
             |step| {
-                generated += 1;
-                let (state, cost) = (node.state.after(step), node.cost + step.cost());
-                let (known, is_new) = cheapest.entry(state);
-                if !is_new {
-                    let rival = &mut nodes[*known as usize];
-                    if rival.cost <= cost {
-                        return Ok(());
-                    }
-                    rival.is_outdone = true;
+                let estimate = self
+                    .estimator
+                    .after(&node.estimate(), &node.state, step)?
+                    .cost
+                    .get();
+                let total = node.cost + step.cost() + Cost::new(self.greed * estimate);
+                if is_large && total <= self.open.total() {
+                    self.closed.prefetch(&node.state.after(step));
                 }
-                *known = nodes.len() as u32;
-                let estimate = estimator.after(&node.estimate, &node.state, step)?;
-                open.push(
-                    cost + Cost::new(greed * estimate.cost.get()),
-                    estimate.cost,
-                    nodes.len(),
+                self.open.push(
+                    total,
+                    Waiting {
+                        step,
+                        parent,
+                        estimate: estimate as u32,
+                    },
                 );
-                nodes.push(Node {
-                    state,
-                    cost,
-                    estimate,
-                    step,
-                    parent: number as u32,
-                    is_outdone: false,
-                });
                 Ok(())
             },
         )?;
-        meter.generated += generated;
+        Ok((self.open.len() - before) as u64)
     }
-    Ok(None)
+
+    /// Closes the first child in the open list whose state is new.
+    #[inline(always)]
+    fn take(&mut self) -> Result<Option<Node<S, E::Memo>>, Error> {
+        while let Some(
+            child @ Waiting {
+                step,
+                parent,
+                estimate,
+            },
+        ) = self.open.pop()
+        {
+            if self.closed.is_large()
+                && let Some(later) = self.open.upcoming(3 * LOOKAHEAD)
+            {
+                prefetch(&self.nodes, later.parent as usize);
+                self.open
+                    .upcoming(LOOKAHEAD)
+                    .inspect(|soon| self.closed.prefetch(&self.state_of(soon)));
+            }
+            let state = self.state_of(&child);
+            if self.closed.entry(state).1 {
+                let before = &self.nodes[parent as usize];
+                let memo = self
+                    .estimator
+                    .after(&before.estimate(), &before.state, step)?
+                    .memo;
+                return Ok(Some(Node {
+                    state,
+                    cost: before.cost + step.cost(),
+                    step,
+                    parent,
+                    estimate,
+                    memo,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn state_of(&self, child: &Waiting) -> S {
+        self.nodes[child.parent as usize].state.after(child.step)
+    }
+
+    /// The open list as a textbook has it: `next` first, and no state twice or closed.
+    fn listing(&self, next: &S) -> Vec<Position> {
+        let mut listed = FxHashSet::default();
+        let waiting = self.open.in_order().map(|child| self.state_of(&child));
+        let states = waiting.filter(|state| !self.closed.contains(state) && listed.insert(*state));
+        std::iter::once(*next)
+            .chain(states)
+            .map(|state| self.space.unpack(&state))
+            .collect()
+    }
+
+    /// The memory in use, with room for a bucket to be sorted and the closed list to grow.
+    fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..])
+            + 6 * size_of::<S>() * self.nodes.len()
+            + 2 * size_of::<Waiting>() * self.open.len()
+    }
 }

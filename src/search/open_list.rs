@@ -4,29 +4,36 @@
 //! sorted only when its turn comes. A child with its parent's total has a smaller estimate than
 //! anything else waiting, so the lowest total is a stack.
 
-use crate::puzzle::Cost;
+use std::cmp::Reverse;
 
-/// A node's estimate above its number, so that the least is the one to take among equal totals.
-type Ticket = u64;
+use crate::puzzle::{Cost, Move};
+
+/// A child that is not yet a node. Most never become one.
+#[derive(Clone, Copy)]
+pub(super) struct Waiting {
+    pub step: Move,
+    pub parent: u32,
+    pub estimate: u32,
+}
 
 pub(super) struct OpenList {
     total: u64,
     /// The next to take is last.
-    lowest: Vec<Ticket>,
+    lowest: Vec<Waiting>,
     /// The greater totals, modulo the ring's length, each in order of age.
-    ring: Vec<Vec<Ticket>>,
-    waiting: usize,
+    ring: Vec<Vec<Waiting>>,
+    in_ring: usize,
 }
 
 impl OpenList {
-    /// Holds node 0, whose total is `total`. No move raises a total by more than `greatest_rise`.
+    /// Starts at `total`. No move may raise a total by more than `greatest_rise`.
     pub fn new(total: Cost, greatest_rise: u64) -> Self {
         let ring = vec![Vec::new(); (greatest_rise as usize + 2).next_power_of_two()];
         Self {
             total: total.get(),
-            lowest: vec![0],
+            lowest: Vec::with_capacity(64),
             ring,
-            waiting: 0,
+            in_ring: 0,
         }
     }
 
@@ -34,87 +41,86 @@ impl OpenList {
         Cost::new(self.total)
     }
 
+    pub fn len(&self) -> usize {
+        self.lowest.len() + self.in_ring
+    }
+
     #[inline(always)]
-    pub fn push(&mut self, total: Cost, estimate: Cost, node: usize) {
-        let ticket = estimate.get().min(u32::MAX.into()) << 32 | node as u64;
+    pub fn push(&mut self, total: Cost, child: Waiting) {
         if total.get() > self.total {
             let bucket = total.get() as usize & (self.ring.len() - 1);
-            self.waiting += 1;
-            return self.ring[bucket].push(ticket);
+            let bucket = &mut self.ring[bucket];
+            if bucket.capacity() == 0 {
+                bucket.reserve(64);
+            }
+            self.in_ring += 1;
+            return bucket.push(child);
         }
         let mut place = self.lowest.len();
-        self.lowest.push(ticket);
-        while place > 0 && self.lowest[place - 1] < ticket {
-            self.lowest.swap(place - 1, place);
+        self.lowest.push(child);
+        while place > 0 && self.lowest[place - 1].estimate <= child.estimate {
+            self.lowest[place] = self.lowest[place - 1];
             place -= 1;
         }
+        self.lowest[place] = child;
     }
 
-    /// The node to take next.
     #[inline(always)]
-    pub fn peek(&mut self) -> Option<usize> {
-        while self.lowest.is_empty() && self.waiting > 0 {
+    pub fn pop(&mut self) -> Option<Waiting> {
+        while self.lowest.is_empty() && self.in_ring > 0 {
             self.advance();
         }
-        self.upcoming(0)
+        self.lowest.pop()
     }
 
-    /// The node that is so many places behind the next, if its total is the same.
+    /// The one that is so many places behind the next, if its total is the same.
     #[inline(always)]
-    pub fn upcoming(&self, places: usize) -> Option<usize> {
-        self.lowest
-            .iter()
-            .nth_back(places)
-            .map(|&ticket| ticket as u32 as usize)
-    }
-
-    #[inline(always)]
-    pub fn pop(&mut self) {
-        self.lowest.pop();
+    pub fn upcoming(&self, places: usize) -> Option<&Waiting> {
+        self.lowest.iter().nth_back(places)
     }
 
     /// Makes the next total the lowest.
     fn advance(&mut self) {
         self.total += 1;
         let bucket = self.total as usize & (self.ring.len() - 1);
-        let bucket = &mut self.ring[bucket];
-        let Some(greatest) = bucket.iter().map(|ticket| (ticket >> 32) as usize).max() else {
+        let bucket = std::mem::take(&mut self.ring[bucket]);
+        let Some(greatest) = bucket.iter().map(|child| child.estimate as usize).max() else {
             return;
         };
-        self.waiting -= bucket.len();
-        self.lowest.extend(&*bucket);
+        self.in_ring -= bucket.len();
+        self.lowest.extend(bucket.iter().rev());
         if greatest > 4 * bucket.len() {
-            self.lowest.sort_unstable_by(|a, b| b.cmp(a));
-        } else {
-            // A counting sort, since the estimates are few and the ages already in order.
-            let mut ends = vec![0_u32; greatest + 1];
-            bucket
-                .iter()
-                .for_each(|ticket| ends[(ticket >> 32) as usize] += 1);
-            (0..greatest)
-                .rev()
-                .for_each(|estimate| ends[estimate] += ends[estimate + 1]);
-            for &ticket in &*bucket {
-                let end = &mut ends[(ticket >> 32) as usize];
-                *end -= 1;
-                self.lowest[*end as usize] = ticket;
-            }
+            return self.lowest.sort_by_key(|child| Reverse(child.estimate));
         }
-        *bucket = Vec::new();
+        // A counting sort, since the estimates are few.
+        let mut ends = vec![0; greatest + 1];
+        bucket
+            .iter()
+            .for_each(|child| ends[child.estimate as usize] += 1);
+        (0..greatest)
+            .rev()
+            .for_each(|estimate| ends[estimate] += ends[estimate + 1]);
+        for child in bucket {
+            ends[child.estimate as usize] -= 1;
+            self.lowest[ends[child.estimate as usize]] = child;
+        }
     }
 
-    pub fn in_order(&self) -> impl Iterator<Item = usize> {
-        let sorted = |tickets: &Vec<Ticket>| {
-            let mut tickets = tickets.clone();
-            tickets.sort_unstable();
-            tickets.into_iter().map(|ticket| ticket as u32 as usize)
+    pub fn in_order(&self) -> impl Iterator<Item = Waiting> {
+        let sorted = |bucket: &Vec<Waiting>| {
+            let mut bucket = bucket.clone();
+            bucket.sort_by_key(|child| child.estimate);
+            bucket
         };
         let higher = self
             .ring
             .iter()
             .cycle()
-            .skip((self.total as usize + 1) % self.ring.len())
-            .take(self.ring.len());
-        std::iter::once(&self.lowest).chain(higher).flat_map(sorted)
+            .skip((self.total as usize + 1) % self.ring.len());
+        self.lowest
+            .iter()
+            .rev()
+            .copied()
+            .chain(higher.take(self.ring.len()).flat_map(sorted))
     }
 }

@@ -27,11 +27,8 @@ enum Target<S> {
 impl<S: State> Space<S> {
     pub fn new(goal: &Goal) -> Self {
         let (open, puzzle) = (goal.open_cells(), goal.puzzle());
-        let links: Vec<_> = puzzle
-            .board()
-            .links()
-            .filter(|&(from, to)| open.contains(from) && open.contains(to))
-            .collect();
+        let mut links: Vec<_> = puzzle.board().links().collect();
+        links.retain(|&(from, to)| open.contains(from) && open.contains(to));
         let group = |links: &[(Cell, Cell)]| {
             let mut group = LinkGroup {
                 ends: [Default::default(); 64],

@@ -46,6 +46,10 @@ impl<S: State, V: Copy + Default> StateMap<S, V> {
         slot
     }
 
+    pub fn contains(&self, state: &S) -> bool {
+        self.slots[self.slot_of(state)].0 == *state
+    }
+
     /// The value for `state`, or the default.
     #[inline(always)]
     pub fn get(&self, state: &S) -> V {

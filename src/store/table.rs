@@ -71,7 +71,20 @@ impl Table {
         self.section.layout.entries()
     }
 
+    /// Finds the entry of a position that the goal admits, and starts fetching it. None if parity
+    /// leaves it without one.
+    #[inline(always)]
+    pub(crate) fn locate(&self, position: &Position) -> Option<Rank> {
+        let rank = self
+            .section
+            .layout
+            .rank(&self.frame.place(|cell| position.at(cell)))?;
+        self.section.entries().prefetch(rank);
+        Some(rank)
+    }
+
     /// The distance of entry number `rank`.
+    #[inline(always)]
     pub(crate) fn distance_at(&self, rank: Rank) -> Result<Option<Cost>> {
         let depth = match self.section.encoding {
             encoding if encoding.is_compact() => {
