@@ -3,6 +3,7 @@
 mod bitmap_sweep;
 mod block_map;
 mod blocks;
+mod level;
 mod order_maps;
 mod partition;
 mod plan;

@@ -3,6 +3,7 @@
 //! It is Dijkstra's algorithm with a plain queue for each kind of piece in place of a heap.
 //! Distances only grow, so each queue stays sorted, and memory does not depend on the costs.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use super::Summary;
@@ -10,6 +11,7 @@ use super::shape_graph::{Edge, Rows, edges_of};
 use crate::error::{Error, Result};
 use crate::index::{Layout, Rank, Spec, reinsert};
 use crate::monitor::{Event, Monitor};
+use crate::puzzle::{MAX_CELLS, Piece};
 
 pub(super) const UNREACHED: u32 = u32::MAX;
 
@@ -27,6 +29,14 @@ struct Waiting {
     distance: u32,
 }
 
+/// Where a move leads.
+#[derive(Clone, Copy)]
+struct Arrival {
+    order: u64,
+    kind: usize,
+    cost: u32,
+}
+
 /// Fills `distances`, one for each entry.
 pub(super) fn sweep(
     spec: &Spec,
@@ -34,50 +44,61 @@ pub(super) fn sweep(
     distances: &mut [u32],
     monitor: &Monitor,
 ) -> Result<Summary> {
-    let orders = layout.orders();
+    let (orders, cost) = (layout.orders(), |kind: usize| spec.kinds[kind].cost);
     let Some(steps) = layout.steps() else {
-        let unranked = |order: u64| orders.unrank(order);
+        let follow = |order: &[Piece; MAX_CELLS], edge: &Edge| {
+            let (mut next, kind) = (*order, order[usize::from(edge.from)].kind());
+            reinsert(&mut next, edge.from.into(), edge.to.into());
+            Arrival {
+                order: orders.rank(&next).0,
+                kind,
+                cost: cost(kind).into(),
+            }
+        };
         return run(
             spec,
             layout,
             distances,
             monitor,
             |edge| edge,
-            unranked,
-            |order, edge| {
-                let mut next = *order;
-                reinsert(&mut next, edge.from.into(), edge.to.into());
-                (
-                    edge.next.0,
-                    orders.rank(&next).0,
-                    order[usize::from(edge.from)].kind(),
-                )
-            },
+            |order| orders.unrank(order),
+            follow,
         );
     };
-    let kinds: Vec<Vec<u8>> = (0..orders.len())
-        .map(|place| steps.kinds_at(place))
-        .collect();
-    let with_tables = |edge: Edge| {
-        (
-            edge.next.0,
-            steps.table(edge.from.into(), edge.to.into()),
-            &kinds[usize::from(edge.from)][..],
-        )
+    // For each pair of places and each order, all of an arrival in one load.
+    let tables: Vec<OnceCell<Vec<[u16; 4]>>> = vec![OnceCell::new(); orders.len().pow(2)];
+    let table = |edge: Edge| {
+        let (from, to) = (usize::from(edge.from), usize::from(edge.to));
+        let arrival = |(&order, kind): (&u16, u8)| [order, kind.into(), cost(kind.into()), 0];
+        &tables[from * orders.len() + to].get_or_init(|| {
+            steps
+                .table(from, to)
+                .iter()
+                .zip(steps.kinds_at(from))
+                .map(arrival)
+                .collect()
+        })[..]
+    };
+    let follow = |&order: &usize, table: &&[[u16; 4]]| {
+        let [order, kind, cost, _] = table[order];
+        Arrival {
+            order: order.into(),
+            kind: kind.into(),
+            cost: cost.into(),
+        }
     };
     run(
         spec,
         layout,
         distances,
         monitor,
-        with_tables,
+        table,
         |order| order as usize,
-        |&order, &(shape, next, kinds)| (shape, next[order].into(), kinds[order].into()),
+        follow,
     )
 }
 
-/// `follow` takes an order as `open` gives it along an edge as `prepare` gives it, and returns
-/// the next shape, the next order and the kind that moved.
+/// `follow` takes an order as `open` gives it along an edge as `prepare` gives it.
 fn run<E, O>(
     spec: &Spec,
     layout: &Layout,
@@ -85,20 +106,20 @@ fn run<E, O>(
     monitor: &Monitor,
     prepare: impl Fn(Edge) -> E,
     open: impl Fn(u64) -> O,
-    follow: impl Fn(&O, &E) -> (u32, u64, usize),
+    follow: impl Fn(&O, &E) -> Arrival,
 ) -> Result<Summary> {
     let shapes = layout.shapes();
-    let edges: Rows<E> = shapes
-        .iter()
-        .map(|&shape| edges_of(layout, shape).map(&prepare))
-        .collect();
     let (per_shape, halving) = (layout.orders_per_shape(), u32::from(layout.is_halved()));
     let entry =
         |shape: u32, order: u64| (u64::from(shape) * per_shape + (order >> halving)) as usize;
-    let costs: Vec<u32> = spec.kinds.iter().map(|kind| kind.cost.into()).collect();
+    let prepared = |edge: Edge| (edge.next.0, prepare(edge));
+    let edges: Rows<(u32, E)> = shapes
+        .iter()
+        .map(|&shape| edges_of(layout, shape).map(prepared))
+        .collect();
 
     distances.fill(UNREACHED);
-    let mut queues = vec![VecDeque::new(); costs.len().max(1)];
+    let mut queues = vec![VecDeque::new(); spec.kinds.len().max(1)];
     layout.each_goal(spec, |Rank(goal)| {
         if std::mem::replace(&mut distances[goal as usize], 0) != 0 {
             let placement = layout.placement(shapes[(goal / per_shape) as usize], goal % per_shape);
@@ -113,7 +134,7 @@ fn run<E, O>(
 
     let (mut histogram, mut done) = (Vec::new(), 0);
     let mut current = [Waiting::default(); BATCH];
-    let mut improved = vec![(Waiting::default(), 0); BATCH * layout.graph().link_count() + 1];
+    let mut improved = vec![(0, 0, 0); BATCH * layout.graph().link_count() + 1];
     while let Some(depth) = queues
         .iter()
         .filter_map(|queue| Some(queue.front()?.distance))
@@ -140,25 +161,23 @@ fn run<E, O>(
                 let mut count = 0;
                 for at in &current[..taken] {
                     let opened = open(at.order);
-                    for edge in edges.row(at.shape as usize) {
-                        let (shape, order, kind) = follow(&opened, edge);
+                    for (shape, edge) in edges.row(at.shape as usize) {
+                        let Arrival { order, kind, cost } = follow(&opened, edge);
                         let (known, distance) =
-                            (&mut distances[entry(shape, order)], depth + costs[kind]);
-                        improved[count] = (
-                            Waiting {
-                                order,
-                                shape,
-                                distance,
-                            },
-                            kind,
-                        );
+                            (&mut distances[entry(*shape, order)], depth + cost);
+                        improved[count] = (order, *shape, kind as u32);
                         count += usize::from(distance < *known);
                         *known = distance.min(*known);
                     }
                 }
-                improved[..count]
-                    .iter()
-                    .for_each(|&(next, kind)| queues[kind].push_back(next));
+                for &(order, shape, kind) in &improved[..count] {
+                    let distance = depth + u32::from(spec.kinds[kind as usize].cost);
+                    queues[kind as usize].push_back(Waiting {
+                        order,
+                        shape,
+                        distance,
+                    });
+                }
                 found += taken as u64;
                 if taken < BATCH {
                     break;

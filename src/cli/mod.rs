@@ -16,6 +16,7 @@ mod man;
 mod output;
 mod palette;
 mod play;
+mod printer;
 mod progress;
 mod queries;
 mod question;

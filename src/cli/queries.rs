@@ -10,10 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::args::Target;
 use super::explain::Explainer;
-use super::output::{Object, Output};
+use super::output::Output;
+use super::printer::Printer;
 use super::question::{Prepared, Question};
 use super::session::Session;
-use crate::error::{Error, ErrorKind, Result, excerpt, quoted, reject};
+use crate::error::{Error, ErrorKind, Result, quoted, reject};
 use crate::notation::{Batch, Pair, Query, QueryParser};
 use crate::puzzle::Goal;
 use crate::search::{Algorithm, HeuristicKind, Solver};
@@ -318,45 +319,5 @@ impl<'a, T: Task> Driver<'a, T> {
             }
             Ok(())
         })
-    }
-}
-
-/// Puts each position's result, or its failure, in its place.
-struct Printer<'a> {
-    session: &'a Session,
-    out: Output,
-    json: bool,
-    marks_errors: bool,
-}
-
-impl Printer<'_> {
-    fn mark_error(&mut self, position: &str, error: &Error) -> Result<()> {
-        if self.json {
-            let object = Object::default()
-                .with("position", excerpt(position, 200))
-                .with("status", "error");
-            self.out
-                .line(object.with("cost", ()).with("reason", error.to_string()))?;
-        } else if self.marks_errors {
-            self.out.line("error")?;
-        }
-        self.session.complain(error);
-        Ok(())
-    }
-
-    /// One position's failure ends the command only if the others would meet it too.
-    fn conclude(&mut self, question: &Question<'_>, result: Result<()>) -> Result<()> {
-        match result {
-            Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::TooLarge) => {
-                self.mark_error(&question.position_text(), &error)
-            }
-            Ok(()) if !question.solver().is_lookup() => self.out.flush(),
-            result => result,
-        }
-    }
-
-    fn abandon(&self, error: &Error) {
-        self.session.complain(error);
-        self.session.store.monitor.cancelled.store(true, Relaxed);
     }
 }

@@ -5,17 +5,19 @@ use std::sync::{Once, OnceLock};
 use num_bigint::BigUint;
 
 use super::depth_first::{Descent, Style};
-use super::explorer::{Hashed, SmallIndex};
+use super::explorer::Hashed;
 use super::guide::Guide;
 use super::heuristic::{Estimator, Heuristic, HeuristicKind, Source};
 use super::meter::{Halt, Limits, Meter};
 use super::parallel::{Automata, Seat};
+use super::report::{Outcome, Report};
 use super::routes::Routes;
+use super::small_index::SmallIndex;
 use super::space::Space;
 use super::state::{State, with_state};
 use super::{astar, bfs, count, dfbnb, dfid, idastar, lookup, parallel};
 use crate::error::{ErrorKind, Result};
-use crate::puzzle::{Cost, Goal, Judge, LowerBound, Position, Route, Solvability};
+use crate::puzzle::{Cost, Goal, Judge, Position, Route, Solvability};
 use crate::store::{Store, Table};
 
 /// How much DFBnB's first, quick search for some route trusts the estimate.
@@ -37,32 +39,6 @@ pub enum Algorithm {
     IdaStar,
     /// Depth-first branch and bound.
     Dfbnb,
-}
-
-/// How a search ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// It found this route.
-    Solved(Route),
-    /// It proved that there is no route.
-    Unsolvable,
-    /// It reached a limit, having proved only this much.
-    GaveUp(LowerBound),
-}
-
-/// A search's outcome and what it took.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Report {
-    /// The route, or why there is none.
-    pub outcome: Outcome,
-    /// Whether the route is proved to be the cheapest.
-    pub optimal: bool,
-    /// How many nodes were generated, repeats included and the start not.
-    pub generated: u64,
-    /// How many nodes were expanded.
-    pub expanded: u64,
 }
 
 /// Finds routes to one goal: from a complete table where there is one, else by search.

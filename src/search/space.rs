@@ -14,6 +14,8 @@ pub(super) struct Space<S> {
     groups: Vec<LinkGroup>,
     costs: PieceMap<Cost>,
     open: S,
+    /// Then the last move shows where it is.
+    has_one_blank: bool,
     goal: Goal,
     target: Target<S>,
 }
@@ -59,6 +61,7 @@ impl<S: State> Space<S> {
                     .unwrap_or_default()
             }),
             open: S::pack(&marked),
+            has_one_blank: goal.inventory().blanks() == 1,
             goal: goal.clone(),
             target: goal
                 .only_position()
@@ -127,10 +130,15 @@ impl<S: State> Space<S> {
         for group in &self.groups {
             let undo = group.touching[last.from().index()].0 & group.touching[last.to().index()].1;
             let (mut into_blank, mut barred) = (0, undo);
-            state.each_blank(&self.open, |blank| {
+            let mut add_blank = |blank: Cell| {
                 let (entering, leaving) = group.touching[blank.index()];
                 (into_blank, barred) = (into_blank | entering, barred | leaving);
-            });
+            };
+            if self.has_one_blank && last != Move::default() {
+                add_blank(last.from())
+            } else {
+                state.each_blank(&self.open, add_blank)
+            }
             for link in CellSet(into_blank & !barred) {
                 let (from, to) = group.ends[link.index()];
                 let piece = state.at(from);

@@ -6,6 +6,7 @@ mod format;
 mod jobs;
 mod patterns;
 mod plan;
+mod proof;
 mod recipe;
 mod resources;
 mod section;

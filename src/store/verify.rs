@@ -2,22 +2,17 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use super::recipe::Wanted;
 use super::section::Section;
-use super::{Database, Store, Stored};
+use super::{Database, Store, Stored, lock, proof};
 use crate::build::Summary;
 use crate::error::{Error, ErrorKind, Result};
-use crate::index::{Placement, Rank, Shape, Spec};
-use crate::monitor::{Event, Monitor};
-use crate::puzzle::{Piece, Puzzle};
+use crate::index::Spec;
+use crate::puzzle::Puzzle;
 use crate::units::size;
-
-/// How many entries a task of a proof takes; a whole number of bitmap words.
-const TASK: u64 = 1 << 14;
 
 impl Store {
     /// Opens a listed file, checking its header alone. `argument` is what rebuilds it.
@@ -52,14 +47,9 @@ impl Store {
             .ok_or_else(|| database.damaged("its tables are not those that its header lists"))?;
         let prove = |spec: &Spec| {
             let section = Section::new(database.clone(), spec, &self.shared.layouts)?;
-            let proof = Proof {
-                spec,
-                shapes: section.layout.shapes(),
-                section,
-                monitor: &self.monitor,
-            };
+
             let (bitmaps, memory) = (
-                proof.section.layout.entries() as f64 / 8.0 * 3.0,
+                section.layout.entries() as f64 / 8.0 * 3.0,
                 self.memory() as f64,
             );
             if bitmaps > memory {
@@ -68,11 +58,7 @@ impl Store {
                     "a proof needs {bitmaps} of memory, but the limit is {memory}; leave out --deep"
                 )));
             }
-            if proof.section.encoding.is_compact() {
-                proof.by_levels()
-            } else {
-                proof.by_local_rule()
-            }
+            proof::prove(spec, section, &self.monitor)
         };
         let summary = Summary::merged(self.in_parallel(|| specs.par_iter().map(prove).collect())?);
         if summary != details.summary || summary.max() != database.header().max {
@@ -93,7 +79,7 @@ impl Store {
             .filter(|stored| stored.label() == puzzle.definition().label)
         {
             // A file that this store has open has been read already, as far as it passed.
-            let open = super::lock(&self.shared.open).get(&stored.key()).cloned();
+            let open = lock(&self.shared.open).get(&stored.key()).cloned();
             let found = if open.is_some() {
                 Ok(open)
             } else {
@@ -104,164 +90,10 @@ impl Store {
             if checked.is_err_and(|error| error.kind() == ErrorKind::Damaged)
                 && folder.remove(stored)?
             {
-                super::lock(&self.shared.open).remove(&stored.key());
+                lock(&self.shared.open).remove(&stored.key());
                 discarded.push(folder.path_of(stored));
             }
         }
         Ok(discarded)
-    }
-}
-
-struct Proof<'a> {
-    spec: &'a Spec,
-    section: Section,
-    shapes: Vec<Shape>,
-    monitor: &'a Monitor,
-}
-
-/// A bit for each entry.
-struct Marks(Vec<AtomicU64>);
-
-impl Marks {
-    fn has(&self, entry: u64) -> bool {
-        self.0[entry as usize / 64].load(Relaxed) >> (entry % 64) & 1 == 1
-    }
-
-    /// Says whether the mark is new.
-    fn add(&self, entry: u64) -> bool {
-        !self.has(entry)
-            && self.0[entry as usize / 64].fetch_or(1 << (entry % 64), Relaxed) >> (entry % 64) & 1
-                == 0
-    }
-
-    fn within(&self, range: std::ops::Range<u64>) -> impl Iterator<Item = u64> {
-        let words = range
-            .step_by(64)
-            .filter(|&entry| self.0[entry as usize / 64].load(Relaxed) != 0);
-        words
-            .flat_map(|entry| entry..entry + 64)
-            .filter(|&entry| self.has(entry))
-    }
-}
-
-impl Proof<'_> {
-    fn entries(&self) -> u64 {
-        self.section.layout.entries()
-    }
-
-    fn no_marks(&self) -> Marks {
-        Marks(bytemuck::zeroed_vec(self.entries().div_ceil(64) as usize))
-    }
-
-    fn goals(&self) -> Marks {
-        let goals = self.no_marks();
-        self.section
-            .layout
-            .each_goal(self.spec, |Rank(goal)| _ = goals.add(goal));
-        goals
-    }
-
-    fn neighbours(&self, entry: u64) -> impl Iterator<Item = (Rank, Piece)> {
-        let layout = &self.section.layout;
-        let shape = self.shapes[(entry / layout.orders_per_shape()) as usize];
-        let at: Placement = layout.placement(shape, entry % layout.orders_per_shape());
-        shape.slides(layout.graph()).filter_map(move |(from, to)| {
-            Some((layout.rank(&at.after(from, to))?, at.piece_in(from)))
-        })
-    }
-
-    /// Adds up `work` over all entries, a range at a time.
-    fn in_tasks(&self, work: impl Fn(std::ops::Range<u64>) -> Result<u64> + Sync) -> Result<u64> {
-        let task = |number: u64| {
-            self.monitor
-                .check()
-                .and_then(|()| work(number * TASK..((number + 1) * TASK).min(self.entries())))
-        };
-        (0..self.entries().div_ceil(TASK))
-            .into_par_iter()
-            .map(task)
-            .sum()
-    }
-
-    fn wrong(&self, entry: u64) -> Error {
-        self.section.database.damaged(format_args!(
-            "entry {entry} does not follow from its neighbours"
-        ))
-    }
-
-    /// Zero exactly at the goals, and elsewhere the least of move cost plus neighbour's distance.
-    fn by_local_rule(&self) -> Result<Summary> {
-        let (goals, encoding, done) = (self.goals(), self.section.encoding, AtomicU64::new(0));
-        let distance = |entry: Rank| {
-            self.section.code(entry).map(|code| {
-                if encoding.is_unreachable(code) {
-                    u64::MAX
-                } else {
-                    code.into()
-                }
-            })
-        };
-        self.in_tasks(|range| {
-            let len = range.end - range.start;
-            for entry in range {
-                let mut least = if goals.has(entry) { 0 } else { u64::MAX };
-                for (next, piece) in self.neighbours(entry) {
-                    least = least.min(
-                        distance(next)?.saturating_add(self.spec.kinds[piece.kind()].cost.into()),
-                    );
-                }
-                if distance(Rank(entry))? != least {
-                    return Err(self.wrong(entry));
-                }
-            }
-            self.monitor.report(Event::Proving {
-                done: done.fetch_add(len, Relaxed) + len,
-                total: self.entries(),
-            });
-            Ok(0)
-        })?;
-        self.section.survey(Summary::MAX_HARDEST)
-    }
-
-    /// A compact entry is only a remainder, so the rule is applied outwards from the goals.
-    fn by_levels(&self) -> Result<Summary> {
-        let (seen, mut frontier, encoding) = (self.goals(), self.goals(), self.section.encoding);
-        let (mut summary, mut done) = (Summary::default(), 0);
-        for depth in 0.. {
-            let next = self.no_marks();
-            let found = self.in_tasks(|range| {
-                frontier.within(range).try_fold(0, |found, entry| {
-                    if self.section.code(Rank(entry))? != encoding.code(depth) {
-                        return Err(self.wrong(entry));
-                    }
-                    self.neighbours(entry).for_each(|(Rank(neighbour), _)| {
-                        _ = seen.add(neighbour) && next.add(neighbour)
-                    });
-                    Ok(found + 1)
-                })
-            })?;
-            if found == 0 {
-                break;
-            }
-            summary.histogram.push((depth, found));
-            summary.hardest = frontier
-                .within(0..self.entries())
-                .take(Summary::MAX_HARDEST)
-                .collect();
-            (frontier, done) = (next, done + found);
-            self.monitor.report(Event::Proving {
-                done,
-                total: self.entries(),
-            });
-        }
-        self.in_tasks(|range| {
-            for entry in range.filter(|&entry| !seen.has(entry)) {
-                if !encoding.is_unreachable(self.section.code(Rank(entry))?) {
-                    return Err(self.wrong(entry));
-                }
-            }
-            Ok(0)
-        })?;
-        Ok(summary)
     }
 }
