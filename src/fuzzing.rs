@@ -14,7 +14,9 @@ static PUZZLES: LazyLock<[Puzzle; 3]> = LazyLock::new(|| {
 pub fn read_as_everything(bytes: &[u8]) {
     for puzzle in &*PUZZLES {
         if let Ok(mut batch) = Batch::new(puzzle, Box::new(Cursor::new(bytes.to_vec())), "batch") {
-            while let Ok(Some(_)) = batch.next() {}
+            while batch.skim(|pairs| Ok(pairs.len())).is_ok() && matches!(batch.next(), Ok(Some(_)))
+            {
+            }
         }
     }
     let Ok(text) = read_text_from(bytes) else {

@@ -222,3 +222,56 @@ fn every_command_has_an_example_a_completion_and_a_place_in_the_manual() {
         );
     }
 }
+
+#[test]
+fn check_names_an_illegal_move_even_if_the_search_gives_up() {
+    let hardest = "_ 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1";
+    let run = Sandbox::new()
+        .run(&["check", "4x4", hardest, "5", "--node-limit", "100"])
+        .exits(1);
+    let lines: Vec<_> = run.stdout.lines().collect();
+    assert!(
+        lines[0].starts_with("move 1 is illegal") && lines[1].starts_with("gave up: at least"),
+        "{lines:?}"
+    );
+}
+
+#[test]
+fn a_build_short_of_memory_never_weakens_what_is_there() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&["build", "4x4", "--memory", "1K"])
+        .exits(1)
+        .says("no pattern database fits");
+    assert!(sandbox.databases().is_empty());
+    sandbox.ok(&[
+        "build",
+        "4x4",
+        "--patterns",
+        "1,2,3,4/5,6,7,8/9,10,11,12/13,14,15",
+    ]);
+    let before = sandbox.ok(&["list"]);
+    sandbox.ok(&["build", "4x4", "--memory", "100K"]);
+    assert_eq!(sandbox.ok(&["list"]), before);
+}
+
+#[test]
+fn counting_cheapest_routes_ignores_cheap_detours() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "dear.toml",
+        "size = [3, 2]\nhome = 'A B C/D _ _'\n[costs]\nA = 65535",
+    );
+    let count = [
+        "solve",
+        "dear.toml",
+        "B A C/D _ _",
+        "--count",
+        "--node-limit",
+        "20000",
+    ];
+    assert_eq!(
+        sandbox.ok(&[&count[..], &["--heuristic", "none"]].concat()),
+        sandbox.ok(&count)
+    );
+}

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::args::{Named, Target};
+use super::args::{LimitArgs, Named, Target};
 use super::files;
 use super::output::{Object, Output};
 use super::session::{Exit, Session};
 use crate::error::{Result, counted};
 use crate::notation::{Notation, ReadMoves, read_moves};
 use crate::puzzle::{Cost, Goal, Position, Puzzle};
-use crate::search::{Review, Solver};
+use crate::search::{Loss, Review, Solver};
 
 /// Say whether moves are legal, reach the goal and are optimal, and which is the first mistake
 #[derive(clap::Args)]
@@ -29,6 +29,8 @@ pub(super) struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
 pub(super) fn run(args: &Args, session: &Session) -> Result<()> {
@@ -38,21 +40,42 @@ pub(super) fn run(args: &Args, session: &Session) -> Result<()> {
         let notation = Named(moves.notation).name();
         session.note(format_args!("reading the moves as --notation {notation}"));
     }
-    let review =
-        session.patiently(|| Solver::new(&session.store, &goal)?.review(&start, &moves.legal))?;
-    let findings = Findings {
-        puzzle: goal.puzzle(),
-        moves,
-        review,
-    };
-    if !findings.succeeds() {
+    let end = moves
+        .legal
+        .iter()
+        .fold(start, |position, &step| position.after(step));
+    let succeeds = moves.illegal.is_none() && goal.contains(&end);
+    if !succeeds {
         session.flag(Exit::Failed);
     }
-    let mut out = Output::stdout();
-    match args.json {
-        true => out.line(findings.object())?,
-        false => findings.print(&mut out)?,
+    let (attempt, mut out) = (
+        Attempt {
+            puzzle: goal.puzzle(),
+            moves,
+            succeeds,
+        },
+        Output::stdout(),
+    );
+    if !args.json {
+        // Known at once, while the rest may take a long search.
+        out.line(attempt.legality())?;
+        out.flush()?;
     }
+    session.patiently(|| {
+        let review = Solver::new(&session.store, &goal)?.review(
+            &start,
+            &attempt.moves.legal,
+            args.limits.limits(),
+        )?;
+        if matches!(review, Review::GaveUp(_)) {
+            session.gave_up();
+        }
+        if args.json {
+            out.line(attempt.object(&review))
+        } else {
+            attempt.print(&review, &mut out)
+        }
+    })?;
     out.flush()
 }
 
@@ -70,16 +93,17 @@ impl Args {
     }
 }
 
-struct Findings<'a> {
+struct Attempt<'a> {
     puzzle: &'a Puzzle,
     moves: ReadMoves,
-    /// Of the moves before any illegal one.
-    review: Review,
+    /// Whether every move is legal and the last reaches the goal.
+    succeeds: bool,
 }
 
-impl Findings<'_> {
-    fn succeeds(&self) -> bool {
-        self.moves.illegal.is_none() && self.review.reaches_goal
+impl Attempt<'_> {
+    /// Of the moves before any illegal one.
+    fn cost(&self) -> Cost {
+        self.moves.legal.iter().map(|step| step.cost()).sum()
     }
 
     /// The illegal move's number, from 1.
@@ -87,62 +111,77 @@ impl Findings<'_> {
         (self.moves.illegal.as_ref()).map(|_| self.moves.legal.len() + 1)
     }
 
-    fn better_move(&self) -> Option<String> {
-        let better = self.review.first_loss.as_ref()?.better?;
-        Some(self.puzzle.move_text(better, self.moves.notation))
+    fn better_move(&self, loss: &Loss) -> Option<String> {
+        Some(self.puzzle.move_text(loss.better?, self.moves.notation))
     }
 
-    fn object(&self) -> Object {
-        let Self { moves, review, .. } = self;
-        let first_loss = review.first_loss.as_ref().map(|loss| loss.index + 1);
-        Object::default()
-            .with("legal", moves.illegal.is_none())
-            .with("reaches_goal", self.succeeds())
-            .with("cost", review.cost.get())
-            .with("optimal_cost", review.optimal_cost.map(Cost::get))
+    fn object(&self, review: &Review) -> Object {
+        let (optimum, loss) = match review {
+            Review::Judged {
+                optimum,
+                first_loss,
+            } => (Some(*optimum), first_loss.as_ref()),
+            _ => (None, None),
+        };
+        let first_loss = loss.map(|loss| loss.index + 1);
+        let object = Object::default()
+            .with("legal", self.moves.illegal.is_none())
+            .with("reaches_goal", self.succeeds)
+            .with("cost", self.cost().get())
+            .with("optimal_cost", optimum.map(Cost::get))
             .with("first_mistake", self.illegal_move().or(first_loss))
-            .with("optimal", self.succeeds() && first_loss.is_none())
+            .with("optimal", self.succeeds && optimum == Some(self.cost()))
             .with("first_loss", first_loss)
-            .with("better", self.better_move())
-            .with("reason", moves.illegal.as_deref())
-            .with("notation", Named(moves.notation).name())
+            .with("better", loss.and_then(|loss| self.better_move(loss)))
+            .with("reason", self.moves.illegal.as_deref())
+            .with("notation", Named(self.moves.notation).name());
+        match review {
+            Review::GaveUp(bound) => object.with("lower_bound", bound.get()),
+            _ => object,
+        }
     }
 
-    fn print(&self, out: &mut Output) -> Result<()> {
-        let Self {
-            puzzle,
-            moves,
-            review,
-        } = self;
+    fn legality(&self) -> String {
         let effort = format!(
             "{}, cost {}",
-            counted(moves.legal.len(), "move"),
-            review.cost
+            counted(self.moves.legal.len(), "move"),
+            self.cost()
         );
-        out.line(match self.illegal_move().zip(moves.illegal.as_ref()) {
+        match self.illegal_move().zip(self.moves.illegal.as_ref()) {
             Some((number, reason)) => format!("move {number} is illegal: {reason}"),
-            None if review.reaches_goal => format!("legal, and reaches the goal in {effort}"),
+            None if self.succeeds => format!("legal, and reaches the goal in {effort}"),
             None => format!("legal, but does not reach the goal ({effort})"),
+        }
+    }
+
+    fn print(&self, review: &Review, out: &mut Output) -> Result<()> {
+        out.line(match *review {
+            Review::Unsolvable => "no moves can reach the goal from this position".into(),
+            Review::GaveUp(bound) => format!("gave up: {bound}"),
+            Review::Judged { optimum, .. } if !self.succeeds => {
+                format!("the least cost is {optimum}")
+            }
+            Review::Judged { optimum, .. } if optimum == self.cost() => "optimal".into(),
+            Review::Judged { optimum, .. } => format!("not optimal: the least cost is {optimum}"),
         })?;
-        out.line(match review.optimal_cost {
-            None => "no moves can reach the goal from this position".into(),
-            Some(cost) if self.succeeds() && cost == review.cost => "optimal".into(),
-            Some(cost) if self.succeeds() => format!("not optimal: the least cost is {cost}"),
-            Some(cost) => format!("the least cost is {cost}"),
-        })?;
-        let Some(loss) = &review.first_loss else {
+        let Review::Judged {
+            first_loss: Some(loss),
+            ..
+        } = review
+        else {
             return Ok(());
         };
-        let (number, played) = (
-            loss.index + 1,
-            puzzle.move_text(moves.legal[loss.index], moves.notation),
-        );
-        let advice = match self.better_move() {
-            Some(better) => format!("{better} is better"),
-            None => "the goal had been reached".into(),
-        };
+        let played = self
+            .puzzle
+            .move_text(self.moves.legal[loss.index], self.moves.notation);
+        let advice = self
+            .better_move(loss)
+            .map_or("the goal had been reached".into(), |better| {
+                format!("{better} is better")
+            });
         out.line(format_args!(
-            "move {number} ({played}) loses {}; {advice}",
+            "move {} ({played}) loses {}; {advice}",
+            loss.index + 1,
             loss.extra
         ))
     }

@@ -48,12 +48,12 @@ impl Session {
         let listener = console.clone();
         store.monitor.listener = Some(Arc::new(move |event| listener.show(&event)));
 
-        // In this order, so that a second Ctrl-C is abrupt. Without a handler it is abrupt anyway.
+        // A second signal changes nothing, since wrappers such as `timeout` send two.
         let is_abrupt = Arc::new(AtomicBool::new(true));
         flag::register_conditional_shutdown(SIGINT, Exit::Interrupted as i32, is_abrupt.clone())
             .ok();
         flag::register(SIGINT, store.monitor.cancelled.clone()).ok();
-        flag::register(SIGINT, is_abrupt.clone()).ok();
+
         // A file-size limit should fail the write, as a full disk does, and not kill the process.
         #[cfg(unix)]
         flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::heuristic::{Estimate, Estimator, Heuristic};
 use super::meter::{Halt, Meter};
@@ -18,8 +18,8 @@ use crate::puzzle::{Cost, Move, Position};
 
 type Layer<S> = FxHashMap<(S, Move), (Estimate<Sums>, BigUint)>;
 
-/// How many routes cost at most `bound`. If `bound` is the optimum, no route can undo a move,
-/// so the last move need not be told apart.
+/// How many routes cost at most `bound`. If that is the optimum, a route reaches each position as
+/// cheaply as can be, so later arrivals are dropped and the last move need not be told apart.
 pub(super) fn routes_within<S: State>(
     space: &Space<S>,
     heuristic: &Heuristic,
@@ -36,18 +36,23 @@ pub(super) fn routes_within<S: State>(
         (estimate, BigUint::from(1_u8)),
     )]);
     let (mut layers, mut waiting) = (BTreeMap::from([(Cost::ZERO, first)]), 1);
+    let mut reached = FxHashSet::default();
     while let Some((cost, layer)) = layers.pop_first() {
         let len = layer.len();
         for ((state, last), (estimate, ways)) in layer {
+            if is_optimum && !reached.insert(state) {
+                continue;
+            }
             if space.is_goal(&state) {
                 total += ways;
                 continue;
             }
             meter.expand()?;
             meter.afford(
-                waiting
-                    * (3 * size_of::<(S, Move, Estimate<Sums>, BigUint)>()
-                        + ways.bits() as usize / 8),
+                3 * size_of::<S>() * reached.len()
+                    + waiting
+                        * (3 * size_of::<(S, Move, Estimate<Sums>, BigUint)>()
+                            + ways.bits() as usize / 8),
             )?;
             space.each_move::<Error>(&state, last, |step| {
                 meter.generated += 1;

@@ -102,6 +102,10 @@ pub(crate) struct Meter<'a> {
     /// No route is cheaper than this.
     proven: Cost,
     next_renewal: u64,
+    /// The part of its memory, one in so many, that the search may take.
+    memory_share: u64,
+    /// A way to need less memory, to end a message with.
+    pub(super) thriftier: &'static str,
     watcher: Option<Watcher<'a>>,
 }
 
@@ -118,6 +122,8 @@ impl<'a> Meter<'a> {
             expanded: 0,
             proven: Cost::ZERO,
             next_renewal: 0,
+            memory_share: 1,
+            thriftier: ", or use --algorithm idastar",
             watcher: None,
         }
     }
@@ -186,6 +192,12 @@ impl<'a> Meter<'a> {
                 .searching()
                 .load(std::sync::atomic::Ordering::Relaxed)
                 .max(1) as u64
+            / self.memory_share
+    }
+
+    /// For a search that follows one which ran out: the allocator may keep some of what that freed.
+    pub(super) fn halve_memory(&mut self) {
+        self.memory_share *= 2;
     }
 
     pub(super) fn afford(&self, bytes: usize) -> Result<()> {
@@ -194,7 +206,8 @@ impl<'a> Meter<'a> {
         }
         let (memory, bound) = (size(self.memory() as f64), self.lower_bound());
         Err(Error::too_large(format!(
-            "the search needs more than {memory} of memory (the cost is {bound}); raise --memory, or use --algorithm idastar"
+            "the search needs more than {memory} of memory (the cost is {bound}); raise --memory{}",
+            self.thriftier
         )))
     }
 }

@@ -34,7 +34,7 @@ pub use heuristic::{Heuristic, HeuristicKind};
 pub use meter::Limits;
 pub(crate) use meter::{Halt, Meter};
 pub use report::{Outcome, Report};
-pub(crate) use review::Review;
+pub(crate) use review::{Loss, Review};
 pub use routes::Routes;
 pub(crate) use scramble::Scrambler;
 pub use solver::{Algorithm, Solver};

@@ -166,8 +166,10 @@ impl Solver {
         let Some(max) = max else {
             let optimum = self.route(start, meter)?.map(|route| route.cost());
             meter.prove(optimum.unwrap_or_default());
+            meter.thriftier = "";
             return Ok(optimum);
         };
+        meter.thriftier = ", or lower --max-cost";
         meter.prove(
             self.heuristic()?
                 .start(start)?
@@ -234,13 +236,10 @@ impl Solver {
         let opened = self.heuristic.get_or_init(|| {
             let heuristic = Heuristic::new(&self.store, &self.goal, self.kind)?;
             if let (Source::Patterns(patterns), None) = (&heuristic.source, &self.table) {
-                let note = |command: &String| {
-                    format!("using small pattern databases; `{command}` makes searches faster")
-                };
                 patterns
                     .upgrade
                     .iter()
-                    .for_each(|command| self.store.monitor.note(note(command)));
+                    .for_each(|command| self.store.recommend(command));
             }
             Ok(heuristic)
         });
@@ -278,6 +277,7 @@ impl Solver {
             // A* sees repeats, and ends when the positions do; IDA* carries on where memory ends.
             None => match self.informed(Algorithm::AStar, start, is_solvable, meter) {
                 Err(Halt::Failed(error)) if error.kind() == ErrorKind::TooLarge => {
+                    meter.halve_memory();
                     self.informed(Algorithm::IdaStar, start, is_solvable, meter)
                 }
                 result => result,

@@ -18,7 +18,7 @@ mod writer;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use etcetera::BaseStrategy;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -57,6 +57,7 @@ struct Shared {
     declined: Mutex<FxHashSet<Fingerprint>>,
     /// How many threads are searching.
     searching: AtomicUsize,
+    recommendation: OnceLock<()>,
 }
 
 impl Store {

@@ -62,9 +62,17 @@ impl Store {
         }
         let patterns = self.patterns_of(goal, &self.quick_partitions(goal))?;
         Ok(Patterns {
-            upgrade: Some(build_command(goal)),
+            upgrade: (!patterns.views.iter().all(Vec::is_empty)).then(|| build_command(goal)),
             ..patterns
         })
+    }
+
+    /// Mentions the command that builds stronger patterns, once however many goals there are.
+    pub(crate) fn recommend(&self, command: &str) {
+        let note = format!("using small pattern databases; `{command}` makes searches faster");
+        self.shared
+            .recommendation
+            .get_or_init(|| self.monitor.note(note));
     }
 
     /// These partitions and their mirror images, built now where they are missing.

@@ -68,15 +68,37 @@ impl Store {
                     None => self.complete_recipe(goal),
                 };
                 if matches!(request, Request::Best) && !self.fits(&complete) {
-                    pattern_recipes(
-                        goal,
-                        &choose_partitions(goal, self.allowance(FULL_PATTERN_SECONDS)),
-                    )
+                    self.best_patterns(goal).unwrap_or(vec![complete])
                 } else {
                     vec![complete]
                 }
             }
         })
+    }
+
+    /// The strongest patterns that fit, or those in use if they are stronger. None if none fits.
+    fn best_patterns(&self, goal: &Goal) -> Option<Vec<Recipe>> {
+        let chosen = pattern_recipes(
+            goal,
+            &choose_partitions(goal, self.allowance(FULL_PATTERN_SECONDS)),
+        );
+        let listed = self
+            .listed_partitions(goal)
+            .ok()
+            .flatten()
+            .map(|partitions| pattern_recipes(goal, &partitions));
+        let listed = listed.filter(|recipes| self.check_fit(recipes).is_ok());
+        let entries = |recipes: &Vec<Recipe>| {
+            recipes
+                .iter()
+                .map(|recipe| recipe.estimate.entries as u64)
+                .sum::<u64>()
+        };
+        listed
+            .into_iter()
+            .chain([chosen])
+            .max_by_key(entries)
+            .filter(|recipes| entries(recipes) > 0)
     }
 
     /// The complete table, compact if bytes would not fit.
@@ -130,7 +152,7 @@ impl Store {
     }
 
     /// Files that already serve need no room.
-    fn check_fit(&self, recipes: &[Recipe]) -> Result<()> {
+    pub(super) fn check_fit(&self, recipes: &[Recipe]) -> Result<()> {
         let missing = || {
             recipes
                 .iter()
@@ -181,10 +203,10 @@ impl Store {
                 size(need.disk)
             );
         }
-        let patterns = pattern_recipes(
-            goal,
-            &choose_partitions(goal, self.allowance(FULL_PATTERN_SECONDS)),
-        );
+        let Some(patterns) = self.best_patterns(goal) else {
+            return "no pattern database fits either, so searches will use Manhattan distance"
+                .into();
+        };
         let disk = size(patterns.iter().map(|recipe| recipe.estimate.disk).sum());
         format!(
             "pattern databases would fit ({disk}): `{}` makes them",

@@ -130,7 +130,9 @@ impl Store {
             return Ok(table);
         }
         let recipe = self.complete_recipe(goal);
-        self.approve(goal, std::slice::from_ref(&recipe))?;
+        let remedy = "this needs the complete table, though a plain `distance` or `solve` does not";
+        self.check_fit(std::slice::from_ref(&recipe))
+            .map_err(|error| error.advise(remedy))?;
         self.table_in(
             self.find_or_build(&recipe)?,
             goal,
