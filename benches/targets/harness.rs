@@ -151,6 +151,8 @@ impl Bench {
                 .keep()
                 .unwrap()
         });
+        // On Linux a child's peak memory starts from its parent's, unless that is reset.
+        fs::write("/proc/self/clear_refs", "5").ok();
         let started = Instant::now();
         let used = command
             .stdout(stdout.0)
