@@ -58,8 +58,14 @@ impl Cpu {
         })
     }
 
-    pub fn is_fast(self) -> bool {
-        self.fast
+    /// Whether [`Self::transfer`] is worth using.
+    pub fn transfers_quickly(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if self.fast {
+            static IS_EMULATED: OnceLock<bool> = OnceLock::new();
+            return !IS_EMULATED.get_or_init(x86::emulates_pext);
+        }
+        false
     }
 
     /// Runs `work`, which must be `#[inline(always)]`, compiled for these instructions.
@@ -150,6 +156,14 @@ mod x86 {
     use std::arch::x86_64::*;
 
     use super::Transfer;
+
+    /// AMD's processors before Zen 3, and Hygon's, take `pext` and `pdep` a bit at a time.
+    pub fn emulates_pext() -> bool {
+        const ZEN_3: u32 = 0x19;
+        let (vendor, signature) = (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax);
+        let family = (signature >> 8 & 0xF) + (signature >> 20 & 0xFF);
+        matches!(&vendor, b"Auth" | b"Hygo") && family < ZEN_3
+    }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub fn run<R>(work: impl FnOnce() -> R) -> R {

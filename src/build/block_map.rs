@@ -4,7 +4,7 @@ use crate::kernels::{Cpu, Transfer, Transfers};
 
 /// A one-to-one map from some bits of a block to some bits of another, in two forms.
 pub(super) struct BlockMap {
-    /// For thin frontiers, and for processors without BMI2: a lookup for each set bit.
+    /// For thin frontiers, and for processors without a quick `pext`: a lookup for each set bit.
     by_bit: Vec<SourceWord>,
     /// For dense frontiers: a few transfers for each word, whatever it holds.
     by_word: Transfers,
@@ -35,7 +35,7 @@ impl BlockMap {
         }
         by_bit.retain(|source| source.mask != 0);
         by_bit.shrink_to_fit();
-        if !cpu.is_fast() {
+        if !cpu.transfers_quickly() {
             return Self {
                 by_bit,
                 by_word: Transfers::default(),
