@@ -138,6 +138,22 @@ fn only_bfs_searches_where_there_is_no_path() {
 }
 
 #[test]
+fn a_start_with_no_moves_has_no_path() {
+    let sandbox = Sandbox::new();
+    for algorithm in ALGORITHMS {
+        for (start, goal) in [
+            ("RXX/X_X/XXX", "BXX/X_X/XXX"),
+            ("RXX/X_X/XXX", "_XX/XRX/XXX"),
+            ("___/___/___", "R__/___/___"),
+            ("RRR/GGG/BBB", "GGG/RRR/BBB"),
+        ] {
+            let found = output(&sandbox, input(algorithm, start, goal), &[]);
+            assert_eq!(found, "no path\nNum: 0\nCost: inf");
+        }
+    }
+}
+
+#[test]
 fn with_time_adds_the_seconds() {
     let timed = input("BFS", START, GOAL).replace("no time", "with time");
     let found = output(&Sandbox::new(), timed, &[]);

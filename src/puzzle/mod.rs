@@ -27,6 +27,7 @@ pub(crate) use graph::Graph;
 use pieces::Tally;
 pub(crate) use pieces::{Inventory, Piece, PieceMap, PieceSet, Pieces};
 pub use position::Position;
+pub(crate) use route::Slide;
 pub use route::{Move, Route};
 pub(crate) use solvability::{Judge, Parities, Solvability, shape_parity};
 pub(crate) use sums::Sums;

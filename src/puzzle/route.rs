@@ -41,6 +41,11 @@ impl Move {
         Piece::from_code((self.0 >> 16) as u8)
     }
 
+    #[inline(always)]
+    pub(crate) fn slide(self) -> Slide {
+        Slide(self.0 as u32)
+    }
+
     pub(crate) fn reversed(self) -> Self {
         Self::new(self.to(), self.from(), self.piece(), self.cost())
     }
@@ -56,13 +61,29 @@ impl std::fmt::Debug for Move {
     }
 }
 
+/// A move without its cost, in half the room.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Slide(u32);
+
+impl Slide {
+    #[inline(always)]
+    pub fn piece(self) -> Piece {
+        self.costing(Cost::ZERO).piece()
+    }
+
+    #[inline(always)]
+    pub fn costing(self, cost: Cost) -> Move {
+        Move(u64::from(self.0) | cost.get() << 32)
+    }
+}
+
 /// Moves that lead from a position to a goal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Route(pub(crate) Vec<Move>);
 
 impl Route {
     /// The route from node 0 to node `end`, given each node's parent and the move from there.
-    pub(crate) fn traced(mut end: usize, link: impl Fn(usize) -> (usize, Move)) -> Self {
+    pub(crate) fn traced(mut end: usize, mut link: impl FnMut(usize) -> (usize, Move)) -> Self {
         let mut moves = Vec::new();
         while end != 0 {
             let (parent, step) = link(end);

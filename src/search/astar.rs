@@ -7,13 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::heuristic::{Estimate, Estimator};
 use super::meter::{Halt, Meter};
-use super::open_list::{OpenList, Waiting};
+use super::open_list::{OpenList, Ticket, Waiting};
 use super::space::Space;
 use super::state::State;
 use super::state_map::StateMap;
 use crate::error::Error;
 use crate::kernels::prefetch;
-use crate::puzzle::{Cost, Move, Position, Route};
+use crate::puzzle::{Cost, Position, Route};
 
 /// How many places ahead in the open list a large search fetches what it will need.
 const LOOKAHEAD: usize = 4;
@@ -22,25 +22,24 @@ const LOOKAHEAD: usize = 4;
 struct Node<S, M> {
     state: S,
     cost: Cost,
-    step: Move,
-    parent: u32,
+    ticket: Ticket,
     estimate: u32,
     memo: M,
 }
 
 struct Search<'a, S, E: Estimator> {
-    space: &'a Space<S>,
+    space: &'a Space,
     estimator: &'a E,
     greed: u64,
     /// Those taken so far, in that order, and their states.
     nodes: Vec<Node<S, E::Memo>>,
-    closed: StateMap<S, ()>,
+    closed: StateMap<S, 0>,
     open: OpenList,
 }
 
 /// With `greed` 1 the route is the cheapest. More trusts the estimate more, to find some route soon.
 pub(super) fn search<S: State, E: Estimator>(
-    space: &Space<S>,
+    space: &Space,
     estimator: &E,
     (state, estimate): (S, Estimate<E::Memo>),
     greed: u64,
@@ -62,8 +61,7 @@ pub(super) fn search<S: State, E: Estimator>(
     let mut next = Some(Node {
         state,
         cost: Cost::ZERO,
-        step: Move::default(),
-        parent: 0,
+        ticket: Ticket::default(),
         estimate: estimate.cost.get() as u32,
         memo: estimate.memo,
     });
@@ -71,10 +69,7 @@ pub(super) fn search<S: State, E: Estimator>(
         meter.show(|| search.listing(&node.state))?;
         search.nodes.push(node);
         if node.estimate == 0 && space.is_goal(&node.state) {
-            let nodes = &search.nodes;
-            return Ok(Some(Route::traced(nodes.len() - 1, |node| {
-                (nodes[node].parent as usize, nodes[node].step)
-            })));
+            return Ok(Some(search.route_to_last()));
         }
         if greed == 1 {
             meter.prove(search.open.total());
@@ -106,12 +101,12 @@ impl<S: State, E: Estimator> Search<'_, S, E> {
     fn expand(&mut self, node: &Node<S, E::Memo>) -> Result<u64, Error> {
         let (parent, before, is_large) = (
             self.nodes.len() as u32 - 1,
-            self.open.len(),
+            self.open.pushed(),
             self.closed.is_large(),
         );
         self.space.each_move::<Error>(
             &node.state,
-            node.step,
+            self.open[node.ticket].slide.costing(Cost::ZERO),
             #[inline(always)]
             |step| {
                 let estimate = self
@@ -126,7 +121,7 @@ impl<S: State, E: Estimator> Search<'_, S, E> {
                 self.open.push(
                     total,
                     Waiting {
-                        step,
+                        slide: step.slide(),
                         parent,
                         estimate: estimate as u32,
                     },
@@ -134,31 +129,23 @@ impl<S: State, E: Estimator> Search<'_, S, E> {
                 Ok(())
             },
         )?;
-        Ok((self.open.len() - before) as u64)
+        Ok((self.open.pushed() - before) as u64)
     }
 
     /// Closes the first child in the open list whose state is new.
     #[inline(always)]
     fn take(&mut self) -> Result<Option<Node<S, E::Memo>>, Error> {
-        while let Some(
-            child @ Waiting {
-                step,
-                parent,
-                estimate,
-            },
-        ) = self.open.pop()
-        {
-            if self.closed.is_large()
-                && let Some(later) = self.open.upcoming(3 * LOOKAHEAD)
-            {
-                prefetch(&self.nodes, later.parent as usize);
-                self.open
-                    .upcoming(LOOKAHEAD)
-                    .inspect(|soon| self.closed.prefetch(&self.state_of(soon)));
+        while let Some(ticket) = self.open.pop() {
+            if self.closed.is_large() {
+                self.prefetch_upcoming();
             }
-            let state = self.state_of(&child);
+            let child = self.open[ticket];
+            let (before, step) = (
+                &self.nodes[child.parent as usize],
+                self.space.priced(child.slide),
+            );
+            let state = before.state.after(step);
             if self.closed.entry(state).1 {
-                let before = &self.nodes[parent as usize];
                 let memo = self
                     .estimator
                     .after(&before.estimate(), &before.state, step)?
@@ -166,9 +153,8 @@ impl<S: State, E: Estimator> Search<'_, S, E> {
                 return Ok(Some(Node {
                     state,
                     cost: before.cost + step.cost(),
-                    step,
-                    parent,
-                    estimate,
+                    ticket,
+                    estimate: child.estimate,
                     memo,
                 }));
             }
@@ -176,15 +162,36 @@ impl<S: State, E: Estimator> Search<'_, S, E> {
         Ok(None)
     }
 
+    /// A child leads to its parent, and that to its slot, so each is fetched a little earlier.
     #[inline(always)]
-    fn state_of(&self, child: &Waiting) -> S {
-        self.nodes[child.parent as usize].state.after(child.step)
+    fn prefetch_upcoming(&self) {
+        let [soon, later, last] = [1, 2, 3].map(|stage| self.open.upcoming(stage * LOOKAHEAD));
+        if let (Some(soon), Some(later), Some(last)) = (soon, later, last) {
+            self.open.prefetch(last);
+            prefetch(&self.nodes, self.open[later].parent as usize);
+            self.closed.prefetch(&self.state_of(soon));
+        }
+    }
+
+    #[inline(always)]
+    fn state_of(&self, ticket: Ticket) -> S {
+        let child = self.open[ticket];
+        self.nodes[child.parent as usize]
+            .state
+            .after(self.space.priced(child.slide))
+    }
+
+    fn route_to_last(&self) -> Route {
+        Route::traced(self.nodes.len() - 1, |node| {
+            let child = self.open[self.nodes[node].ticket];
+            (child.parent as usize, self.space.priced(child.slide))
+        })
     }
 
     /// The open list as a textbook has it: `next` first, and no state twice or closed.
     fn listing(&self, next: &S) -> Vec<Position> {
         let mut listed = FxHashSet::default();
-        let waiting = self.open.in_order().map(|child| self.state_of(&child));
+        let waiting = self.open.in_order().map(|ticket| self.state_of(ticket));
         let states = waiting.filter(|state| !self.closed.contains(state) && listed.insert(*state));
         std::iter::once(*next)
             .chain(states)
@@ -192,10 +199,8 @@ impl<S: State, E: Estimator> Search<'_, S, E> {
             .collect()
     }
 
-    /// The memory in use, with room for a bucket to be sorted and the closed list to grow.
+    /// The memory in use, with room for the closed list to grow.
     fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..])
-            + 6 * size_of::<S>() * self.nodes.len()
-            + 2 * size_of::<Waiting>() * self.open.len()
+        size_of_val(&self.nodes[..]) + 6 * size_of::<S>() * self.nodes.len() + self.open.bytes()
     }
 }

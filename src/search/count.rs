@@ -21,7 +21,7 @@ type Layer<S> = FxHashMap<(S, Move), (Estimate<Sums>, BigUint)>;
 /// How many routes cost at most `bound`. If that is the optimum, a route reaches each position as
 /// cheaply as can be, so later arrivals are dropped and the last move need not be told apart.
 pub(super) fn routes_within<S: State>(
-    space: &Space<S>,
+    space: &Space,
     heuristic: &Heuristic,
     start: &Position,
     (bound, is_optimum): (Cost, bool),

@@ -27,14 +27,10 @@ impl<S, M> Node<S, M> {
     }
 }
 
-/// The cheapest way known to a state. The default is "none yet".
-#[derive(Clone, Copy)]
-struct Cheapest(Cost);
-
-impl Default for Cheapest {
-    fn default() -> Self {
-        Self(Cost::INFINITE)
-    }
+/// A cost as the table of repeats holds it: the cheaper the greater, so that 0 is "none yet".
+#[inline(always)]
+fn cheapness(cost: Cost) -> u64 {
+    !cost.get()
 }
 
 /// Which children a descent keeps, and in what order it takes them.
@@ -50,7 +46,7 @@ pub(super) enum Style {
 }
 
 pub(super) struct Descent<'a, S, E: Estimator> {
-    space: &'a Space<S>,
+    space: &'a Space,
     estimator: &'a E,
     style: Style,
     root: Node<S, E::Memo>,
@@ -60,14 +56,14 @@ pub(super) struct Descent<'a, S, E: Estimator> {
     /// By depth, the move into each node of the current branch; stale below its end.
     branch: Vec<Move>,
     /// Kept only without repeats.
-    cheapest: Option<StateMap<S, Cheapest>>,
+    cheapest: Option<StateMap<S, 1>>,
     /// Whether memory has stopped `cheapest` from growing.
     is_full: bool,
 }
 
 impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
     pub fn new(
-        space: &'a Space<S>,
+        space: &'a Space,
         estimator: &'a E,
         (state, estimate): (S, Estimate<E::Memo>),
         style: Style,
@@ -98,7 +94,7 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
         (self.stack[0], self.top) = (self.root, 1);
         if let Some(cheapest) = &mut self.cheapest {
             cheapest.clear();
-            *cheapest.entry(self.root.state).0 = Cheapest(Cost::ZERO);
+            cheapest.entry(self.root.state).0[0] = cheapness(Cost::ZERO);
             self.is_full = false;
         }
     }
@@ -201,13 +197,13 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
         for place in 0..children.len() {
             let child = children[place];
             let known = if self.is_full {
-                &mut cheapest.get(&child.state)
+                &mut { cheapest.get(&child.state)[0] }
             } else {
-                cheapest.entry(child.state).0
+                &mut cheapest.entry(child.state).0[0]
             };
             children[kept] = child;
-            kept += usize::from(child.cost < known.0);
-            known.0 = known.0.min(child.cost);
+            kept += usize::from(cheapness(child.cost) > *known);
+            *known = cheapness(child.cost).max(*known);
         }
         kept
     }

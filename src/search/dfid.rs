@@ -9,7 +9,7 @@ use super::state::State;
 use crate::puzzle::{Cost, Move, Route};
 
 pub(super) fn search<S: State>(
-    space: &Space<S>,
+    space: &Space,
     start: S,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Route>, Halt> {
@@ -35,7 +35,7 @@ pub(super) fn search<S: State>(
 }
 
 struct Search<'a, S> {
-    space: &'a Space<S>,
+    space: &'a Space,
     branch: Vec<S>,
     /// The moves between the positions of the branch.
     moves: Vec<Move>,

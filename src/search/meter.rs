@@ -1,5 +1,6 @@
 //! Counting a search's nodes, and stopping it at its limits.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
@@ -7,6 +8,9 @@ use crate::monitor::Event;
 use crate::puzzle::{Cost, LowerBound, Position};
 use crate::store::Store;
 use crate::units::size;
+
+/// Nodes are numbered in 32 bits and take at least 16 bytes, so this much cannot overflow them.
+const MOST_MEMORY: u64 = 60 << 30;
 
 /// When a search should give up. The default is never.
 #[derive(Clone, Copy, Debug, Default)]
@@ -157,11 +161,18 @@ impl<'a> Meter<'a> {
     /// Counts an expansion that is about to happen, if the limits allow it.
     #[inline(always)]
     pub(super) fn expand(&mut self) -> Result<(), Halt> {
+        self.allowance()?;
+        self.expanded += 1;
+        Ok(())
+    }
+
+    /// How many nodes may be generated before asking again.
+    #[inline(always)]
+    pub(super) fn allowance(&mut self) -> Result<u64, Halt> {
         if self.generated >= self.next_renewal {
             self.renew()?;
         }
-        self.expanded += 1;
-        Ok(())
+        Ok(self.next_renewal - self.generated)
     }
 
     #[cold]
@@ -187,12 +198,8 @@ impl<'a> Meter<'a> {
 
     fn memory(&self) -> u64 {
         let store = self.budget.store;
-        store.memory()
-            / store
-                .searching()
-                .load(std::sync::atomic::Ordering::Relaxed)
-                .max(1) as u64
-            / self.memory_share
+        let searches = store.searching().load(Relaxed).max(1) as u64;
+        (store.memory() / searches).min(MOST_MEMORY) / self.memory_share
     }
 
     /// For a search that follows one which ran out: the allocator may keep some of what that freed.

@@ -18,7 +18,7 @@ pub struct Routes<'a> {
 
 impl<'a> Routes<'a> {
     pub(super) fn new(
-        space: &'a Space<Position>,
+        space: &'a Space,
         start: &Position,
         within: Option<(&'a Heuristic, Cost)>,
         meter: Meter<'a>,

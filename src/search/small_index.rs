@@ -1,15 +1,17 @@
 //! Breadth-first search on the (shape, order) index, for puzzles small enough.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
-use super::explorer::Explorer;
+use super::explorer::{Explorer, Node};
 use super::meter::Meter;
 use crate::error::Result;
 use crate::index::{Orders, Steps};
-use crate::puzzle::{CellSet, Cost, Goal, Move, Piece, Position, arrangements, binomial};
+use crate::puzzle::{CellSet, Goal, Piece, Position, arrangements, binomial};
 
 /// The (shape, order) index of a small puzzle in reading order. With it a move is two table
-/// steps, and the closed list is a bitmap that stays in the cache.
+/// steps, and the closed list is an array that stays in the cache.
 pub(super) struct SmallIndex {
     blank_board: Position,
     kinds: Vec<Piece>,
@@ -17,10 +19,24 @@ pub(super) struct SmallIndex {
     /// A state is a shape's number above this many bits of order.
     order_bits: u32,
     shapes: Vec<CellSet>,
-    /// Each shape's moves: where its next orders start in `steps`, and the next shape's bits.
-    edges: Vec<Vec<(Move, u32, u32)>>,
+    rows: Vec<Row>,
+    edges: Vec<[Edge; 4]>,
+    most_moves: usize,
     steps: Vec<u16>,
     goal: u32,
+}
+
+/// A shape's moves, padded to fours, since their number cannot be predicted.
+struct Row {
+    fours: Range<usize>,
+    moves: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    /// Where its next orders start in [`SmallIndex::steps`].
+    steps: u32,
+    shape_bits: u32,
 }
 
 impl SmallIndex {
@@ -44,8 +60,8 @@ impl SmallIndex {
         let mut shapes = vec![home.cells_where(Piece::is_piece)];
         let (mut numbers, mut offsets) =
             (FxHashMap::from_iter([(shapes[0], 0)]), FxHashMap::default());
-        let (mut edges, mut steps) = (Vec::new(), Vec::new());
-        while let Some(&occupied) = shapes.get(edges.len()) {
+        let (mut rows, mut edges, mut steps) = (Vec::new(), Vec::new(), Vec::new());
+        while let Some(&occupied) = shapes.get(rows.len()) {
             let slides =
                 goal.puzzle().board().links().filter(|&(from, to)| {
                     occupied.contains(from) && (open - occupied).contains(to)
@@ -61,13 +77,19 @@ impl SmallIndex {
                     steps.extend_from_slice(table);
                     (steps.len() - table.len()) as u32
                 });
-                (
-                    Move::new(from, to, Piece::BLANK, Cost::ZERO),
-                    offset,
-                    shape << order_bits,
-                )
+                Edge {
+                    steps: offset,
+                    shape_bits: shape << order_bits,
+                }
             });
-            edges.push(row.collect());
+            let first = edges.len();
+            edges.extend(row);
+            let moves = edges.len() - first;
+            edges.resize(edges.len().next_multiple_of(4), Edge::default());
+            rows.push(Row {
+                fours: first / 4..edges.len() / 4,
+                moves,
+            });
         }
         let blank_board = home.map(|piece| {
             if piece.is_piece() {
@@ -82,7 +104,12 @@ impl SmallIndex {
             orders,
             order_bits,
             shapes,
-            edges,
+            most_moves: rows
+                .iter()
+                .map(|row| 4 * row.fours.len())
+                .fold(0, usize::max),
+            rows,
+            edges: edges.as_chunks().0.to_vec(),
             steps,
             goal: 0,
         };
@@ -102,10 +129,10 @@ impl SmallIndex {
     pub fn explore(&self, start: &Position) -> Option<(Indexed<'_>, u32)> {
         let mut indexed = Indexed {
             index: self,
-            seen: vec![0; (self.shapes.len() << self.order_bits).div_ceil(64)],
+            seen: vec![false; self.shapes.len() << self.order_bits],
         };
         let start = self.pack(start)?;
-        indexed.seen[start as usize / 64] = 1 << (start % 64);
+        indexed.insert(start);
         Some((indexed, start))
     }
 
@@ -120,7 +147,7 @@ impl SmallIndex {
 
 pub(super) struct Indexed<'a> {
     index: &'a SmallIndex,
-    seen: Vec<u64>,
+    seen: Vec<bool>,
 }
 
 impl Explorer for Indexed<'_> {
@@ -140,28 +167,38 @@ impl Explorer for Indexed<'_> {
         position
     }
 
-    #[inline(always)]
-    fn make_room(&mut self, _: usize, _: &Meter<'_>) -> Result<usize> {
-        Ok(SmallIndex::MAX_SHAPES as usize)
+    fn most_moves(&self) -> usize {
+        self.index.most_moves
     }
 
     #[inline(always)]
-    fn expand(
-        &mut self,
-        state: &u32,
-        last: Move,
-        mut visit: impl FnMut(Move, u32, bool, bool),
-    ) -> Option<Move> {
-        let (index, (shape, order), undo) = (self.index, self.index.split(*state), last.reversed());
-        for &(step, offset, shape) in &index.edges[shape] {
-            let child = shape | u32::from(index.steps[(offset + order) as usize]);
-            let (word, bit) = (&mut self.seen[child as usize / 64], 1 << (child % 64));
-            visit(step, child, step != undo, *word & bit == 0);
-            *word |= bit;
-            if child == index.goal {
-                return Some(step);
+    fn expand(&self, nodes: &[Node<u32>], parent: usize, room: &mut [Node<u32>]) -> usize {
+        let (index, node) = (self.index, nodes[parent]);
+        let ((shape, order), before) = (index.split(node.state), nodes[node.parent as usize].state);
+        let (row, steps, mut count) = (&index.rows[shape], &index.steps[order as usize..], 0);
+        // Telling the move back by its shape keeps each write from waiting for a table.
+        let back = before - index.split(before).1;
+        for four in &index.edges[row.fours.clone()] {
+            let (room, mut kept) = (&mut room[count..count + 4], 0);
+            for edge in four {
+                let state = edge.shape_bits | u32::from(steps[edge.steps as usize]);
+                room[kept] = Node {
+                    state,
+                    parent: parent as u32,
+                };
+                kept += usize::from(edge.shape_bits != back);
             }
+            count += kept;
         }
-        None
+        row.moves - usize::from(parent != 0)
+    }
+
+    fn make_room(&mut self, _: usize, _: usize, _: &Meter<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, state: u32) -> bool {
+        !std::mem::replace(&mut self.seen[state as usize], true)
     }
 }

@@ -53,7 +53,7 @@ pub struct Solver {
     // The rest waits until it is needed, so that a lookup or a parity answer stays instant.
     judge: OnceLock<Judge>,
     heuristic: OnceLock<Result<Heuristic>>,
-    space: OnceLock<Space<Position>>,
+    space: OnceLock<Space>,
     small_index: OnceLock<Option<SmallIndex>>,
     automata: Automata,
     warning: Once,
@@ -187,12 +187,7 @@ impl Solver {
         let within = bound
             .map(|bound| self.heuristic().map(|heuristic| (heuristic, bound)))
             .transpose()?;
-        Routes::new(
-            self.space.get_or_init(|| Space::new(&self.goal)),
-            start,
-            within,
-            meter,
-        )
+        Routes::new(self.space(), start, within, meter)
     }
 
     /// How many routes cost at most `max`, or else how many are cheapest.
@@ -206,7 +201,7 @@ impl Solver {
             return Ok(BigUint::ZERO);
         };
         let (heuristic, _seat) = (self.heuristic()?, Seat::take(&self.store));
-        with_state!(start, S => count::routes_within(&Space::<S>::new(&self.goal), heuristic, start, (bound, max.is_none()), meter))
+        with_state!(start, S => count::routes_within::<S>(self.space(), heuristic, start, (bound, max.is_none()), meter))
     }
 
     /// Searches breadth-first through everything that `start` can reach, to count the nodes.
@@ -216,7 +211,7 @@ impl Solver {
         meter: &mut Meter<'_>,
     ) -> Result<(), Halt> {
         let own = Goal::new(like.puzzle(), "", vec![*start])?;
-        with_state!(start, S => bfs::search(&own, Hashed::new(&Space::<S>::new(&own).without_goal(), start), meter).map(drop))
+        with_state!(start, S => bfs::search(&own, Hashed::<S>::new(&Space::new(&own).without_goal(), start), meter).map(drop))
     }
 
     /// What the table or parity says, with no search.
@@ -230,6 +225,10 @@ impl Solver {
                 .get_or_init(|| Judge::new(&self.goal))
                 .verdict(start),
         })
+    }
+
+    fn space(&self) -> &Space {
+        self.space.get_or_init(|| Space::new(&self.goal))
     }
 
     fn heuristic(&self) -> Result<&Heuristic> {
@@ -268,7 +267,7 @@ impl Solver {
         match self.algorithm {
             Some(Algorithm::Bfs) => self.breadth_first(start, meter),
             Some(Algorithm::Dfid) => {
-                with_state!(start, S => dfid::search(&Space::<S>::new(&self.goal), S::pack(start), meter))
+                with_state!(start, S => dfid::search(self.space(), S::pack(start), meter))
             }
             Some(algorithm) => self.informed(algorithm, start, is_solvable, meter),
             None if is_solvable && self.goal.inventory().blanks() == 1 => {
@@ -294,7 +293,7 @@ impl Solver {
         match index.as_ref().and_then(|index| index.explore(start)) {
             Some(explorer) => bfs::search(&self.goal, explorer, meter),
             None => {
-                with_state!(start, S => bfs::search(&self.goal, Hashed::new(&Space::<S>::new(&self.goal), start), meter))
+                with_state!(start, S => bfs::search(&self.goal, Hashed::<S>::new(self.space(), start), meter))
             }
         }
     }
@@ -338,7 +337,7 @@ impl Solver {
             return Ok(None);
         };
         meter.prove(estimate.cost);
-        let (space, root) = (Space::<S>::new(&self.goal), (S::pack(start), estimate));
+        let (space, root) = (self.space(), (S::pack(start), estimate));
         match algorithm {
             Algorithm::IdaStar => {
                 let has_few_repeats =
@@ -348,24 +347,24 @@ impl Solver {
                 } else {
                     Style::WithoutRepeats
                 };
-                idastar::search(Descent::new(&space, estimator, root, style), meter)
+                idastar::search(Descent::new(space, estimator, root, style), meter)
             }
             Algorithm::Dfbnb => {
                 // No distance is above the table's greatest, nor above the cost of any one route.
                 let bound = match &self.table {
                     Some(table) => Some(table.ceiling()),
-                    None => astar::search(&space, estimator, root, GREED, meter)?
+                    None => astar::search(space, estimator, root, GREED, meter)?
                         .map(|route| route.cost()),
                 };
                 bound.map_or(Ok(None), |bound| {
                     dfbnb::search(
-                        Descent::new(&space, estimator, root, Style::WithoutRepeats),
+                        Descent::new(space, estimator, root, Style::WithoutRepeats),
                         bound,
                         meter,
                     )
                 })
             }
-            _ => astar::search(&space, estimator, root, 1, meter),
+            _ => astar::search(space, estimator, root, 1, meter),
         }
     }
 }

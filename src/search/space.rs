@@ -1,7 +1,7 @@
 //! The moves and the goal test, as a search needs them.
 
-use super::state::State;
-use crate::puzzle::{Cell, CellSet, Cost, Goal, MAX_CELLS, Move, Piece, PieceMap, Position};
+use super::state::{Packings, State};
+use crate::puzzle::{Cell, CellSet, Cost, Goal, MAX_CELLS, Move, Piece, PieceMap, Position, Slide};
 
 /// Up to 64 directed links, in the order that moves are tried.
 struct LinkGroup {
@@ -10,23 +10,23 @@ struct LinkGroup {
     touching: [(u64, u64); MAX_CELLS],
 }
 
-pub(super) struct Space<S> {
+pub(super) struct Space {
     groups: Vec<LinkGroup>,
     costs: PieceMap<Cost>,
-    open: S,
+    open: Packings,
     /// Then the last move shows where it is.
     has_one_blank: bool,
     goal: Goal,
-    target: Target<S>,
+    target: Target,
 }
 
-enum Target<S> {
-    One(S),
+enum Target {
+    One(Packings),
     Several,
     Nothing,
 }
 
-impl<S: State> Space<S> {
+impl Space {
     pub fn new(goal: &Goal) -> Self {
         let (open, puzzle) = (goal.open_cells(), goal.puzzle());
         let mut links: Vec<_> = puzzle.board().links().collect();
@@ -60,12 +60,12 @@ impl<S: State> Space<S> {
                     .copied()
                     .unwrap_or_default()
             }),
-            open: S::pack(&marked),
+            open: Packings::new(&marked),
             has_one_blank: goal.inventory().blanks() == 1,
             goal: goal.clone(),
             target: goal
                 .only_position()
-                .map_or(Target::Several, |only| Target::One(S::pack(&only))),
+                .map_or(Target::Several, |only| Target::One(Packings::new(&only))),
         }
     }
 
@@ -78,15 +78,15 @@ impl<S: State> Space<S> {
     }
 
     #[inline(always)]
-    pub fn is_goal(&self, state: &S) -> bool {
+    pub fn is_goal<S: State>(&self, state: &S) -> bool {
         match &self.target {
-            Target::One(goal) => goal == state,
+            Target::One(goal) => S::among(goal) == *state,
             Target::Several => self.goal.contains(&self.unpack(state)),
             Target::Nothing => false,
         }
     }
 
-    pub fn unpack(&self, state: &S) -> Position {
+    pub fn unpack(&self, state: &impl State) -> Position {
         let blocked = self.goal.blocked();
         let cells = self.goal.puzzle().board().graph().cells().into_iter();
         Position::of(cells.map(|cell| {
@@ -119,11 +119,16 @@ impl<S: State> Space<S> {
             .unwrap_or_default()
     }
 
+    #[inline(always)]
+    pub fn priced(&self, slide: Slide) -> Move {
+        slide.costing(self.costs[slide.piece()])
+    }
+
     /// Visits each move in order, but for the one that undoes `last`. The default move undoes none.
     #[inline(always)]
     pub fn each_move<E>(
         &self,
-        state: &S,
+        state: &impl State,
         last: Move,
         mut visit: impl FnMut(Move) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -137,7 +142,7 @@ impl<S: State> Space<S> {
             if self.has_one_blank && last != Move::default() {
                 add_blank(last.from())
             } else {
-                state.each_blank(&self.open, add_blank)
+                state.each_blank(&State::among(&self.open), add_blank)
             }
             for link in CellSet(into_blank & !barred) {
                 let (from, to) = group.ends[link.index()];

@@ -1,11 +1,15 @@
 //! Positions packed as tightly as their puzzle allows, for searches to copy, compare and hash.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
-use crate::puzzle::{Cell, CellSet, Move, Piece, Position};
+use crate::puzzle::{Cell, CellSet, MAX_CELLS, Move, Piece, Position};
 
 pub(super) trait State: Copy + Eq + Hash {
+    type Words: AsRef<[u64]>;
+
     fn pack(position: &Position) -> Self;
+
+    fn among(packings: &Packings) -> Self;
 
     /// Blocked cells may read as blank.
     fn at(&self, cell: Cell) -> Piece;
@@ -15,8 +19,23 @@ pub(super) trait State: Copy + Eq + Hash {
     /// `open` has the first kind of piece in every cell that is not blocked.
     fn each_blank(&self, open: &Self, visit: impl FnMut(Cell));
 
-    /// A hash whose high bits are good.
-    fn scatter(&self) -> u64;
+    /// All zeros only if the board is blank.
+    fn words(&self) -> Self::Words;
+}
+
+/// One position as each kind of state. Those too small for it hold nonsense.
+pub(super) struct Packings {
+    words: [u64; 2],
+    position: Position,
+}
+
+impl Packings {
+    pub fn new(position: &Position) -> Self {
+        Self {
+            words: Nibbles::pack(position).0,
+            position: *position,
+        }
+    }
 }
 
 /// Four bits a cell.
@@ -38,9 +57,9 @@ impl<const WORDS: usize> Nibbles<WORDS> {
     }
 }
 
-const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
-
 impl<const WORDS: usize> State for Nibbles<WORDS> {
+    type Words = [u64; WORDS];
+
     fn pack(position: &Position) -> Self {
         let mut packed = Self([0; WORDS]);
         position
@@ -48,6 +67,11 @@ impl<const WORDS: usize> State for Nibbles<WORDS> {
             .filter(|(_, piece)| piece.is_piece())
             .for_each(|(cell, piece)| packed.toggle(cell, piece));
         packed
+    }
+
+    #[inline(always)]
+    fn among(packings: &Packings) -> Self {
+        Self(std::array::from_fn(|word| packings.words[word]))
     }
 
     #[inline(always)]
@@ -74,16 +98,21 @@ impl<const WORDS: usize> State for Nibbles<WORDS> {
     }
 
     #[inline(always)]
-    fn scatter(&self) -> u64 {
-        self.0.iter().fold(0, |hash: u64, word| {
-            (hash.rotate_left(32) ^ word ^ word >> 29).wrapping_mul(GOLDEN)
-        })
+    fn words(&self) -> Self::Words {
+        self.0
     }
 }
 
 impl State for Position {
+    type Words = [u64; MAX_CELLS / 8];
+
     fn pack(position: &Position) -> Self {
         *position
+    }
+
+    #[inline(always)]
+    fn among(packings: &Packings) -> Self {
+        packings.position
     }
 
     #[inline(always)]
@@ -101,10 +130,11 @@ impl State for Position {
         self.cells_of(Piece::BLANK).into_iter().for_each(visit);
     }
 
-    fn scatter(&self) -> u64 {
-        rustc_hash::FxBuildHasher
-            .hash_one(self)
-            .wrapping_mul(GOLDEN)
+    #[inline(always)]
+    fn words(&self) -> Self::Words {
+        bytemuck::cast::<[u8; MAX_CELLS], _>(std::array::from_fn(|cell| {
+            self.at(Cell::new(cell)).code()
+        }))
     }
 }
 
