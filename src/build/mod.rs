@@ -1,8 +1,9 @@
-//! Filling tables: the size plan, the choice of patterns, and the two sweeps.
+//! Filling tables: the size plan, the choice of patterns, and the sweeps.
 
 mod bitmap_sweep;
 mod block_map;
 mod blocks;
+mod lane_sweep;
 mod level;
 mod order_maps;
 mod partition;
@@ -24,6 +25,7 @@ use crate::index::{Encoding, Layouts, Spec};
 use crate::kernels::Cpu;
 use crate::monitor::Monitor;
 use crate::zeroed::Zeroed;
+use lane_sweep::{Job, LANES};
 use planes::Planes;
 
 /// What a sweep learns about its table as a whole.
@@ -72,6 +74,26 @@ enum Entries {
     Distances(Zeroed<u32>),
 }
 
+/// Fills the tables in parallel: side by side in lanes where they suit, else each by its queues.
+fn sweep_each(mut jobs: Vec<Job<'_>>, cpu: Cpu, monitor: &Monitor) -> Result<Summary> {
+    jobs.sort_by_cached_key(Job::key);
+    let groups: Vec<_> = jobs
+        .chunk_by_mut(|a, b| a.key() == b.key())
+        .flat_map(|alike| alike.chunks_mut(LANES))
+        .collect();
+    let summaries = groups.into_par_iter().with_max_len(1).map(|group| {
+        monitor.check()?;
+        if let Some(summary) = lane_sweep::sweep(group, cpu) {
+            return Ok(summary);
+        }
+        let each = group
+            .par_iter_mut()
+            .map(|job| queue_sweep::sweep(job.spec, job.layout, job.distances, monitor));
+        each.collect::<Result<_>>().map(Summary::merged)
+    });
+    summaries.collect::<Result<_>>().map(Summary::merged)
+}
+
 impl Filled {
     /// Sweeps `specs` on the current thread pool. `compact` applies to a lone table with equal costs.
     pub fn sweep(
@@ -98,15 +120,14 @@ impl Filled {
             _ => {
                 let mut distances = Zeroed::new(sizes.iter().sum::<u64>() as usize)?;
                 let mut rest = &mut distances[..];
-                let shares: Vec<_> = sizes
-                    .iter()
-                    .filter_map(|&size| rest.split_off_mut(..size as usize))
-                    .collect();
-                let sweeps = tables.par_iter().zip(shares);
-                let summaries = sweeps.map(|((spec, layout), share)| {
-                    queue_sweep::sweep(spec, layout, share, monitor)
+                let jobs = tables.iter().filter_map(|(spec, layout)| {
+                    Some(Job {
+                        spec,
+                        layout,
+                        distances: rest.split_off_mut(..layout.entries() as usize)?,
+                    })
                 });
-                let summary = Summary::merged(summaries.collect::<Result<_>>()?);
+                let summary = sweep_each(jobs.collect(), cpu, monitor)?;
                 (Entries::Distances(distances), summary)
             }
         };

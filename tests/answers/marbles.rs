@@ -148,6 +148,39 @@ fn goals_in_a_batch_fold_rightly_on_any_board() {
     }
 }
 
+/// Tables that are built side by side hold a byte each, and must give way when that is too little.
+#[test]
+fn every_goal_is_right_on_both_sides_of_a_byte() {
+    let mut greatest = Vec::new();
+    for red in (20..=70).step_by(5).chain([127, 128, 254, 255, 256]) {
+        let (mut plain, store) = (Plain::marbles("RRG/B__/___"), Store::in_memory());
+        plain.costs.insert(b'R', red);
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            FILE,
+            plain.toml().replace("[\"target\"]", "[\"every-goal\"]"),
+        );
+        let puzzle = Puzzle::open(sandbox.path().join(FILE).to_str().unwrap()).unwrap();
+        store.build(&puzzle.default_goal().unwrap()).unwrap();
+        for goal in random_goals(&mut Rng::with_seed(red), &["RRGB_____", "RRGB__XXX"], 4) {
+            let plain = Plain {
+                home: goal.clone(),
+                ..plain.clone()
+            };
+            let table = store
+                .table(&puzzle.goal(&plain.board.text(&goal)).unwrap())
+                .unwrap();
+            let distances = plain.distances_to(&[goal]);
+            for at in plain.positions() {
+                let found = table.distance(&puzzle.position(&plain.board.text(&at)).unwrap());
+                assert_eq!(found.unwrap().map(Cost::get), distances.get(&at).copied());
+            }
+            greatest.extend(distances.into_values().max());
+        }
+    }
+    assert!(greatest.iter().any(|&max| max < 128) && greatest.iter().any(|&max| max > 255));
+}
+
 #[test]
 fn the_recorded_pairs_have_their_cheapest_costs() {
     let row = |line: &str| {
