@@ -15,10 +15,10 @@ const BATCH_LINES: usize = 3_000_000;
 pub fn run(bench: &Bench) {
     let build = typical(7, || {
         bench.clear();
-        bench.slidebase(&["build"])
+        bench.slidebase(&["build", "--threads", "1"])
     });
     ratio(
-        "build both puzzles, against dijkstra_all",
+        "build both puzzles, one thread, against dijkstra_all",
         build.wall,
         "s",
         Some(dijkstra_seconds()),

@@ -1,6 +1,7 @@
 //! Nodes a second for each algorithm, beside the `pathfinding` crate on the same positions.
 
 use std::cell::Cell;
+use std::time::Instant;
 
 use pathfinding::prelude::{astar, bfs, idastar};
 use slidebase::Algorithm::{AStar, Bfs, Dfbnb, Dfid, IdaStar};
@@ -86,15 +87,21 @@ fn compare<const N: usize>(
                 .map(|(solver, start)| solver.solve(start, Limits::default()).unwrap())
                 .collect::<Vec<_>>()
         };
-        let (time, reports) = median((0..5).map(|_| seconds(solve_all)).collect(), |run| run.0);
+        // The two sides take turns, so that drift hits both alike.
+        let (started, mut ours, mut theirs) = (Instant::now(), Vec::new(), Vec::new());
+        while ours.len() < 3 || started.elapsed().as_secs() < 3 {
+            ours.push(seconds(solve_all));
+            theirs.push(peer_run(algorithm, rules, pairs));
+        }
+        let (time, reports) = median(ours, |run| run.0);
         let size = |outcome: &Outcome| match outcome {
             Outcome::Solved(route) if algorithm == Bfs => route.moves().len() as u32,
             Outcome::Solved(route) => route.cost().get() as u32,
             other => panic!("{other:?}"),
         };
         let nodes: u64 = reports.iter().map(|report| report.generated).sum();
-        let theirs = (0..3)
-            .map(|_| peer_run(algorithm, rules, pairs))
+        let theirs = theirs
+            .into_iter()
             .collect::<Option<Vec<_>>>()
             .map(|runs| median(runs, |run| run.0));
         let what = format!("{name} {algorithm:?}");

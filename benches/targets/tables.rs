@@ -16,12 +16,16 @@ fn without_sync(run: &Run) -> f64 {
     run.wall - run.objects()[0]["sync_seconds"].as_f64().unwrap()
 }
 
-fn build(bench: &Bench, puzzle: &str, threads: &str) -> Run {
-    let once = |_| {
-        bench.clear();
-        bench.slidebase(&["build", puzzle, "--threads", threads, "--json"])
-    };
-    median((0..5).map(once).collect(), without_sync)
+/// The median build on each number of threads. They take turns, so that drift hits all alike.
+fn build<const N: usize>(bench: &Bench, puzzle: &str, threads: [&str; N]) -> [Run; N] {
+    let mut runs = threads.map(|_| Vec::new());
+    for _ in 0..7 {
+        for (runs, threads) in runs.iter_mut().zip(threads) {
+            bench.clear();
+            runs.push(bench.slidebase(&["build", puzzle, "--threads", threads, "--json"]));
+        }
+    }
+    runs.map(|runs| median(runs, without_sync))
 }
 
 fn check_histogram(bench: &Bench, puzzle: &str, published: Option<Vec<Vec<u64>>>) {
@@ -57,7 +61,7 @@ pub fn run(bench: &Bench) {
         ("2x6", "2x6", bench.instances("depths/2x6.txt"), 0.7),
         ("3x4", "3x4", bench.instances("depths/3x4.txt"), 0.6),
     ] {
-        let one = build(bench, puzzle, "1");
+        let [one] = build(bench, puzzle, ["1"]);
         ratio(
             &format!("{name}, one thread, CPU"),
             one.cpu,
@@ -69,16 +73,15 @@ pub fn run(bench: &Bench) {
         note("  disk", bench.stored_megabytes(), "MB");
         at_most("  peak memory", one.megabytes, "MB", 400.0);
         check_histogram(bench, puzzle, published);
-        if name == "3x4" {
-            ratio(
-                "  two threads against one, sync aside",
-                without_sync(&build(bench, puzzle, "2")),
-                "s",
-                Some(without_sync(&one)),
-                0.6,
-            );
-        }
     }
+    let [one, two] = build(bench, "3x4", ["1", "2"]).map(|run| without_sync(&run));
+    ratio(
+        "3x4, two threads against one, sync aside",
+        two,
+        "s",
+        Some(one),
+        0.6,
+    );
     bench.slidebase(&["build", "minus-cube"]);
     let [large, small] = bench.race(
         &["distance", "3x4", "11 2 3/4 5 6/7 8 9/1 10 _"],

@@ -189,7 +189,7 @@ impl Args {
             _ => format!(", {} positions", grouped(header.entries as f64)),
         };
         let state = if synced_in.is_some() {
-            format!("built in {seconds:.2} s")
+            format!("built in {seconds:.3} s")
         } else {
             "already built".to_owned()
         };

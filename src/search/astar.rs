@@ -3,6 +3,8 @@
 //! The heuristics are consistent, so a state is first taken by its cheapest route. Repeats are
 //! therefore dropped when taken, not when generated, and most children are never hashed.
 
+use std::hint::select_unpredictable;
+
 use rustc_hash::FxHashSet;
 
 use super::heuristic::{Estimate, Estimator};
@@ -115,8 +117,14 @@ impl<S: State, E: Estimator> Search<'_, S, E> {
                     .cost
                     .get();
                 let total = node.cost + step.cost() + Cost::new(self.greed * estimate);
-                if is_large && total <= self.open.total() {
-                    self.closed.prefetch(&node.state.after(step));
+                if is_large {
+                    // Only a child that is taken soon is worth fetching. The parent is cached already.
+                    let is_soon = total <= self.open.total();
+                    self.closed.prefetch(&select_unpredictable(
+                        is_soon,
+                        node.state.after(step),
+                        node.state,
+                    ));
                 }
                 self.open.push(
                     total,
