@@ -176,10 +176,11 @@ impl Bench {
 
     /// The median wall times of two short commands, run in turn so that drift hits both alike.
     pub fn race(&self, first: &[&str], second: &[&str]) -> [f64; 2] {
-        let pairs: Vec<_> = (0..501)
-            .map(|_| [first, second].map(|args| self.slidebase(args).wall))
-            .collect();
-        [0, 1].map(|side| median(pairs.iter().map(|pair| pair[side]).collect(), |&wall| wall))
+        medians(
+            (0..501)
+                .map(|_| [first, second].map(|args| self.slidebase(args).wall))
+                .collect(),
+        )
     }
 }
 
@@ -201,6 +202,15 @@ pub fn case(name: &str) -> String {
 pub fn median<T>(mut items: Vec<T>, key: impl Fn(&T) -> f64) -> T {
     items.sort_by(|a, b| key(a).total_cmp(&key(b)));
     items.swap_remove(items.len() / 2)
+}
+
+/// The median time of each side.
+pub fn medians(rounds: Vec<[f64; 2]>) -> [f64; 2] {
+    [0, 1].map(|side| {
+        median(rounds.iter().map(|round| round[side]).collect(), |&time| {
+            time
+        })
+    })
 }
 
 /// The run with the median wall time.

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use pathfinding::prelude::dijkstra_all;
 use slidebase::{Puzzle, Store};
 
-use crate::harness::{Bench, at_most, note, ratio, seconds, typical};
+use crate::harness::{Bench, at_most, medians, note, ratio, seconds, typical};
 use crate::peer;
 
 const BATCH_LINES: usize = 3_000_000;
@@ -140,18 +140,18 @@ fn batch(bench: &Bench, puzzle: &str, mut line: impl FnMut() -> String) {
         "batch.txt",
         &(0..BATCH_LINES).map(|_| line() + "\n").collect::<String>(),
     );
-    let ours = typical(5, || {
-        bench.slidebase(&["distance", puzzle, "--file", &file, "--threads", "1"])
+    let rounds = (0..7).map(|_| {
+        let ours = bench.slidebase(&["distance", puzzle, "--file", &file, "--threads", "1"]);
+        assert_eq!(ours.text().lines().count(), BATCH_LINES);
+        let words = bench.time(Command::new("wc").args(["-w", &file]).env("LC_ALL", "C"));
+        [ours.cpu, words.cpu]
     });
-    assert_eq!(ours.text().lines().count(), BATCH_LINES);
-    let words = typical(5, || {
-        bench.time(Command::new("wc").args(["-w", &file]).env("LC_ALL", "C"))
-    });
+    let [ours, words] = medians(rounds.collect());
     ratio(
         &format!("3 million {puzzle} lines, CPU, against wc -w"),
-        ours.cpu,
+        ours,
         "s",
-        Some(words.cpu),
+        Some(words),
         2.0,
     );
 }

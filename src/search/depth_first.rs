@@ -113,11 +113,12 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
         let Some(top) = self.top.checked_sub(1) else {
             return Ok(None);
         };
-        meter.show(|| {
-            self.stack[..=top]
+        let (waiting, space) = (&self.stack[..=top], self.space);
+        meter.show(move || {
+            waiting
                 .iter()
                 .rev()
-                .map(|node| self.space.unpack(&node.state))
+                .map(|node| space.unpack(&node.state))
                 .collect()
         })?;
         let node = self.stack[top];

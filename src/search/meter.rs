@@ -185,9 +185,11 @@ impl<'a> Meter<'a> {
 
     #[inline(always)]
     pub(super) fn show(&mut self, open: impl FnOnce() -> Vec<Position>) -> Result<()> {
-        self.watcher
-            .as_mut()
-            .map_or(Ok(()), |watcher| watcher(&open()))
+        let Some(watcher) = &mut self.watcher else {
+            return Ok(());
+        };
+        std::hint::cold_path();
+        watcher(&open())
     }
 
     /// Whether this search may take `bytes`, given that others may be running beside it.
