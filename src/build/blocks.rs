@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::index::{Layout, Orders};
-use crate::puzzle::{Piece, arrangements, binomial};
+use crate::puzzle::{MAX_CELLS, Piece, arrangements, binomial};
 
 /// 7!, which is 79 words.
 const MAX_ORDERS: f64 = 5040.0;
@@ -43,7 +43,8 @@ impl Blocks {
         let head = head_length(orders.counts(), layout.is_halved());
         let (mut list, mut first, mut word) = (Vec::new(), 0, 0);
         while first < orders.total() {
-            let len = arrangements(tail_counts(orders, &orders.unrank(first), head)) as u64;
+            let len =
+                arrangements(TailCounts::new(orders, &orders.unrank(first), head).iter()) as u64;
             let block = Block {
                 first: first >> halving,
                 len: (len >> halving) as u16,
@@ -65,14 +66,24 @@ impl Blocks {
     }
 }
 
-/// How many of each kind `order` has after its head, leaving out the kinds that it lacks there.
-pub(super) fn tail_counts(orders: &Orders, order: &[Piece], head: usize) -> Vec<u8> {
-    let mut counts = orders.counts().to_vec();
-    order[..head]
-        .iter()
-        .for_each(|piece| counts[piece.kind()] -= 1);
-    counts.retain(|&count| count > 0);
-    counts
+/// How many of each kind an order has after its head, leaving out the kinds that it lacks there.
+/// More than eight kinds would have too many orders for a block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct TailCounts([u8; 8]);
+
+impl TailCounts {
+    pub fn new(orders: &Orders, order: &[Piece], head: usize) -> Self {
+        let mut all = [0; MAX_CELLS];
+        order[head..orders.len()]
+            .iter()
+            .for_each(|piece| all[piece.kind()] += 1);
+        let mut present = all.into_iter().filter(|&count| count > 0);
+        Self(std::array::from_fn(|_| present.next().unwrap_or(0)))
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = u8> + Clone {
+        self.0.into_iter().take_while(|&count| count > 0)
+    }
 }
 
 fn head_length(counts: &[u8], halved: bool) -> usize {

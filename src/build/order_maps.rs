@@ -3,14 +3,14 @@
 use std::hash::Hash;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block_map::BlockMap;
-use super::blocks::{Blocks, tail_counts};
+use super::blocks::{Blocks, TailCounts};
 use super::shape_graph::Rows;
 use crate::index::{Layout, Orders, Selections, Spec, reinsert};
 use crate::kernels::Cpu;
-use crate::puzzle::Piece;
+use crate::puzzle::{MAX_CELLS, Piece};
 
 /// A move into a shape, which takes the piece in place `from` of the order to place `to`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,21 +58,28 @@ impl<T: Clone + Eq + Hash> Numbering<T> {
     }
 }
 
+/// All that tells two blocks' inner layouts apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Tail {
+    counts: TailCounts,
+    odd: Option<bool>,
+}
+
 /// The orders of one sort of tail that have a kind in a place; with no kind, each kind in turn.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Selection {
-    tail: u32,
-    place: usize,
-    kind: Option<usize>,
+    tail: Tail,
+    place: u8,
+    kind: Option<u8>,
 }
+
+/// A feed whose map has no number yet, and the bits that the map takes and puts.
+type Draft = (Feed, Option<[Selection; 2]>);
 
 struct Planner<'a> {
     spec: &'a Spec,
     layout: &'a Layout,
     blocks: &'a Blocks,
-    /// Counts and parity: all that tells two blocks' inner layouts apart.
-    tails: Numbering<(Vec<u8>, Option<bool>)>,
-    maps: Numbering<(Selection, Selection)>,
 }
 
 impl OrderMaps {
@@ -83,42 +90,61 @@ impl OrderMaps {
         moves: &[Reinsertion],
         cpu: Cpu,
     ) -> Self {
-        let mut planner = Planner {
-            spec,
-            layout,
-            blocks,
-            tails: Numbering::new(),
-            maps: Numbering::new(),
-        };
+        let (planner, mut maps) = (
+            Planner {
+                spec,
+                layout,
+                blocks,
+            },
+            Numbering::new(),
+        );
         let mut feeds_of = |step: Reinsertion| {
-            (0..blocks.list.len())
-                .map(|block| planner.feeds(step, block))
+            let each_block = (0..blocks.list.len()).into_par_iter().with_min_len(64);
+            let drafts: Vec<Vec<Draft>> =
+                each_block.map(|block| planner.feeds(step, block)).collect();
+            let mut number = |(feed, map): Draft| Feed {
+                map: map.map(|map| maps.number(map)),
+                ..feed
+            };
+            drafts
+                .into_iter()
+                .map(|row| row.into_iter().map(&mut number).collect::<Vec<_>>())
                 .collect()
         };
         let feeds = moves.iter().map(|&step| feeds_of(step)).collect();
 
-        let selections_of = |(counts, odd): &(Vec<u8>, Option<bool>)| {
-            Selections::new(&Orders::new(counts.iter().copied()), *odd)
+        let tails: FxHashSet<Tail> = maps
+            .values
+            .iter()
+            .flatten()
+            .map(|selection| selection.tail)
+            .collect();
+        let selections_of = |tail: Tail| {
+            (
+                tail,
+                Selections::new(&Orders::new(tail.counts.iter()), tail.odd),
+            )
         };
-        let tails: Vec<Selections> = planner.tails.values.par_iter().map(selections_of).collect();
+        let tails: FxHashMap<Tail, Selections> = tails.into_par_iter().map(selections_of).collect();
         let members = |Selection { tail, place, kind }: Selection| {
-            let tail = &tails[tail as usize];
-            kind.map_or(tail.kinds(), |kind| kind..kind + 1)
-                .flat_map(move |kind| tail.with(place, kind))
+            let tail = &tails[&tail];
+            kind.map(usize::from)
+                .map_or(tail.kinds(), |kind| kind..kind + 1)
+                .flat_map(move |kind| tail.with(place.into(), kind))
                 .copied()
         };
-        let matched = |&(source, target): &(Selection, Selection)| {
+        let matched = |&[source, target]: &[Selection; 2]| {
             BlockMap::new(members(source).zip(members(target)), cpu)
         };
         Self {
             feeds,
-            block_maps: planner.maps.values.par_iter().map(matched).collect(),
+            block_maps: maps.values.par_iter().map(matched).collect(),
         }
     }
 }
 
 impl Planner<'_> {
-    fn feeds(&mut self, step: Reinsertion, block: usize) -> Vec<Feed> {
+    fn feeds(&self, step: Reinsertion, block: usize) -> Vec<Draft> {
         let (orders, head, halving) = (
             self.layout.orders(),
             self.blocks.head,
@@ -145,14 +171,18 @@ impl Planner<'_> {
                 let source_odd = step.odd.map(|odd| odd ^ (from.abs_diff(to) % 2 == 1));
                 let source = self.selection(&source, from.max(head), source_odd, by_kind);
                 let target = self.selection(&target, to.max(head), step.odd, by_kind);
-                self.maps.number((source, target))
+                [source, target]
             });
             let block = self.blocks.holding(orders.rank(&source).0 >> halving) as u32;
-            Feed {
-                block,
+            let cost = self.spec.kinds[target[to].kind()].cost;
+            (
+                Feed {
+                    block,
+                    map: None,
+                    cost,
+                },
                 map,
-                cost: self.spec.kinds[target[to].kind()].cost,
-            }
+            )
         };
         (head..orders.len())
             .filter(starts_a_kind)
@@ -162,26 +192,27 @@ impl Planner<'_> {
 
     /// The orders of `sample`'s block that agree with it in `place`.
     fn selection(
-        &mut self,
-        sample: &[Piece],
+        &self,
+        sample: &[Piece; MAX_CELLS],
         place: usize,
         odd: Option<bool>,
         by_kind: bool,
     ) -> Selection {
         let (orders, head) = (self.layout.orders(), self.blocks.head);
-        let mut first = sample[..orders.len()].to_vec();
+        let first = &mut { *sample }[..orders.len()];
         first[head..].sort_unstable();
-        let tail_odd = odd.map(|odd| odd ^ orders.rank(&first).1);
-        let tail = self
-            .tails
-            .number((tail_counts(orders, sample, head), tail_odd));
+        let tail_odd = odd.map(|odd| odd ^ orders.rank(first).1);
+        let tail = Tail {
+            counts: TailCounts::new(orders, sample, head),
+            odd: tail_odd,
+        };
         let kind = first[head..]
             .chunk_by(Piece::eq)
             .position(|run| run[0] == sample[place]);
         Selection {
             tail,
-            place: place - head,
-            kind: kind.filter(|_| by_kind),
+            place: (place - head) as u8,
+            kind: kind.filter(|_| by_kind).map(|kind| kind as u8),
         }
     }
 }

@@ -80,7 +80,7 @@ pub(super) fn run(args: &Args, session: &Session) -> Result<()> {
         out.flush()?;
     }
     for puzzle in &puzzles {
-        for path in store.discard_damaged(puzzle)? {
+        for path in store.discard_damaged(puzzle, &recipes)? {
             session.note(format_args!(
                 "removed {}, which was damaged and which this command does not build",
                 shown(&path)

@@ -36,7 +36,7 @@ impl Store {
         recipes
             .iter()
             .try_for_each(|recipe| self.carry_out(recipe).map(drop))?;
-        self.discard_damaged(goal.puzzle()).map(drop)
+        self.discard_damaged(goal.puzzle(), &recipes).map(drop)
     }
 
     /// Refuses recipes that do not fit, and says what would.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::recipe::Wanted;
 use super::section::Section;
-use super::{Database, Store, Stored, lock, proof};
+use super::{Database, Recipe, Store, Stored, lock, proof};
 use crate::build::Summary;
 use crate::error::{Error, ErrorKind, Result};
 use crate::index::Spec;
@@ -68,7 +68,12 @@ impl Store {
     }
 
     /// Deletes the puzzle's damaged files, so that no query meets them again, and lists them.
-    pub(crate) fn discard_damaged(&self, puzzle: &Puzzle) -> Result<Vec<PathBuf>> {
+    /// Those of the recipes `whole` are not read again.
+    pub(crate) fn discard_damaged(
+        &self,
+        puzzle: &Puzzle,
+        whole: &[Recipe],
+    ) -> Result<Vec<PathBuf>> {
         let Some(folder) = self.folder() else {
             return Ok(Vec::new());
         };
@@ -77,6 +82,11 @@ impl Store {
             .list()?
             .iter()
             .filter(|stored| stored.label() == puzzle.definition().label)
+            .filter(|stored| {
+                whole
+                    .iter()
+                    .all(|recipe| recipe.stored().key() != stored.key())
+            })
         {
             // A file that this store has open has been read already, as far as it passed.
             let open = lock(&self.shared.open).get(&stored.key()).cloned();
