@@ -16,14 +16,14 @@ fn without_sync(run: &Run) -> f64 {
     run.wall - run.objects()[0]["sync_seconds"].as_f64().unwrap()
 }
 
-/// The median build on each number of threads. They take turns, so that drift hits all alike.
+/// The median build on each number of threads. They take turns in random order, since a virtual
+/// machine's host takes freed pages back on a timer, and the next run then pays for them.
 fn build<const N: usize>(bench: &Bench, puzzle: &str, threads: [&str; N]) -> [Run; N] {
-    let mut runs = threads.map(|_| Vec::new());
-    for _ in 0..7 {
-        for (runs, threads) in runs.iter_mut().zip(threads) {
-            bench.clear();
-            runs.push(bench.slidebase(&["build", puzzle, "--threads", threads, "--json"]));
-        }
+    let (mut runs, mut turns) = (threads.map(|_| Vec::new()), Vec::from_iter(0..N).repeat(11));
+    fastrand::Rng::with_seed(1).shuffle(&mut turns);
+    for turn in turns {
+        bench.clear();
+        runs[turn].push(bench.slidebase(&["build", puzzle, "--threads", threads[turn], "--json"]));
     }
     runs.map(|runs| median(runs, without_sync))
 }
