@@ -20,7 +20,7 @@ enum Section {
     Tables,
     Fifteen,
     Weighted,
-    /// About ten minutes.
+    /// About three minutes.
     TwentyFour,
     /// Korf and Felner's ten with the fewest nodes.
     Ten,
