@@ -5,7 +5,7 @@
 
 use super::Summary;
 use super::queue_sweep::UNREACHED;
-use super::shape_graph::edges_of;
+use super::shape_graph::{Edge, Rows, edges_of};
 use crate::index::{Layout, Rank, Spec, Steps};
 use crate::kernels::Cpu;
 
@@ -55,6 +55,12 @@ pub(super) fn sweep(jobs: &mut [Job<'_>], cpu: Cpu) -> Option<Summary> {
         })
         .collect();
 
+    let edges: Rows<Edge> = layout
+        .shapes()
+        .into_iter()
+        .map(|shape| edges_of(layout, shape))
+        .collect();
+
     let mut entries = vec![[FAR; LANES]; layout.entries() as usize];
     for (lane, job) in jobs.iter().enumerate() {
         layout.each_goal(job.spec, |Rank(goal)| entries[goal as usize][lane] = 0);
@@ -64,7 +70,7 @@ pub(super) fn sweep(jobs: &mut [Job<'_>], cpu: Cpu) -> Option<Summary> {
         before.clone_from(&entries);
         cpu.run(
             #[inline(always)]
-            || relax(layout, steps, &costs, &mut entries),
+            || relax(layout, &edges, steps, &costs, &mut entries),
         );
     }
 
@@ -92,13 +98,19 @@ pub(super) fn sweep(jobs: &mut [Job<'_>], cpu: Cpu) -> Option<Summary> {
 
 /// One pass over every move. `costs` has the cost of each place's piece, in each order.
 #[inline(always)]
-fn relax(layout: &Layout, steps: &Steps, costs: &[Vec<u8>], entries: &mut [Lanes]) {
+fn relax(
+    layout: &Layout,
+    edges: &Rows<Edge>,
+    steps: &Steps,
+    costs: &[Vec<u8>],
+    entries: &mut [Lanes],
+) {
     let orders = layout.orders_per_shape() as usize;
-    for (number, &shape) in layout.shapes().iter().enumerate() {
-        for edge in edges_of(layout, shape) {
+    for shape in 0..layout.shape_count() as usize {
+        for edge in edges.row(shape) {
             let (from, to) = (usize::from(edge.from), usize::from(edge.to));
             let arrivals = steps.table(from, to).iter().zip(&costs[from]);
-            for (entry, (&order, &cost)) in (number * orders..).zip(arrivals) {
+            for (entry, (&order, &cost)) in (shape * orders..).zip(arrivals) {
                 let beyond = entries[edge.next.0 as usize * orders + usize::from(order)];
                 for (known, beyond) in entries[entry].iter_mut().zip(beyond) {
                     *known = beyond.saturating_add(cost).min(*known);
