@@ -8,7 +8,7 @@ use super::output::{Object, Output};
 use super::session::{Exit, Session};
 use crate::error::{Result, counted};
 use crate::notation::{Notation, ReadMoves, read_moves};
-use crate::puzzle::{Cost, Goal, Position, Puzzle};
+use crate::puzzle::{Cost, Goal, Move, Position, Puzzle};
 use crate::search::{Loss, Review, Solver};
 
 /// Say whether moves are legal, reach the goal and are optimal, and which is the first mistake
@@ -40,11 +40,7 @@ pub(super) fn run(args: &Args, session: &Session) -> Result<()> {
         let notation = Named(moves.notation).name();
         session.note(format_args!("reading the moves as --notation {notation}"));
     }
-    let end = moves
-        .legal
-        .iter()
-        .fold(start, |position, &step| position.after(step));
-    let succeeds = moves.illegal.is_none() && goal.contains(&end);
+    let succeeds = moves.succeed(&start, &goal);
     if !succeeds {
         session.flag(Exit::Failed);
     }
@@ -103,7 +99,7 @@ struct Attempt<'a> {
 impl Attempt<'_> {
     /// Of the moves before any illegal one.
     fn cost(&self) -> Cost {
-        self.moves.legal.iter().map(|step| step.cost()).sum()
+        Move::total_cost(&self.moves.legal)
     }
 
     /// The illegal move's number, from 1.

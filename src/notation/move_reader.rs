@@ -21,6 +21,13 @@ pub(crate) struct ReadMoves {
     pub guessed: bool,
 }
 
+impl ReadMoves {
+    /// Whether every move is legal and the last reaches the goal.
+    pub fn succeed(&self, start: &Position, goal: &Goal) -> bool {
+        self.illegal.is_none() && goal.contains(&start.after_all(&self.legal))
+    }
+}
+
 /// What a written move asks for.
 #[derive(Clone, Copy)]
 enum Request {
@@ -62,13 +69,7 @@ pub(crate) fn read_moves(
         }
     }
     let guessed = readings.len() > 1;
-    let merit = |reading: &ReadMoves| {
-        let end = start.after_all(&reading.legal);
-        (
-            reading.illegal.is_none() && goal.contains(&end),
-            reading.legal.len(),
-        )
-    };
+    let merit = |reading: &ReadMoves| (reading.succeed(start, goal), reading.legal.len());
     // Reversed, so that the earlier notation wins a tie.
     match readings.into_iter().rev().max_by_key(merit) {
         Some(best) => Ok(ReadMoves { guessed, ..best }),

@@ -46,6 +46,10 @@ impl Move {
         Slide(self.0 as u32)
     }
 
+    pub(crate) fn total_cost(moves: &[Self]) -> Cost {
+        moves.iter().map(|step| step.cost()).sum()
+    }
+
     pub(crate) fn reversed(self) -> Self {
         Self::new(self.to(), self.from(), self.piece(), self.cost())
     }
@@ -101,6 +105,6 @@ impl Route {
 
     /// The sum of the moves' costs.
     pub fn cost(&self) -> Cost {
-        self.0.iter().map(|step| step.cost()).sum()
+        Move::total_cost(&self.0)
     }
 }

@@ -1,8 +1,10 @@
 //! Judging a sequence of legal moves against the optimum.
 
+use rustc_hash::FxHashMap;
+
 use super::{Halt, Limits, Outcome, Solver};
 use crate::error::Result;
-use crate::puzzle::{Cost, LowerBound, Move, Position};
+use crate::puzzle::{Cost, LowerBound, Move, Position, Route};
 
 /// What could be found out within the limits.
 pub(crate) enum Review {
@@ -32,12 +34,13 @@ impl Solver {
         moves: &[Move],
         limits: Limits,
     ) -> Result<Review> {
-        let optimum = match self.solve(start, limits)?.outcome {
-            Outcome::Solved(route) => route.cost(),
+        let best = match self.solve(start, limits)?.outcome {
+            Outcome::Solved(route) => route,
             Outcome::Unsolvable => return Ok(Review::Unsolvable),
             Outcome::GaveUp(bound) => return Ok(Review::GaveUp(bound)),
         };
-        match self.first_loss(start, moves, optimum, limits) {
+        let optimum = best.cost();
+        match self.first_loss(start, moves, best, limits) {
             Ok(first_loss) => Ok(Review::Judged {
                 optimum,
                 first_loss,
@@ -51,21 +54,26 @@ impl Solver {
         &self,
         start: &Position,
         moves: &[Move],
-        optimum: Cost,
+        best: Route,
         limits: Limits,
     ) -> Result<Option<Loss>, Halt> {
-        let after = |count: usize| {
-            moves[..count]
-                .iter()
-                .fold(*start, |position, &step| position.after(step))
+        let (optimum, spent) = (best.cost(), |count: usize| {
+            Move::total_cost(&moves[..count])
+        });
+        // Each search may be long, so none is made twice.
+        let mut found = FxHashMap::from_iter([(0, best)]);
+        let mut best_from = |count: usize| -> Result<Route, Halt> {
+            if let Some(rest) = found.get(&count) {
+                return Ok(rest.clone());
+            }
+            let rest = self
+                .route(&start.after_all(&moves[..count]), &mut self.meter(limits))?
+                .unwrap_or_default();
+            found.insert(count, rest.clone());
+            Ok(rest)
         };
-        let spent = |count: usize| moves[..count].iter().map(|step| step.cost()).sum::<Cost>();
-        let best_from = |count: usize| {
-            self.route(&after(count), &mut self.meter(limits))
-                .map(Option::unwrap_or_default)
-        };
-        let best_total = |count: usize| best_from(count).map(|rest| spent(count) + rest.cost());
-        let is_lost =
+        let mut best_total = |count: usize| best_from(count).map(|rest| spent(count) + rest.cost());
+        let mut is_lost =
             |count: usize| Ok::<_, Halt>(spent(count) > optimum || best_total(count)? > optimum);
         if !is_lost(moves.len())? {
             return Ok(None);

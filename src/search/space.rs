@@ -29,8 +29,11 @@ enum Target {
 impl Space {
     pub fn new(goal: &Goal) -> Self {
         let (open, puzzle) = (goal.open_cells(), goal.puzzle());
-        let mut links: Vec<_> = puzzle.board().links().collect();
-        links.retain(|&(from, to)| open.contains(from) && open.contains(to));
+        let links: Vec<_> = puzzle
+            .board()
+            .links()
+            .filter(|&(from, to)| open.contains(from) && open.contains(to))
+            .collect();
         let group = |links: &[(Cell, Cell)]| {
             let mut group = LinkGroup {
                 ends: [Default::default(); 64],

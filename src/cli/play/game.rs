@@ -86,7 +86,7 @@ impl Game {
     }
 
     pub fn spent(&self) -> Cost {
-        self.played.iter().map(|step| step.cost()).sum()
+        Move::total_cost(&self.played)
     }
 
     pub fn move_text(&self, step: Move) -> String {
