@@ -1,8 +1,12 @@
-//! The crate's one error type, and safe quoting of bad input.
+//! The crate's one error type.
 
 use std::fmt::{self, Display};
 use std::io;
-use std::path::Path;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::wording::{quoted, shown, size};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -23,64 +27,272 @@ pub enum ErrorKind {
     TooLarge,
     /// The work was cancelled.
     Interrupted,
+    /// The work reached a limit of time or nodes.
+    GaveUp,
+    /// A table is needed that is not stored, and the context builds nothing unasked.
+    NotBuilt,
 }
 
-/// A failure, whose message names the place, the cause and the remedy.
+/// What went wrong, in fields from which a front end can word its own advice.
 #[derive(Clone, Debug)]
-pub struct Error(Box<(ErrorKind, String)>);
+#[non_exhaustive]
+pub enum Problem {
+    /// Wrong input, or work past a fixed limit.
+    #[non_exhaustive]
+    Refused {
+        /// What was expected, and what was found.
+        message: String,
+    },
+    /// The system refused to read or write.
+    #[non_exhaustive]
+    Io {
+        /// A verb, such as `read`.
+        action: &'static str,
+        /// Empty for a stream.
+        path: PathBuf,
+        /// The system's reason.
+        source: Arc<io::Error>,
+    },
+    /// A database fails a check.
+    #[non_exhaustive]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// The name of the goal that it was opened for, whose plan builds it again.
+        goal: Option<String>,
+        /// The check that it fails.
+        reason: String,
+    },
+    /// A database is in a later format.
+    #[non_exhaustive]
+    NewerFormat {
+        /// The file.
+        path: PathBuf,
+        /// Its format's version.
+        version: u32,
+    },
+    /// Work was refused before it began.
+    #[non_exhaustive]
+    DoesNotFit {
+        /// The work, in words.
+        work: String,
+        /// Whether it lacks disk, and not memory.
+        on_disk: bool,
+        /// In bytes, perhaps more than an integer holds.
+        needed: f64,
+        /// In bytes.
+        available: u64,
+    },
+    /// A search outgrew its share of the context's memory.
+    #[non_exhaustive]
+    SearchOutOfMemory {
+        /// In bytes.
+        limit: u64,
+        /// No route costs less.
+        lower_bound: u64,
+    },
+    /// The system had less memory than the context allows.
+    #[non_exhaustive]
+    AllocationFailed {
+        /// How much more was asked for.
+        bytes: u64,
+    },
+    /// The work reached a limit or was cancelled.
+    #[non_exhaustive]
+    Stopped {
+        /// No route costs less. It is 0 unless a search had begun.
+        lower_bound: u64,
+    },
+    /// A table is not stored.
+    #[non_exhaustive]
+    NotBuilt {
+        /// The name of its goal.
+        goal: String,
+    },
+}
+
+/// A failure: its place, its [kind](ErrorKind) and its [problem](Problem). Its text is safe to print.
+///
+/// ```
+/// use slidebase::{ErrorKind, Puzzle};
+///
+/// let error = Puzzle::from_toml("size = [2, 2]\nhome = '1 2 3'").unwrap_err();
+/// assert_eq!((error.kind(), error.line()), (ErrorKind::Input, Some(2)));
+/// assert_eq!(error.to_string(), r#"puzzle line 2: expected 4 cells, found 3 ("1 2 3")"#);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error(Box<Fault>);
+
+#[derive(Clone, Debug)]
+struct Fault {
+    kind: ErrorKind,
+    problem: Problem,
+    /// Empty, or ends with a colon and a space.
+    place: String,
+    line: Option<u64>,
+}
+
+// The system's error is only ever read.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
 
 impl Error {
     /// What sort of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.0.kind
+    }
+
+    /// The particulars.
+    pub fn problem(&self) -> &Problem {
+        &self.0.problem
+    }
+
+    /// The line of the text that is wrong, from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// Puts a place, such as the name of a file or a field, before the message.
+    #[must_use]
+    pub fn at(mut self, place: impl Display) -> Self {
+        self.0.place = format!("{place}: {}", self.0.place);
+        self
     }
 
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self(Box::new((kind, message.to_string())))
+    pub(crate) fn new(kind: ErrorKind, problem: Problem) -> Self {
+        Self(Box::new(Fault {
+            kind,
+            problem,
+            place: String::new(),
+            line: None,
+        }))
     }
 
     pub(crate) fn input(message: impl Display) -> Self {
-        Self::new(ErrorKind::Input, message)
+        let message = message.to_string();
+        Self::new(ErrorKind::Input, Problem::Refused { message })
     }
 
     pub(crate) fn too_large(message: impl Display) -> Self {
-        Self::new(ErrorKind::TooLarge, message)
+        Self::input(message).counted_as(ErrorKind::TooLarge)
     }
 
-    pub(crate) fn interrupted() -> Self {
-        Self::new(ErrorKind::Interrupted, "interrupted")
+    pub(crate) fn io(action: &'static str, path: &Path, cause: io::Error) -> Self {
+        let (path, source) = (path.to_owned(), Arc::new(cause));
+        Self::new(
+            ErrorKind::Io,
+            Problem::Io {
+                action,
+                path,
+                source,
+            },
+        )
     }
 
-    pub(crate) fn no_threads(cause: &impl Display) -> Self {
-        Self::too_large(format!(
-            "cannot start threads ({cause}); set --threads lower"
-        ))
+    pub(crate) fn counted_as(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
     }
 
-    pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
-        let path = shown(path);
-        Self::new(ErrorKind::Io, format!("cannot {action} {path}: {cause}"))
+    /// Records the line, which shows once [`Self::in_file`] names the text.
+    pub(crate) fn on_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
     }
 
-    /// Puts a place, such as a file and line, before the message.
-    pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.kind(), format!("{place}: {self}"))
+    pub(crate) fn in_file(self, name: &str) -> Self {
+        match self.line() {
+            Some(line) => self.at(format_args!("{name} line {line}")),
+            None => self.at(name),
+        }
     }
 
-    /// Puts a remedy after the message.
-    pub(crate) fn advise(self, remedy: impl Display) -> Self {
-        Self::new(self.kind(), format!("{self}; {remedy}"))
+    /// Adds how to mend wrong input.
+    pub(crate) fn advise(mut self, remedy: impl Display) -> Self {
+        if let Problem::Refused { message } = &mut self.0.problem {
+            *message = format!("{message}; {remedy}");
+        }
+        self
+    }
+
+    /// Gives a stop the bound that its caller had proved. Other errors stay as they are.
+    pub(crate) fn with_lower_bound(mut self, bound: u64) -> Self {
+        if let Problem::Stopped { lower_bound } = &mut self.0.problem {
+            *lower_bound = bound;
+        }
+        self
+    }
+
+    pub(crate) fn is_stop(&self) -> bool {
+        matches!(self.problem(), Problem::Stopped { .. })
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.1)
+        f.write_str(&self.0.place)?;
+        match self.problem() {
+            Problem::Refused { message } => f.write_str(message),
+            Problem::Io {
+                action,
+                path,
+                source,
+            } => {
+                let gap = if path.as_os_str().is_empty() { "" } else { " " };
+                write!(f, "cannot {action}{gap}{}: {source}", shown(path))
+            }
+            Problem::Damaged { path, reason, .. } => {
+                write!(f, "{} is damaged ({reason})", shown(path))
+            }
+            Problem::NewerFormat { path, version } => write!(
+                f,
+                "{} has format version {version}, which is newer than this slidebase reads",
+                shown(path)
+            ),
+            Problem::DoesNotFit {
+                work,
+                on_disk,
+                needed,
+                available,
+            } => {
+                let (needed, available) = (size(*needed), size(*available as f64));
+                match on_disk {
+                    true => write!(f, "{work} needs {needed} of disk, but {available} is free"),
+                    false => write!(
+                        f,
+                        "{work} needs {needed} of memory, but the limit is {available}"
+                    ),
+                }
+            }
+            Problem::SearchOutOfMemory { limit, lower_bound } => write!(
+                f,
+                "the search needs more than {} of memory (the cost is at least {lower_bound})",
+                size(*limit as f64)
+            ),
+            Problem::AllocationFailed { bytes } => {
+                write!(f, "not enough memory for another {}", size(*bytes as f64))
+            }
+            Problem::Stopped { .. } if self.kind() == ErrorKind::Interrupted => {
+                f.write_str("interrupted")
+            }
+            Problem::Stopped { lower_bound: 0 } => f.write_str("gave up at a limit"),
+            Problem::Stopped { lower_bound } => write!(f, "gave up: at least {lower_bound}"),
+            Problem::NotBuilt { goal } => {
+                write!(f, "the table for goal {} has not been built", quoted(goal))
+            }
+        }
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self.problem() {
+            Problem::Io { source, .. } => Some(&**source),
+            _ => None,
+        }
+    }
+}
 
 /// Returns early with an [`ErrorKind::Input`] error.
 macro_rules! reject {
@@ -89,48 +301,3 @@ macro_rules! reject {
     };
 }
 pub(crate) use reject;
-
-/// Text with whatever could steer a terminal written as an escape.
-pub(crate) fn escaped(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '"' | '\'' | '\\' => safe.push(c),
-            _ => safe.extend(c.escape_debug()),
-        }
-    }
-    safe
-}
-
-/// The start of `text`, escaped.
-pub(crate) fn excerpt(text: &str, length: usize) -> String {
-    match text.char_indices().nth(length) {
-        Some((end, _)) => escaped(&text[..end]) + "...",
-        None => escaped(text),
-    }
-}
-
-/// A short, escaped piece of bad input in quotes.
-pub(crate) fn quoted(text: &str) -> String {
-    format!("\"{}\"", excerpt(text, 48))
-}
-
-pub(crate) fn shown(path: &Path) -> String {
-    excerpt(&path.to_string_lossy(), 300)
-}
-
-/// `1 cell`, `2 cells`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn quotes_are_short_and_cannot_steer_a_terminal() {
-        assert_eq!(quoted("a\x1b[2J\u{202e}b"), r#""a\u{1b}[2J\u{202e}b""#);
-        assert_eq!(quoted(&"é".repeat(1000)).chars().count(), 53);
-    }
-}

@@ -39,37 +39,56 @@
 //! # Ok::<(), slidebase::Error>(())
 //! ```
 //!
-//! Every handle is `Send + Sync`. Without the default `cli` feature, no terminal crate is built.
+//! | to | use |
+//! | --- | --- |
+//! | read and write text | [`Puzzle`], [`QueryReader`], [`Notation`], [`Exercise`] |
+//! | bound, watch or cancel work | [`Context`], [`Limits`] |
+//! | build, knowing the cost first | [`Plan`] |
+//! | answer many positions | [`Table::distances`], [`Batch`] |
+//! | guide a search move by move | [`Tracker`] |
+//! | explore | [`Stats`], [`Scrambler`], [`Routes`], [`Review`], [`Puzzle::picture`] |
+//! | look after files, or read bytes | [`Store`], [`Database`] |
+//!
+//! Every handle is `Send + Sync`. Without the default `cli` feature no terminal crate is built, and
+//! the library runs on `wasm32-unknown-unknown` with [`Store::in_memory`].
 
-// The commands are the only users of some of the crate's private parts.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-mod build;
-#[cfg(feature = "cli")]
-mod cli;
+mod course;
 mod error;
-#[cfg(fuzzing)]
-pub mod fuzzing;
+mod format;
 mod index;
-mod kernels;
-mod monitor;
-mod notation;
+mod picture;
+mod plan;
 mod puzzle;
+mod runtime;
 mod search;
 mod store;
-mod units;
-mod zeroed;
+mod survey;
+mod sweep;
+mod tables;
+mod text;
+pub mod wording;
 
-// The binary's entry point, and no part of the library's API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main as cli_main;
-pub use error::{Error, ErrorKind, Result};
-pub use puzzle::{Cell, Cost, Goal, LowerBound, Move, Position, Puzzle, Route};
-pub use search::{Algorithm, Heuristic, HeuristicKind, Limits, Outcome, Report, Routes, Solver};
-pub use store::{Store, Table};
+pub use course::Exercise;
+pub use error::{Error, ErrorKind, Problem, Result};
+pub use format::{Database, Description, Role};
+pub use index::Rank;
+pub use plan::{Built, Plan, Recipe, Request};
+pub use puzzle::{
+    Cell, Cost, Count, Direction, Goal, Grid, LowerBound, Move, Partition, Piece, PieceSet,
+    Position, Puzzle, Route, Solvability,
+};
+pub use runtime::{Context, Event};
+pub use search::{
+    Algorithm, Batch, Heuristic, HeuristicKind, Limits, Loss, Method, Outcome, Report, Review,
+    Routes, Solver, Tracker,
+};
+pub use store::{Store, StoredFile};
+pub use survey::{Scrambler, Stats};
+pub use tables::Table;
+pub use text::{Attempt, Notation, Query, QueryLine, QueryReader, read_text, read_text_file};
 
 const _: () = {
     const fn is_shareable<T: Send + Sync>() {}
     is_shareable::<(Puzzle, Goal, Store, Table, Heuristic, Solver, Error)>();
+    is_shareable::<(Context, Plan, Database, Batch, Scrambler, Tracker<'_>)>();
 };

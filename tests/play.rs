@@ -59,6 +59,7 @@ fn an_unsolvable_start_can_be_traded_for_a_scramble() {
 mod terminal {
     use std::fs::File;
     use std::io::{Read, Write};
+    use std::os::unix::process::ExitStatusExt;
     use std::process::{Child, ExitStatus};
 
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -155,7 +156,8 @@ mod terminal {
 
     #[test]
     fn ctrl_c_restores_the_terminal() {
-        assert_eq!(Terminal::playing().ends_restored("\x03").code(), Some(130));
+        let status = Terminal::playing().ends_restored("\x03");
+        assert_eq!(status.signal(), Some(Signal::INT.as_raw()));
     }
 
     #[test]

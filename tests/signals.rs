@@ -1,36 +1,34 @@
-//! Ctrl-C in the middle of real work.
+//! Ctrl-C and SIGTERM in the middle of real work.
 #![cfg(all(unix, feature = "cli"))]
 
 mod common;
 
 use std::io::{BufRead, BufReader};
-use std::process::Command;
+use std::os::unix::process::ExitStatusExt;
+
+use rustix::process::{Pid, Signal, kill_process};
 
 use common::{Run, Sandbox};
 
 /// Korf and Felner's second 24-puzzle (Artificial Intelligence 134, 2002), which needs 96 moves.
 const HARD: &str = "16 5 1 12 6 24 17 9 2 22 4 10 13 18 19 20 0 23 7 21 15 11 8 3 14";
 
-/// Interrupts a command once it has reported progress that starts with `progress`.
-fn interrupt(sandbox: &Sandbox, args: &[&str], progress: &str) -> Run {
+/// Signals a command once it has reported progress that starts with `progress`. It must die of
+/// that signal, or a shell's loop would go on.
+fn interrupt(sandbox: &Sandbox, args: &[&str], progress: &str, signal: Signal) -> Run {
     let mut child = sandbox.command(args).spawn().unwrap();
     let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(notes.any(|line| line.unwrap().starts_with(progress)));
-    let signal = format!("kill -INT {}", child.id());
-    assert!(
-        Command::new("sh")
-            .args(["-c", &signal])
-            .status()
-            .unwrap()
-            .success()
-    );
-    child.wait_with_output().unwrap().into()
+    kill_process(Pid::from_child(&child), signal).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.signal(), Some(signal.as_raw()));
+    output.into()
 }
 
 #[test]
 fn a_search_reports_the_bound_that_it_proved() {
     let sandbox = Sandbox::new();
-    for method in [["idastar", "patterns"], ["idastar", "manhattan"]] {
+    for (heuristic, signal) in [("patterns", Signal::INT), ("manhattan", Signal::TERM)] {
         let args = [
             "solve",
             "5x5",
@@ -38,11 +36,11 @@ fn a_search_reports_the_bound_that_it_proved() {
             "--goal",
             "blank-first",
             "--algorithm",
-            method[0],
+            "idastar",
             "--heuristic",
-            method[1],
+            heuristic,
         ];
-        let run = interrupt(&sandbox, &args, "bound ").exits(130);
+        let run = interrupt(&sandbox, &args, "bound ", signal);
         let bound: u32 = run
             .stdout
             .trim()
@@ -56,19 +54,15 @@ fn a_search_reports_the_bound_that_it_proved() {
 
 #[test]
 fn a_build_leaves_nothing_behind() {
-    let sandbox = Sandbox::new();
-    interrupt(
-        &sandbox,
-        &[
+    for signal in [Signal::INT, Signal::TERM] {
+        let sandbox = Sandbox::new();
+        let args = [
             "build",
             "4x4",
-            "--patterns",
-            "8,9,10,11,12,13,14,15",
-            "--threads",
-            "1",
-        ],
-        "depth ",
-    )
-    .exits(130);
-    assert_eq!(std::fs::read_dir(sandbox.db_dir()).unwrap().count(), 0);
+            "--patterns=8,9,10,11,12,13,14,15",
+            "--threads=1",
+        ];
+        interrupt(&sandbox, &args, "depth ", signal);
+        assert_eq!(std::fs::read_dir(sandbox.db_dir()).unwrap().count(), 0);
+    }
 }

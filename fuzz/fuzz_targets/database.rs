@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use seal::Parts;
-use slidebase::{Goal, Puzzle, Store};
+use slidebase::{Algorithm, Context, Goal, HeuristicKind, Limits, Puzzle, Solver, Stats, Store};
 
 /// A goal, and its files by name.
 type Sample = (Goal, Vec<(PathBuf, Parts)>);
@@ -59,5 +59,36 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         fs::write(folder.path().join(name), parts.sealed()).unwrap();
     }
     let store = Store::at(folder.path()).with_threads(1);
-    slidebase::fuzzing::ask_everything(&store.with_memory(1 << 28), &goal);
+    ask_everything(&store.with_memory(1 << 28), &goal);
 });
+
+/// Reads the store's files in every way that a command can. Only a panic or a hang is a fault.
+fn ask_everything(store: &Store, goal: &Goal) {
+    let (files, puzzle) = (store.files().unwrap(), goal.puzzle());
+    for database in files.iter().filter_map(|file| file.open().ok()?) {
+        database
+            .prove(&Context::new().with_threads(1).with_memory(1 << 28))
+            .ok();
+        database.belongs_to(puzzle);
+    }
+    store
+        .table(goal)
+        .and_then(|table| Stats::of(&table, 5))
+        .ok();
+
+    let (mut start, limits) = (puzzle.home(), Limits::default().with_nodes(2_000));
+    for turn in 0..51 {
+        let moves = Vec::from_iter(puzzle.moves(&start));
+        start = start.after(moves[turn * turn / 3 % moves.len()]);
+    }
+    let heuristic = (files.len() > 1).then_some(HeuristicKind::Patterns);
+    for &algorithm in Algorithm::ALL
+        .iter()
+        .filter(|algorithm| !algorithm.counts_moves())
+    {
+        if let Ok(solver) = Solver::using(store, goal, Some(algorithm), heuristic) {
+            solver.solve(&start, limits).ok();
+            solver.count_routes(&start, None, limits).ok();
+        }
+    }
+}

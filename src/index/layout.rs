@@ -1,13 +1,20 @@
 //! The numbering of one table's entries.
 
 use std::collections::hash_map::Entry;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Orders, Rank, Shape, ShapeId, Spec, Steps, SubsetRanks, Zones, reinsert, shapes};
+use super::orders::{Orders, reinsert};
+use super::rank::{Rank, ShapeId};
+use super::shapes;
+use super::shapes::{Shape, SubsetRanks};
+use super::spec::Spec;
+use super::steps::Steps;
+use super::zones::Zones;
 use crate::error::Result;
 use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, binomial, shape_parity};
+use crate::runtime::{Context, lock};
 
 /// A position in a table's own terms.
 #[derive(Clone, Copy)]
@@ -179,10 +186,27 @@ impl Layout {
         {
             return None;
         }
-        let shape = self.shape_id(placement.occupied, placement.blank);
-        Some(Rank(
-            u64::from(shape.0) * self.orders_per_shape() + (order >> u32::from(self.is_halved())),
-        ))
+        Some(self.entry(self.shape_id(placement.occupied, placement.blank), order))
+    }
+
+    /// The entry of an order that is ranked among all, and has the parity that is stored.
+    #[inline(always)]
+    pub fn entry(&self, shape: ShapeId, order: u64) -> Rank {
+        Rank(u64::from(shape.0) * self.orders_per_shape() + (order >> u32::from(self.is_halved())))
+    }
+
+    /// The rank of an order once the piece in place `from` has gone to place `to`.
+    #[inline(always)]
+    pub fn order_after(&self, order: u64, from: usize, to: usize) -> u64 {
+        match self.steps() {
+            Some(steps) => steps.table(from, to)[order as usize].into(),
+            None if from == to => order,
+            None => {
+                let mut pieces = self.orders.unrank(order);
+                reinsert(&mut pieces, from, to);
+                self.orders.rank(&pieces).0
+            }
+        }
     }
 
     /// The placement with this shape and this number among its stored orders.
@@ -216,14 +240,23 @@ impl Layout {
     }
 
     /// Visits the entry of each goal of `spec`, some perhaps more than once.
-    pub fn each_goal(&self, spec: &Spec, mut visit: impl FnMut(Rank)) {
-        spec.each_goal(|goal, blanks| {
+    pub fn each_goal(
+        &self,
+        spec: &Spec,
+        context: &Context,
+        mut visit: impl FnMut(Rank),
+    ) -> Result<()> {
+        for (number, (goal, blanks)) in (0_u64..).zip(spec.goal_positions()) {
+            if number % 4096 == 0 {
+                context.check()?;
+            }
             let mut placement = Placement {
                 occupied: goal.cells_where(Piece::is_piece),
                 ..Placement::default()
             };
-            (placement.order.iter_mut().zip(placement.occupied))
-                .for_each(|(piece, cell)| *piece = goal.at(cell));
+            for (piece, cell) in placement.order.iter_mut().zip(placement.occupied) {
+                *piece = goal.at(cell);
+            }
             for blank in if spec.zoned {
                 blanks
             } else {
@@ -233,7 +266,8 @@ impl Layout {
                     .into_iter()
                     .for_each(&mut visit);
             }
-        });
+        }
+        Ok(())
     }
 }
 
@@ -248,7 +282,7 @@ impl Layouts {
 
     pub fn of(&self, spec: &Spec) -> Result<Arc<Layout>> {
         let halving = spec.halving();
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.0);
         if known.len() == Self::MAX_KEPT {
             known.clear();
         }

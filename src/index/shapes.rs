@@ -27,14 +27,14 @@ impl Shape {
 
 /// How many sets of the same size have a smaller mask.
 #[inline(always)]
-pub(super) fn rank(set: CellSet) -> u64 {
+pub(crate) fn rank(set: CellSet) -> u64 {
     set.into_iter()
         .enumerate()
         .map(|(i, cell)| binomial(cell.index(), i + 1))
         .sum()
 }
 
-pub(super) fn unrank(mut rank: u64, cells: usize, size: usize) -> CellSet {
+pub(crate) fn unrank(mut rank: u64, cells: usize, size: usize) -> CellSet {
     let (mut set, mut left) = (CellSet::EMPTY, size);
     for cell in (0..cells).rev() {
         if left > 0 && binomial(cell, left) <= rank {
@@ -47,7 +47,7 @@ pub(super) fn unrank(mut rank: u64, cells: usize, size: usize) -> CellSet {
 }
 
 /// Every set of `size` out of `cells`, by rank.
-pub(super) fn subsets(cells: usize, size: usize) -> impl Iterator<Item = CellSet> {
+pub(crate) fn subsets(cells: usize, size: usize) -> impl Iterator<Item = CellSet> {
     let next = |&CellSet(set): &CellSet| {
         // Carry the lowest run's top bit up one place, and drop the rest of the run to the bottom.
         let carried = set.wrapping_add(set & set.wrapping_neg());

@@ -1,32 +1,11 @@
 //! What a table tabulates, free of names, blocked cells and geometry.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::{Encoding, Zones};
+use super::encoding::Encoding;
+use super::zones::Zones;
 use crate::puzzle::{
-    Cell, CellSet, Graph, MAX_CELLS, Parities, Piece, Position, arrangements, binomial,
-    each_filling,
+    CellSet, Count, Graph, Parities, Piece, Position, arrangements, binomial, exact_arrangements,
+    fillings,
 };
-
-/// Identifies what a file or a table in it was built from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Fingerprint(pub u64);
-
-impl Fingerprint {
-    /// `purpose` keeps files of different sorts apart.
-    pub fn of(purpose: u8, bytes: &[u8]) -> Self {
-        Self(xxh3_64(&[&[purpose], bytes].concat()))
-    }
-}
-
-impl fmt::Display for Fingerprint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Kind {
@@ -139,118 +118,35 @@ impl Spec {
             }
     }
 
-    /// Visits each goal position, with the cells where a zoned pattern's blank may be.
-    pub fn each_goal(&self, mut visit: impl FnMut(&Position, CellSet)) {
-        for template in &self.goals {
+    /// Each goal position, with the cells where a zoned pattern's blank may be.
+    pub fn goal_positions(&self) -> impl Iterator<Item = (Position, CellSet)> {
+        self.goals.iter().flat_map(|template| {
             let marked = template.cells_of(Piece::BLANK);
-            each_filling(template, self.pieces(), Piece::BLANK, |goal| {
-                visit(
-                    goal,
-                    if marked.is_empty() {
-                        goal.cells_of(Piece::BLANK)
-                    } else {
-                        marked
-                    },
-                );
-            });
-        }
+            fillings(template, self.pieces()).map(move |goal| match marked.is_empty() {
+                true => (goal, goal.cells_of(Piece::BLANK)),
+                false => (goal, marked),
+            })
+        })
     }
 
-    pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(b'T', &self.to_bytes())
+    /// How many [`Self::goal_positions`] there are.
+    pub fn goal_count(&self) -> f64 {
+        let ways = |template: &Position| {
+            let placed = template.inventory();
+            let left = (0..)
+                .zip(self.counts())
+                .map(|(kind, count)| count - placed[Piece::of_kind(kind)]);
+            let left = Vec::from_iter(left);
+            let blanks = placed[Piece::ANY].saturating_sub(left.iter().sum());
+            arrangements(left.into_iter().chain([blanks]))
+        };
+        self.goals.iter().map(ways).sum()
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![
-            self.graph.len() as u8,
-            self.kinds.len() as u8,
-            self.zoned.into(),
-        ];
-        for cell in self.graph.cells() {
-            bytes.extend(&self.graph.around(cell).0.to_le_bytes()[..self.graph.len().div_ceil(8)]);
-        }
-        for kind in &self.kinds {
-            bytes.extend(kind.cost.to_le_bytes());
-            bytes.push(kind.count);
-        }
-        bytes.extend(
-            self.goals
-                .iter()
-                .flat_map(|goal| goal.pieces())
-                .map(|piece| piece.code()),
-        );
-        bytes
-    }
-
-    /// The reverse of [`Self::to_bytes`], for bytes that may be anything.
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (&[cells, kinds, zoned], rest) = bytes.split_first_chunk()?;
-        let (cells, kinds) = (usize::from(cells), usize::from(kinds));
-        if cells > MAX_CELLS || kinds > cells {
-            return None;
-        }
-        let mask_len = cells.div_ceil(8).max(1);
-        let (links, rest) = rest.split_at_checked(cells * mask_len)?;
-        let (kinds, goals) = rest.split_at_checked(kinds * 3)?;
-        let around = |bytes: &[u8]| {
-            CellSet(
-                bytes
-                    .iter()
-                    .rev()
-                    .fold(0, |set, &byte| set << 8 | u64::from(byte)),
-            )
-        };
-        let kind = |bytes: &[u8]| Kind {
-            cost: u16::from_le_bytes([bytes[0], bytes[1]]),
-            count: bytes[2],
-        };
-        let goal = |codes: &[u8]| Position::of(codes.iter().copied().map(Piece::from_code));
-        let spec = Self {
-            graph: Graph::new(links.chunks(mask_len).map(around).collect()),
-            kinds: kinds.chunks(3).map(kind).collect(),
-            zoned: zoned == 1,
-            goals: match cells {
-                // Every cell is blocked, so the one goal takes no bytes.
-                0 => vec![goal(&[])],
-                _ => goals.chunks(cells).map(goal).collect(),
-            },
-        };
-        spec.is_well_formed().then_some(spec)
-    }
-
-    fn is_well_formed(&self) -> bool {
-        let graph = &self.graph;
-        let links_agree = |cell: Cell| {
-            let linked_back = |next: Cell| {
-                next != cell && graph.cells().contains(next) && graph.around(next).contains(cell)
-            };
-            graph.around(cell).into_iter().all(linked_back)
-        };
-        let goal_fits = |goal: &Position| {
-            let placed = goal.inventory();
-            let allowed = |piece: &Piece| match *piece {
-                Piece::BLANK | Piece::ANY => true,
-                Piece::OTHER => self.zoned,
-                _ => self
-                    .kinds
-                    .get(piece.kind())
-                    .is_some_and(|kind| placed[*piece] <= kind.count),
-            };
-            let room = goal
-                .cells_where(|piece| piece.is_piece() || piece == Piece::ANY)
-                .len();
-            goal.len() == graph.len()
-                && goal.pieces().iter().all(allowed)
-                && room >= self.piece_count()
-        };
-        graph.cells().into_iter().all(links_agree)
-            && self
-                .kinds
-                .iter()
-                .all(|kind| kind.cost > 0 && kind.count > 0)
-            && self.piece_count() + 2 * usize::from(self.zoned) <= graph.len()
-            && !self.goals.is_empty()
-            && self.goals.iter().all(goal_fits)
+    /// How many entries there are, unless that takes listing the regions of every shape.
+    pub fn exact_entries(&self) -> Option<Count> {
+        let all = exact_arrangements(self.counts().chain([self.free_cells() as u8]));
+        (!self.zoned).then(|| Count(all.0 >> u32::from(self.halving().is_some())))
     }
 }
 

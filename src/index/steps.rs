@@ -6,7 +6,7 @@
 
 use std::sync::OnceLock;
 
-use super::Orders;
+use super::orders::Orders;
 use crate::puzzle::next_arrangement;
 
 /// For each place and kind, the ascending ranks of the orders that have that kind there.
@@ -100,7 +100,7 @@ impl Steps {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::index::reinsert;
+    use crate::index::orders::reinsert;
 
     #[test]
     fn tables_agree_with_moving_and_ranking() {

@@ -1,10 +1,10 @@
 //! Shapes of zero-aware patterns: one for each region of free cells that the blank can be in.
 
-use super::{ShapeId, shapes};
+use super::rank::ShapeId;
+use super::shapes;
 use crate::error::Result;
-use crate::kernels::prefetch;
 use crate::puzzle::{Cell, Graph, MAX_CELLS, binomial};
-use crate::zeroed::Zeroed;
+use crate::runtime::{Zeroed, prefetch};
 
 /// For each set of occupied cells by rank, its first shape and each free cell's region.
 pub(crate) struct Zones {

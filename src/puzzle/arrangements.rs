@@ -1,6 +1,9 @@
 //! Counting and listing the ways to arrange pieces.
 
-use super::{MAX_CELLS, Piece, Position};
+use super::cell::MAX_CELLS;
+use super::count::Count;
+use super::pieces::Piece;
+use super::position::Position;
 
 /// `PASCAL[k][n]` is n choose k. The largest, 64 choose 32, fits.
 static PASCAL: [[u64; MAX_CELLS + 1]; MAX_CELLS + 1] = {
@@ -32,6 +35,16 @@ pub(crate) fn arrangements(counts: impl IntoIterator<Item = u8>) -> f64 {
     ways.product()
 }
 
+/// As [`arrangements`], and exact.
+pub(crate) fn exact_arrangements(counts: impl IntoIterator<Item = u8>) -> Count {
+    let mut placed = 0;
+    let ways = counts.into_iter().map(|count| {
+        placed += usize::from(count);
+        binomial(placed, count.into())
+    });
+    Count(ways.product())
+}
+
 /// Steps to the next arrangement in lexicographic order, or back to the first and returns false.
 pub(crate) fn next_arrangement<T: Ord>(items: &mut [T]) -> bool {
     let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) else {
@@ -47,15 +60,13 @@ pub(crate) fn next_arrangement<T: Ord>(items: &mut [T]) -> bool {
     true
 }
 
-/// Visits `template` with its `?` cells filled in every way by those of `pieces` that it does
-/// not place itself, and by `filler` where they run out.
-pub(crate) fn each_filling(
+/// `template` with its `?` cells filled in every way by those of `pieces` that it does not place
+/// itself, and by blanks where they run out.
+pub(crate) fn fillings<P: Iterator<Item = Piece>>(
     template: &Position,
-    pieces: impl Iterator<Item = Piece>,
-    filler: Piece,
-    mut visit: impl FnMut(&Position),
-) {
-    let open = template.cells_of(Piece::ANY);
+    pieces: P,
+) -> impl Iterator<Item = Position> + use<P> {
+    let (mut position, open) = (*template, template.cells_of(Piece::ANY));
     let mut placed = template.inventory();
     let mut left: Vec<Piece> = Vec::new();
     for piece in pieces {
@@ -64,16 +75,16 @@ pub(crate) fn each_filling(
             None => left.push(piece),
         }
     }
-    left.resize(open.len(), filler);
+    left.resize(open.len(), Piece::BLANK);
     left.sort();
-    let mut position = *template;
-    loop {
-        open.into_iter()
-            .zip(&left)
-            .for_each(|(cell, &piece)| position.put(cell, piece));
-        visit(&position);
-        if !next_arrangement(&mut left) {
-            return;
-        }
-    }
+    let mut has_more = true;
+    std::iter::from_fn(move || {
+        has_more.then(|| {
+            for (cell, &piece) in open.into_iter().zip(&left) {
+                position.put(cell, piece);
+            }
+            has_more = next_arrangement(&mut left);
+            position
+        })
+    })
 }

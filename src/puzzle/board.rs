@@ -2,104 +2,19 @@
 
 use std::sync::OnceLock;
 
-use super::{Cell, CellSet, Graph, MAX_CELLS, symmetry};
+use super::cell::{Cell, CellSet, MAX_CELLS};
+use super::graph::Graph;
+use super::grid::{Direction, Grid};
+use super::links::LinkGroup;
+use super::symmetry::automorphisms;
 use crate::error::{Result, reject};
-
-/// The way that a piece moves on a grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Direction {
-    Up,
-    Down,
-    Right,
-    Left,
-    Back,
-    Front,
-}
-
-impl Direction {
-    /// In the order that searches try them.
-    pub const ALL: [Self; 6] = [
-        Self::Up,
-        Self::Down,
-        Self::Right,
-        Self::Left,
-        Self::Back,
-        Self::Front,
-    ];
-
-    pub fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 1]
-    }
-
-    fn axis_and_step(self) -> (usize, isize) {
-        [(1, -1), (1, 1), (0, 1), (0, -1), (2, -1), (2, 1)][self as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Grid {
-    /// Width, height and depth.
-    pub size: [usize; 3],
-    pub wrap: bool,
-}
-
-impl Grid {
-    pub fn is_flat(&self) -> bool {
-        self.size[2] == 1
-    }
-
-    /// Column, row and layer, from 0.
-    pub fn coordinates(&self, cell: Cell) -> [usize; 3] {
-        let ([width, height, _], i) = (self.size, cell.index());
-        [i % width, i / width % height, i / (width * height)]
-    }
-
-    pub fn cell(&self, [x, y, z]: [usize; 3]) -> Cell {
-        Cell::new(x + self.size[0] * (y + self.size[1] * z))
-    }
-
-    /// The next cell that way, unless it is off the board or the same cell.
-    pub fn step(&self, from: Cell, direction: Direction) -> Option<Cell> {
-        let (axis, step) = direction.axis_and_step();
-        let (mut at, side) = (self.coordinates(from), self.size[axis] as isize);
-        let next = at[axis] as isize + step;
-        at[axis] = next.rem_euclid(side) as usize;
-        (side > 1 && (self.wrap || (0..side).contains(&next))).then(|| self.cell(at))
-    }
-
-    /// The way from one cell to the next; where both ways round lead there, the direct one.
-    pub fn direction(&self, from: Cell, to: Cell) -> Option<Direction> {
-        let leads = |grid: Self| {
-            Direction::ALL
-                .into_iter()
-                .find(|&way| grid.step(from, way) == Some(to))
-        };
-        leads(Self {
-            wrap: false,
-            ..*self
-        })
-        .or_else(|| leads(*self))
-    }
-
-    /// The cells with the shortest side running fastest. Then a move passes the fewest other
-    /// pieces in the order, and a 4x3 board shares its tables with a 3x4.
-    fn cells_short_side_first(&self) -> Vec<Cell> {
-        let mut axes = [0, 1, 2];
-        axes.sort_by_key(|&axis| self.size[axis]);
-        let mut cells: Vec<Cell> = (0..self.size.iter().product()).map(Cell::new).collect();
-        cells.sort_by_key(|&cell| {
-            let at = self.coordinates(cell);
-            [at[axes[2]], at[axes[1]], at[axes[0]]]
-        });
-        cells
-    }
-}
 
 pub(crate) struct Board {
     grid: Option<Grid>,
     graph: Graph,
     /// Both ways of every link, in the order that moves are tried.
     links: Vec<(Cell, Cell)>,
+    link_groups: Vec<LinkGroup>,
     symmetries: OnceLock<Vec<Cell>>,
 }
 
@@ -143,10 +58,11 @@ impl Board {
             neighbours[from.index()] |= CellSet::of(to);
             !known
         };
-        let links = links.filter(is_new).collect();
+        let links: Vec<_> = links.filter(is_new).collect();
         Self {
             grid,
             graph: Graph::new(neighbours),
+            link_groups: LinkGroup::all(&links),
             links,
             symmetries: OnceLock::new(),
         }
@@ -161,7 +77,7 @@ impl Board {
     }
 
     pub fn flat_grid(&self) -> Option<Grid> {
-        self.grid.filter(Grid::is_flat)
+        self.grid.filter(|grid| grid.is_flat())
     }
 
     pub fn graph(&self) -> &Graph {
@@ -170,6 +86,10 @@ impl Board {
 
     pub fn links(&self) -> impl Iterator<Item = (Cell, Cell)> {
         self.links.iter().copied()
+    }
+
+    pub fn link_groups(&self) -> &[LinkGroup] {
+        &self.link_groups
     }
 
     /// How many cells are written on one row.
@@ -185,12 +105,27 @@ impl Board {
                 Some(grid) => grid.cells_short_side_first(),
                 None => self.graph.cells().into_iter().collect(),
             };
-            let images = symmetry::automorphisms(&self.graph.restricted_to(&order));
+            let images = automorphisms(&self.graph.restricted_to(&order));
             images
                 .into_iter()
                 .map(|image| order[image.index()])
                 .collect()
         });
         all.chunks_exact(self.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn known_boards_have_their_known_groups() {
+        let count = |size, wrap| Board::grid_of(size, wrap).unwrap().symmetries().len();
+        assert_eq!(count([2, 2, 2], false), 48);
+        assert_eq!(count([3, 3, 1], true), 72);
+        assert_eq!(count([4, 3, 1], false), 4);
+        assert_eq!(count([8, 8, 1], false), 8);
+        assert_eq!(count([4, 4, 1], true), 384);
     }
 }

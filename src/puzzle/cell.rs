@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 pub(crate) const MAX_CELLS: usize = 64;
 
-/// A place on the board.
+/// A place on the board. [`Puzzle::cells`](crate::Puzzle::cells) lists them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(u8);
 

@@ -1,25 +1,34 @@
 //! Goals: sets of positions, written as templates in which `?` matches anything.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{CellSet, Cost, Inventory, Piece, Position, Puzzle, Sums, Tally};
-use crate::error::{Error, Result, counted, reject};
-
-/// The most templates that a list or a sum may stand for.
-pub(crate) const MAX_GOALS: usize = 100_000;
-
-/// A named goal as its puzzle defines it.
-pub(crate) enum GoalRule {
-    AnyOf(Vec<Position>),
-    Sums(Sums),
-}
+use super::cell::CellSet;
+use super::cost::Cost;
+use super::definition::Puzzle;
+use super::goal_rule::GoalRule;
+use super::pieces::{Inventory, InventoryCheck, Piece, PieceSet};
+use super::position::Position;
+use super::solvability::{ParityTest, Solvability};
+use crate::error::{Error, Result, reject};
+use crate::wording::counted;
 
 /// Where the pieces of one puzzle should end up: one position or any of several. Cheap to clone.
+///
+/// ```
+/// use slidebase::{Puzzle, Solvability};
+///
+/// let puzzle = Puzzle::built_in("3x3")?;
+/// let swapped = puzzle.position("1 2 3/4 5 6/8 7 _")?;
+/// assert!(puzzle.goal("1 2 3/? ? ?/? ? ?")?.contains(&swapped));
+/// assert_eq!(puzzle.default_goal()?.solvability(&swapped), Solvability::Unsolvable);
+/// assert_eq!(puzzle.goal_within_reach(&swapped).unwrap().name(), "snail");
+/// # Ok::<(), slidebase::Error>(())
+/// ```
 #[derive(Clone)]
-pub struct Goal(Arc<Inner>);
+pub struct Goal(Arc<GoalParts>);
 
-struct Inner {
+struct GoalParts {
     puzzle: Puzzle,
     name: String,
     /// Sorted, with every blocked cell marked.
@@ -27,15 +36,16 @@ struct Inner {
     /// The different sets of `?` cells among the templates.
     wildcards: Vec<CellSet>,
     inventory: Inventory,
-    tally: Tally,
+    inventory_check: InventoryCheck,
     blocked: CellSet,
+    parity_test: OnceLock<ParityTest>,
 }
 
 impl Goal {
     pub(crate) fn from_rule(puzzle: &Puzzle, name: &str, rule: &GoalRule) -> Result<Self> {
         let templates = match rule {
             GoalRule::AnyOf(templates) => templates.clone(),
-            GoalRule::Sums(sums) => sums.templates(&puzzle.home(), puzzle.pieces())?,
+            GoalRule::Sum(sums) => sums.templates(&puzzle.home(), puzzle.roster())?,
         };
         Self::new(puzzle, name, templates)
     }
@@ -64,7 +74,7 @@ impl Goal {
             let too_many = |&piece: &Piece| piece != Piece::ANY && placed[piece] > inventory[piece];
             if let Some(piece) = template.pieces().iter().copied().find(too_many) {
                 let (name, wanted, owned) =
-                    (puzzle.pieces().name(piece), placed[piece], inventory[piece]);
+                    (puzzle.roster().name(piece), placed[piece], inventory[piece]);
                 reject!("the goal places {wanted} of {name}, but there are only {owned}");
             }
         }
@@ -77,20 +87,35 @@ impl Goal {
         wildcards.sort_unstable();
         wildcards.dedup();
         let (puzzle, name) = (puzzle.clone(), name.to_owned());
-        Ok(Self(Arc::new(Inner {
+        Ok(Self(Arc::new(GoalParts {
             puzzle,
             name,
             templates,
             wildcards,
-            tally: Tally::new(&inventory),
+            inventory_check: InventoryCheck::new(&inventory),
             inventory,
             blocked,
+            parity_test: OnceLock::new(),
         })))
     }
 
     /// The puzzle that this goal belongs to.
     pub fn puzzle(&self) -> &Puzzle {
         &self.0.puzzle
+    }
+
+    /// What parity and Wilson's theorem say of `start`, with no table and no search.
+    pub fn solvability(&self, start: &Position) -> Solvability {
+        match self.admits(start) {
+            true => self.parity_test().verdict(start),
+            false => Solvability::Unsolvable,
+        }
+    }
+
+    pub(crate) fn parity_test(&self) -> &ParityTest {
+        let graph = self.puzzle().board().graph();
+        let test = || ParityTest::new(graph, self.open_cells(), self.inventory(), self.templates());
+        self.0.parity_test.get_or_init(test)
     }
 
     /// Whether `position` meets this goal.
@@ -105,11 +130,12 @@ impl Goal {
     }
 
     /// Its name in the puzzle, or the position as text.
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         &self.0.name
     }
 
-    pub(crate) fn templates(&self) -> &[Position] {
+    /// The positions that meet it, in which [`Piece::ANY`] matches any piece or a blank.
+    pub fn templates(&self) -> &[Position] {
         &self.0.templates
     }
 
@@ -145,32 +171,27 @@ impl Goal {
         position
     }
 
-    /// The cost of the cheapest piece.
-    pub(crate) fn least_cost(&self) -> Cost {
-        self.0
-            .inventory
+    fn costs(&self) -> impl Iterator<Item = Cost> {
+        self.inventory()
             .kinds()
             .iter()
-            .map(|piece| self.puzzle().pieces().cost(piece))
-            .min()
-            .unwrap_or_default()
+            .map(|piece| self.puzzle().piece_cost(piece))
     }
 
-    pub(crate) fn has_equal_costs(&self) -> bool {
-        self.puzzle()
-            .pieces()
-            .cost_the_same(self.0.inventory.kinds())
+    /// The cost of the cheapest piece.
+    pub(crate) fn least_cost(&self) -> Cost {
+        self.costs().min().unwrap_or_default()
     }
 
-    /// Whether there is one blank and no two pieces are alike.
-    pub(crate) fn is_permutation(&self) -> bool {
-        self.0.inventory.blanks() == 1 && self.0.inventory.all_differ()
+    /// Whether all its pieces cost the same, so that the fewest moves are also the cheapest.
+    pub fn has_equal_costs(&self) -> bool {
+        self.costs().min() == self.costs().max()
     }
 
     /// Whether `start` has the goal's pieces and blocked cells.
     #[inline]
     pub(crate) fn admits(&self, start: &Position) -> bool {
-        self.0.tally.matches(start.pieces())
+        self.0.inventory_check.matches(start.pieces())
             && self
                 .0
                 .blocked
@@ -178,9 +199,9 @@ impl Goal {
                 .all(|cell| start.at(cell) == Piece::BLOCKED)
     }
 
-    /// As [`Self::admits`], with the first difference as an error.
+    /// Fails, naming the difference, unless `start` has this goal's pieces and blocked cells.
     #[inline]
-    pub(crate) fn check(&self, start: &Position) -> Result<()> {
+    pub fn check(&self, start: &Position) -> Result<()> {
         if self.admits(start) {
             Ok(())
         } else {
@@ -199,13 +220,13 @@ impl Goal {
                 start.len()
             ));
         }
-        let kinds = super::PieceSet(found.kinds().0 | wanted.kinds().0);
+        let kinds = PieceSet(found.kinds().0 | wanted.kinds().0);
         let differences: Vec<String> = (kinds
             .iter()
             .filter(|&piece| found[piece] != wanted[piece])
             .take(3))
         .map(|piece| {
-            let name = self.puzzle().pieces().name(piece);
+            let name = self.puzzle().roster().name(piece);
             format!(
                 "{} of piece {name} where the goal has {}",
                 found[piece], wanted[piece]
@@ -223,6 +244,17 @@ impl Goal {
         Error::input(format!(
             "the start's blocked cells differ from the goal's: cell {cell} is X in only one of them"
         ))
+    }
+}
+
+impl Puzzle {
+    /// The first of its named positions that `start` is sure to reach.
+    pub fn goal_within_reach(&self, start: &Position) -> Option<Goal> {
+        let named = self.definition().goals.iter();
+        named
+            .filter(|(_, rule)| matches!(rule, GoalRule::AnyOf(positions) if positions.len() == 1))
+            .filter_map(|(name, rule)| Goal::from_rule(self, name, rule).ok())
+            .find(|goal| goal.solvability(start) == Solvability::Solvable)
     }
 }
 

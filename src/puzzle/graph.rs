@@ -1,6 +1,6 @@
 //! Cells and links, without geometry.
 
-use super::{Cell, CellSet};
+use super::cell::{Cell, CellSet};
 
 /// For each cell, the cells linked to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,39 +1,43 @@
-//! What can stand in a cell, what it is called and what moving it costs.
+//! What can stand in a cell, and sets and counts of those.
 
 use std::ops::{Index, IndexMut};
 
-use super::{Cost, MAX_CELLS};
+use super::cell::{CellSet, MAX_CELLS};
 
 /// The content of a cell: a kind of piece (alike pieces share one), or a mark.
+/// Its [`Puzzle`](crate::Puzzle) knows its name and its cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Piece(u8);
+pub struct Piece(u8);
 
 impl Piece {
+    /// An empty cell.
     pub const BLANK: Self = Self(0);
+    /// A cell that nothing may enter.
     pub const BLOCKED: Self = Self(MAX_CELLS as u8 + 1);
     /// In the goal of a zero-aware pattern: no piece of the pattern, and not the blank.
-    pub const OTHER: Self = Self(MAX_CELLS as u8 + 2);
+    pub(crate) const OTHER: Self = Self(MAX_CELLS as u8 + 2);
     /// In a goal: any piece or a blank.
     pub const ANY: Self = Self(MAX_CELLS as u8 + 3);
     const CODES: usize = MAX_CELLS + 4;
 
-    pub const fn of_kind(kind: usize) -> Self {
+    pub(crate) const fn of_kind(kind: usize) -> Self {
         Self(kind as u8 + 1)
     }
 
-    pub fn from_code(code: u8) -> Self {
+    pub(crate) fn from_code(code: u8) -> Self {
         Self(code.min(Self::ANY.0))
     }
 
-    pub const fn code(self) -> u8 {
+    pub(crate) const fn code(self) -> u8 {
         self.0
     }
 
     /// The kind's number from 0. Marks give a number past every kind.
-    pub const fn kind(self) -> usize {
+    pub(crate) const fn kind(self) -> usize {
         self.0.wrapping_sub(1) as usize
     }
 
+    /// Whether it can move: whether it is none of the marks.
     pub const fn is_piece(self) -> bool {
         self.kind() < MAX_CELLS
     }
@@ -86,8 +90,9 @@ impl Inventory {
             .flat_map(|piece| std::iter::repeat_n(piece, self[piece].into()))
     }
 
-    pub fn all_differ(&self) -> bool {
-        self.0[1..=MAX_CELLS].iter().all(|&count| count <= 1)
+    /// Whether there is one blank and no two pieces are alike.
+    pub fn is_permutation(&self) -> bool {
+        self.blanks() == 1 && self.0[1..=MAX_CELLS].iter().all(|&count| count <= 1)
     }
 
     pub fn blanks(&self) -> usize {
@@ -99,14 +104,14 @@ impl Inventory {
 ///
 /// Each kind and mark has a field just wide enough for its count. Overflowing a field takes more
 /// cells than the carry replaces, so only the same inventory gives the same sum from as many cells.
-pub(super) struct Tally {
+pub(crate) struct InventoryCheck {
     /// Where each field starts; past the word, for what should be absent.
     shifts: PieceMap<u8>,
     sum: u64,
     cells: usize,
 }
 
-impl Tally {
+impl InventoryCheck {
     pub fn new(inventory: &Inventory) -> Self {
         let (mut next, mut sum, mut cells) = (0, 0, 0);
         let shifts = PieceMap::from_fn(|piece| {
@@ -132,17 +137,21 @@ impl Tally {
     }
 }
 
-/// A set of kinds of piece, such as a pattern.
+/// A set of kinds of piece, such as a pattern. Collect one from [`Piece`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct PieceSet(pub u64);
+pub struct PieceSet(pub(crate) u64);
+
+/// Patterns that share no piece, so that their costs add up. See [`Request`](crate::Request).
+pub type Partition = Vec<PieceSet>;
 
 impl PieceSet {
+    /// Whether `piece` is in the set.
     pub fn contains(self, piece: Piece) -> bool {
         piece.is_piece() && self.0 >> piece.kind() & 1 == 1
     }
 
     /// The set with `piece` added. Marks are ignored.
-    pub fn with(self, piece: Piece) -> Self {
+    pub(crate) fn with(self, piece: Piece) -> Self {
         if piece.is_piece() {
             Self(self.0 | 1 << piece.kind())
         } else {
@@ -150,12 +159,13 @@ impl PieceSet {
         }
     }
 
-    pub fn without(self, others: Self) -> Self {
+    pub(crate) fn without(self, others: Self) -> Self {
         Self(self.0 & !others.0)
     }
 
+    /// The pieces, in order.
     pub fn iter(self) -> impl Iterator<Item = Piece> {
-        super::CellSet(self.0)
+        CellSet(self.0)
             .into_iter()
             .map(|bit| Piece::of_kind(bit.index()))
     }
@@ -167,74 +177,23 @@ impl FromIterator<Piece> for PieceSet {
     }
 }
 
-/// A puzzle's kinds of piece.
-pub(crate) struct Pieces {
-    names: Vec<String>,
-    costs: Vec<Cost>,
-}
-
-impl Pieces {
-    pub const MAX_COST: u64 = 65_535;
-
-    /// Pieces that each cost 1.
-    pub fn new(names: Vec<String>) -> Self {
-        let costs = vec![Cost::new(1); names.len()];
-        Self { names, costs }
-    }
-
-    pub fn set_cost(&mut self, piece: Piece, cost: Cost) {
-        self.costs[piece.kind()] = cost;
-    }
-
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
-    pub fn costs(&self) -> &[Cost] {
-        &self.costs
-    }
-
-    pub fn cost(&self, piece: Piece) -> Cost {
-        self.costs[piece.kind()]
-    }
-
-    pub fn name(&self, piece: Piece) -> &str {
-        match piece {
-            Piece::BLANK => "_",
-            Piece::BLOCKED => "X",
-            _ => self.names.get(piece.kind()).map_or("?", String::as_str),
-        }
-    }
-
-    /// Whether each name is one character, so that cells need nothing between them.
-    pub fn are_single_characters(&self) -> bool {
-        self.names.iter().all(|name| name.chars().count() == 1)
-    }
-
-    pub fn cost_the_same(&self, kinds: PieceSet) -> bool {
-        let mut costs = kinds.iter().map(|piece| self.cost(piece));
-        costs
-            .next()
-            .is_none_or(|first| costs.all(|cost| cost == first))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::Position;
+    use crate::puzzle::position::Position;
 
     #[test]
-    fn a_tally_matches_exactly_the_same_inventory() {
+    fn a_check_matches_exactly_the_same_inventory() {
         let board = |number: u32| {
             Position::of((0..5).map(|cell| Piece::from_code((number >> (2 * cell) & 3) as u8)))
         };
         for wanted in (0..1024).map(|number| board(number).inventory()) {
-            let tally = Tally::new(&wanted);
+            let inventory_check = InventoryCheck::new(&wanted);
             assert!(
                 (0..1024)
                     .map(board)
-                    .all(|found| tally.matches(found.pieces()) == (found.inventory() == wanted))
+                    .all(|found| inventory_check.matches(found.pieces())
+                        == (found.inventory() == wanted))
             );
         }
     }

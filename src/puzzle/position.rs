@@ -3,9 +3,20 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::{Cell, CellSet, Inventory, MAX_CELLS, Move, Piece};
+use super::cell::{Cell, CellSet, MAX_CELLS};
+use super::pieces::{Inventory, Piece};
+use super::route::Move;
 
-/// An arrangement of a puzzle's pieces. It means something only with the [`Puzzle`](super::Puzzle) that read it.
+/// An arrangement of a puzzle's pieces. It means something only with the
+/// [`Puzzle`](crate::Puzzle) that read it.
+///
+/// ```
+/// let marbles = slidebase::Puzzle::built_in("marbles")?;
+/// let position = marbles.position("RR_/BB_/GGX")?;
+/// assert_eq!(marbles.piece_name(position.pieces()[3]), "B");
+/// assert_eq!(position.pieces()[8], slidebase::Piece::BLOCKED);
+/// # Ok::<(), slidebase::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     /// Blank past `len`.
@@ -31,8 +42,9 @@ impl Position {
         position
     }
 
+    /// What stands in `cell`.
     #[inline(always)]
-    pub(crate) fn at(&self, cell: Cell) -> Piece {
+    pub fn at(&self, cell: Cell) -> Piece {
         self.cells[cell.index()]
     }
 
@@ -40,7 +52,8 @@ impl Position {
         self.cells[cell.index()] = piece;
     }
 
-    pub(crate) fn pieces(&self) -> &[Piece] {
+    /// What stands in each cell, in reading order.
+    pub fn pieces(&self) -> &[Piece] {
         &self.cells[..usize::from(self.len)]
     }
 
@@ -50,10 +63,6 @@ impl Position {
 
     pub(crate) fn len(&self) -> usize {
         self.len.into()
-    }
-
-    pub(crate) fn get(&self, cell: Cell) -> Option<Piece> {
-        self.pieces().get(cell.index()).copied()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Cell, Piece)> {
@@ -85,19 +94,22 @@ impl Position {
         Self::of(self.pieces().iter().map(|&piece| change(piece)))
     }
 
-    pub(crate) fn swapped(&self, a: Cell, b: Cell) -> Self {
+    /// What stands in `cells`, in that order.
+    pub(crate) fn restricted_to(&self, cells: &[Cell]) -> Self {
+        Self::of(cells.iter().map(|&cell| self.at(cell)))
+    }
+
+    /// The position after one of its [`moves`](crate::Puzzle::moves).
+    #[must_use]
+    pub fn after(&self, step: Move) -> Self {
         let mut next = *self;
-        next.cells.swap(a.index(), b.index());
+        next.cells.swap(step.from().index(), step.to().index());
         next
     }
 
-    /// The position after one of its [`moves`](super::Puzzle::moves).
+    /// The position after each of `moves` in turn.
     #[must_use]
-    pub fn after(&self, step: Move) -> Self {
-        self.swapped(step.from(), step.to())
-    }
-
-    pub(crate) fn after_all(&self, moves: &[Move]) -> Self {
+    pub fn after_all(&self, moves: &[Move]) -> Self {
         moves
             .iter()
             .fold(*self, |position, &step| position.after(step))

@@ -1,6 +1,8 @@
 //! Moves and sequences of them.
 
-use super::{Cell, Cost, Piece};
+use super::cell::Cell;
+use super::cost::Cost;
+use super::pieces::Piece;
 
 /// One piece sliding along a link into a blank cell.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -36,8 +38,9 @@ impl Move {
         Cost::new(self.0 >> 32)
     }
 
+    /// The piece that moves.
     #[inline]
-    pub(crate) fn piece(self) -> Piece {
+    pub fn piece(self) -> Piece {
         Piece::from_code((self.0 >> 16) as u8)
     }
 
@@ -46,11 +49,9 @@ impl Move {
         Slide(self.0 as u32)
     }
 
-    pub(crate) fn total_cost(moves: &[Self]) -> Cost {
-        moves.iter().map(|step| step.cost()).sum()
-    }
-
-    pub(crate) fn reversed(self) -> Self {
+    /// The move that undoes this one.
+    #[must_use]
+    pub fn reversed(self) -> Self {
         Self::new(self.to(), self.from(), self.piece(), self.cost())
     }
 }
@@ -81,7 +82,7 @@ impl Slide {
     }
 }
 
-/// Moves that lead from a position to a goal.
+/// Moves, one after another.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Route(pub(crate) Vec<Move>);
 
@@ -105,6 +106,6 @@ impl Route {
 
     /// The sum of the moves' costs.
     pub fn cost(&self) -> Cost {
-        Move::total_cost(&self.0)
+        self.0.iter().map(|step| step.cost()).sum()
     }
 }

@@ -1,11 +1,20 @@
 //! What parity says about a position, without any search.
 
-use super::{Cell, CellSet, Goal, Graph, Piece, Position, each_filling};
+use super::arrangements::fillings;
+use super::cell::{Cell, CellSet};
+use super::graph::Graph;
+use super::pieces::{Inventory, Piece};
+use super::position::Position;
 
+/// What is known without a search of whether a position can reach a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Solvability {
+#[non_exhaustive]
+pub enum Solvability {
+    /// It can.
     Solvable,
+    /// It cannot.
     Unsolvable,
+    /// Theory does not say, as on a ring or a board with a bottleneck.
     Unknown,
 }
 
@@ -47,9 +56,9 @@ impl Parities {
             if template.cells_of(Piece::ANY).len() >= 3 || seen == [true; 2] {
                 return Self::Both;
             }
-            each_filling(template, pieces.iter().copied(), Piece::BLANK, |goal| {
-                seen[usize::from(parity_class(goal, dark))] = true;
-            });
+            for goal in fillings(template, pieces.iter().copied()) {
+                seen[usize::from(parity_class(&goal, dark))] = true;
+            }
         }
         if seen == [true; 2] {
             Self::Both
@@ -60,36 +69,35 @@ impl Parities {
 }
 
 /// Decides solvability for one goal, where theory can.
-pub(crate) struct Judge {
+pub(crate) struct ParityTest {
     open: Vec<Cell>,
     /// The dark cells, and the one class that can reach the goal.
     parity: Option<(CellSet, bool)>,
     mixes_freely: bool,
 }
 
-impl Judge {
-    pub fn new(goal: &Goal) -> Self {
-        let open: Vec<Cell> = goal.open_cells().into_iter().collect();
-        let graph: Graph = goal.puzzle().board().graph().restricted_to(&open);
-        let parity = graph
-            .dark_cells()
-            .filter(|_| goal.is_permutation())
-            .and_then(|dark| {
-                let templates: Vec<_> = goal
-                    .templates()
-                    .iter()
-                    .map(|template| only(&open, template))
-                    .collect();
-                let pieces: Vec<_> = goal.inventory().pieces().collect();
-                match Parities::of(&templates, &pieces, dark) {
-                    Parities::Only(class) => Some((dark, class)),
-                    Parities::Both => None,
-                }
-            });
+impl ParityTest {
+    pub fn new(
+        board: &Graph,
+        open: CellSet,
+        inventory: &Inventory,
+        templates: &[Position],
+    ) -> Self {
+        let open = Vec::from_iter(open);
+        let graph = board.restricted_to(&open);
+        let dark = graph.dark_cells().filter(|_| inventory.is_permutation());
+        let parity = dark.and_then(|dark| {
+            let templates = Vec::from_iter(templates.iter().map(|goal| goal.restricted_to(&open)));
+            match Parities::of(&templates, &Vec::from_iter(inventory.pieces()), dark) {
+                Parities::Only(class) => Some((dark, class)),
+                Parities::Both => None,
+            }
+        });
+        let mixes_freely = inventory.blanks() > 0 && graph.mixes_freely();
         Self {
             open,
             parity,
-            mixes_freely: goal.inventory().blanks() > 0 && graph.mixes_freely(),
+            mixes_freely,
         }
     }
 
@@ -100,15 +108,13 @@ impl Judge {
 
     pub fn verdict(&self, start: &Position) -> Solvability {
         match self.parity {
-            Some((dark, class)) if parity_class(&only(&self.open, start), dark) != class => {
+            Some((dark, class))
+                if parity_class(&start.restricted_to(&self.open), dark) != class =>
+            {
                 Solvability::Unsolvable
             }
             _ if self.mixes_freely => Solvability::Solvable,
             _ => Solvability::Unknown,
         }
     }
-}
-
-fn only(cells: &[Cell], position: &Position) -> Position {
-    Position::of(cells.iter().map(|&cell| position.at(cell)))
 }

@@ -1,15 +1,16 @@
 //! Reading a route straight from a complete table.
 
-use super::meter::{Halt, Meter};
+use super::meter::Meter;
+use crate::error::Result;
 use crate::puzzle::{Cost, Position, Route};
-use crate::store::Table;
+use crate::tables::Table;
 
 /// From each position takes the first move that lowers the distance by its own cost.
-pub(super) fn walk(
+pub(crate) fn walk_downhill(
     table: &Table,
     start: &Position,
     meter: &mut Meter<'_>,
-) -> Result<Option<Route>, Halt> {
+) -> Result<Option<Route>> {
     let Some(mut left) = table.distance(start)? else {
         return Ok(None);
     };
@@ -29,7 +30,7 @@ pub(super) fn walk(
         break;
     }
     if left > Cost::ZERO || !table.goal().contains(&position) {
-        return Err(table.inconsistent().into());
+        return Err(table.section().inconsistent());
     }
     Ok(Some(route))
 }

@@ -1,18 +1,24 @@
 //! Counting a search's nodes, and stopping it at its limits.
 
+use std::cell::OnceCell;
+use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::error::{Error, Result};
-use crate::monitor::Event;
-use crate::puzzle::{Cost, LowerBound, Position};
-use crate::store::Store;
-use crate::units::size;
+use web_time::Instant;
+
+use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::puzzle::{Cost, Position};
+use crate::runtime::{Context, Event};
 
 /// Nodes are numbered in 32 bits and take at least 16 bytes, so this much cannot overflow them.
 const MOST_MEMORY: u64 = 60 << 30;
+/// The most nodes between two looks at the clock.
+const LONGEST_STRIDE: u64 = 4096;
+/// How long opening and building databases may take before it is charged to the time limit.
+const GRACE: Duration = Duration::from_millis(500);
 
-/// When a search should give up. The default is never.
+/// When to give up on one position. The default is never.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
     time: Option<Duration>,
@@ -20,147 +26,138 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Gives up on a position after this long.
+    /// Gives up on a position after this long. Building on first use may add half a second.
     #[must_use]
-    pub fn with_time(self, time: Duration) -> Self {
-        Self {
-            time: Some(time),
-            ..self
-        }
+    pub fn with_time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
     }
 
     /// Gives up on a position after generating about this many nodes.
     #[must_use]
-    pub fn with_nodes(self, nodes: u64) -> Self {
-        Self {
-            nodes: Some(nodes),
-            ..self
-        }
+    pub fn with_nodes(mut self, nodes: u64) -> Self {
+        self.nodes = Some(nodes);
+        self
     }
 }
 
-/// Why a search ended with neither a route nor a proof that there is none.
-pub(crate) enum Halt {
-    /// A limit was reached, or the user cancelled.
-    Limit,
-    Failed(Error),
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-/// For searches with no limits, which only cancelling can stop.
-impl From<Halt> for Error {
-    fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Limit => Self::interrupted(),
-            Halt::Failed(error) => error,
-        }
-    }
-}
-
-/// The part of a [`Meter`] that the threads of one search share.
-pub(super) struct Budget<'a> {
-    pub store: &'a Store,
-    limits: Limits,
-    started: Instant,
+/// The limits of one search, as one of its threads watches them.
+#[derive(Clone)]
+pub(crate) struct Budget<'a> {
+    pub context: &'a Context,
+    nodes: u64,
+    deadline: Option<Instant>,
+    /// Follows the nodes' pace, since testing for a goal of many positions can take milliseconds.
+    stride: u64,
+    last_look: Instant,
 }
 
 impl Budget<'_> {
-    /// How many nodes may pass between looks at the clock.
-    const STRIDE: u64 = 4096;
-
     /// Reports progress, and says how many more nodes may be generated before asking again.
-    pub fn renew(&self, nodes: u64, bound: Cost) -> Result<u64, Halt> {
-        let left = self
-            .limits
-            .nodes
-            .map_or(u64::MAX, |limit| limit.saturating_sub(nodes));
-        let is_late = self
-            .limits
-            .time
-            .is_some_and(|limit| self.started.elapsed() >= limit);
-        if left == 0 || is_late || self.store.monitor.is_cancelled() {
-            return Err(Halt::Limit);
+    pub fn renew(&mut self, nodes: u64, bound: Cost) -> Result<u64> {
+        let (now, lower_bound) = (Instant::now(), bound.get());
+        self.context
+            .check()
+            .map_err(|error| error.with_lower_bound(lower_bound))?;
+        if nodes >= self.nodes || self.deadline.is_some_and(|end| now >= end) {
+            return Err(Error::new(
+                ErrorKind::GaveUp,
+                Problem::Stopped { lower_bound },
+            ));
         }
-        if nodes >= Self::STRIDE {
-            self.store.monitor.report(Event::Searching {
-                bound: bound.get(),
-                nodes,
-            });
+        if nodes >= LONGEST_STRIDE {
+            self.context.report(Event::Searching { lower_bound, nodes });
         }
-        Ok(left.min(Self::STRIDE))
+        self.stride = match (now - std::mem::replace(&mut self.last_look, now)).as_millis() {
+            0..10 => LONGEST_STRIDE.min(4 * self.stride),
+            _ => self.stride.div_ceil(4),
+        };
+        Ok(self.stride.min(self.nodes - nodes))
     }
 }
 
-/// Is shown the open list before each removal, the next to be removed first.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&[Position]) -> Result<()>;
+/// Is shown the open list before each removal, the next to be removed first, until it breaks off.
+pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&[Position]) -> ControlFlow<()>;
 
 pub(crate) struct Meter<'a> {
-    pub(super) budget: Budget<'a>,
+    pub budget: Budget<'a>,
     pub generated: u64,
     pub expanded: u64,
+    pub watcher: Option<Watcher<'a>>,
+    started: Instant,
+    /// The time that went on databases.
+    preparing: Duration,
     /// No route is cheaper than this.
     proven: Cost,
     next_renewal: u64,
-    /// The part of its memory, one in so many, that the search may take.
-    memory_share: u64,
-    /// A way to need less memory, to end a message with.
-    pub(super) thriftier: &'static str,
-    watcher: Option<Watcher<'a>>,
+    memory: OnceCell<u64>,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(store: &'a Store, limits: Limits) -> Self {
+    pub fn new(context: &'a Context, limits: Limits) -> Self {
+        let started = Instant::now();
         let budget = Budget {
-            store,
-            limits,
-            started: Instant::now(),
+            context,
+            nodes: limits.nodes.unwrap_or(u64::MAX),
+            deadline: limits.time.and_then(|time| started.checked_add(time)),
+            stride: 8,
+            last_look: started,
         };
         Self {
             budget,
             generated: 0,
             expanded: 0,
+            watcher: None,
+            started,
+            preparing: Duration::ZERO,
             proven: Cost::ZERO,
             next_renewal: 0,
-            memory_share: 1,
-            thriftier: ", or use --algorithm idastar",
-            watcher: None,
+            memory: OnceCell::new(),
         }
     }
 
-    pub fn watched(mut self, watcher: Watcher<'a>) -> Self {
-        self.watcher = Some(watcher);
-        self
+    /// For a short search on the side, within the same limits, whose nodes do not count.
+    pub fn aside(&self, nodes: u64) -> Self {
+        let mut aside = Self::new(
+            self.budget.context,
+            Limits::default().with_nodes(nodes.min(self.budget.nodes)),
+        );
+        aside.budget.deadline = self.budget.deadline;
+        aside
     }
 
-    pub(super) fn is_watched(&self) -> bool {
-        self.watcher.is_some()
+    /// Opens or builds databases within the time limit and its grace.
+    pub fn prepare<T>(&mut self, work: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
+        let (started, grace) = (Instant::now(), GRACE.saturating_sub(self.preparing));
+        let mut context = self.budget.context.clone();
+        if let Some(deadline) = self.budget.deadline {
+            context = context.with_deadline_in(deadline.saturating_duration_since(started) + grace);
+        }
+        let result = work(&context);
+        self.preparing += started.elapsed();
+        self.budget.deadline = self
+            .budget
+            .deadline
+            .and_then(|end| end.checked_add(started.elapsed().min(grace)));
+        result.map_err(|error| error.with_lower_bound(self.proven.get()))
     }
 
-    /// Starts the clock again, so that building a database is not charged to a search.
-    pub(super) fn restart_clock(&mut self) {
-        self.budget.started = Instant::now();
-    }
-
+    /// The time spent searching.
     pub fn elapsed(&self) -> Duration {
-        self.budget.started.elapsed()
+        self.started.elapsed().saturating_sub(self.preparing)
     }
 
-    pub fn lower_bound(&self) -> LowerBound {
-        LowerBound(self.proven)
+    pub fn proven(&self) -> Cost {
+        self.proven
     }
 
-    pub(super) fn prove(&mut self, bound: Cost) {
+    pub fn prove(&mut self, bound: Cost) {
         self.proven = self.proven.max(bound);
     }
 
     /// Counts an expansion that is about to happen, if the limits allow it.
     #[inline(always)]
-    pub(super) fn expand(&mut self) -> Result<(), Halt> {
+    pub fn expand(&mut self) -> Result<()> {
         self.allowance()?;
         self.expanded += 1;
         Ok(())
@@ -168,63 +165,59 @@ impl<'a> Meter<'a> {
 
     /// How many nodes may be generated before asking again.
     #[inline(always)]
-    pub(super) fn allowance(&mut self) -> Result<u64, Halt> {
+    pub fn allowance(&mut self) -> Result<u64> {
         if self.generated >= self.next_renewal {
-            self.renew()?;
+            std::hint::cold_path();
+            let allowed = self.budget.renew(self.generated, self.proven)?;
+            // A watcher is shown every node, and makes each one slow.
+            self.next_renewal = self.generated + if self.watcher.is_some() { 0 } else { allowed };
         }
         Ok(self.next_renewal - self.generated)
     }
 
-    #[cold]
-    fn renew(&mut self) -> Result<(), Halt> {
-        let allowed = self.budget.renew(self.generated, self.proven)?;
-        // Printing the open list makes each node slow, so the clock is then read every time.
-        self.next_renewal = self.generated + if self.is_watched() { 0 } else { allowed };
-        Ok(())
-    }
-
     #[inline(always)]
-    pub(super) fn show(&mut self, open: impl FnOnce() -> Vec<Position>) -> Result<()> {
-        let Some(watcher) = &mut self.watcher else {
-            return Ok(());
-        };
-        std::hint::cold_path();
-        watcher(&open())
+    pub fn show(&mut self, open: impl FnOnce() -> Vec<Position>) {
+        if let Some(watcher) = &mut self.watcher {
+            std::hint::cold_path();
+            if watcher(&open()).is_break() {
+                self.watcher = None;
+            }
+        }
     }
 
-    /// Whether this search may take `bytes`, given that others may be running beside it.
-    fn can_afford(&self, bytes: usize) -> bool {
-        // Asking the system what is free takes longer than a small search does.
-        bytes <= 1 << 20 || bytes as u64 <= self.memory()
-    }
-
-    fn memory(&self) -> u64 {
-        let store = self.budget.store;
-        let searches = store.searching().load(Relaxed).max(1) as u64;
-        (store.memory() / searches).min(MOST_MEMORY) / self.memory_share
+    /// This search's share, given that others may be running beside it.
+    pub fn memory(&self) -> u64 {
+        let context = self.budget.context;
+        let searches = context.busy_threads().load(Relaxed).max(1) as u64;
+        (self.memory.get_or_init(|| context.memory()) / searches).min(MOST_MEMORY)
     }
 
     /// For a search that follows one which ran out: the allocator may keep some of what that freed.
-    pub(super) fn halve_memory(&mut self) {
-        self.memory_share *= 2;
+    pub fn halve_memory(&mut self) {
+        self.memory
+            .get_mut()
+            .into_iter()
+            .for_each(|bytes| *bytes /= 2);
     }
 
-    pub(super) fn afford(&self, bytes: usize) -> Result<()> {
-        if self.can_afford(bytes) {
+    pub fn afford(&self, bytes: usize) -> Result<()> {
+        // Asking the system what is free takes longer than a small search does.
+        if bytes <= 1 << 20 || bytes as u64 <= self.memory() {
             return Ok(());
         }
-        let (memory, bound) = (size(self.memory() as f64), self.lower_bound());
-        Err(Error::too_large(format!(
-            "the search needs more than {memory} of memory (the cost is {bound}); raise --memory{}",
-            self.thriftier
-        )))
+        let problem = Problem::SearchOutOfMemory {
+            limit: self.memory(),
+            lower_bound: self.proven.get(),
+        };
+        Err(Error::new(ErrorKind::TooLarge, problem))
     }
 }
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        if self.generated >= Budget::STRIDE {
-            self.budget.store.monitor.report(Event::Finished);
+        if self.generated >= LONGEST_STRIDE {
+            self.budget.context.first_use().earn(self.elapsed());
+            self.budget.context.report(Event::Finished);
         }
     }
 }

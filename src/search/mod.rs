@@ -1,40 +1,31 @@
-//! Finding routes: one file for each algorithm, generic over the state and the heuristic.
+//! Finding routes: the solver, its heuristics and its algorithms.
 
-mod astar;
-mod automaton;
-mod batched;
-mod bfs;
-mod bounds;
-mod count;
-mod depth_first;
-mod dfbnb;
-mod dfid;
-mod explorer;
-mod guide;
+mod batch;
+mod batched_ida;
+mod engine;
 mod heuristic;
-mod idastar;
 mod lookup;
-mod manhattan;
 mod meter;
-mod open_list;
-mod parallel;
-mod pattern_sums;
+mod method;
 mod report;
 mod review;
 mod routes;
-mod scramble;
-mod small_index;
 mod solver;
+mod sources;
 mod space;
 mod state;
-mod state_map;
-mod trail;
+mod textbook;
 
-pub use heuristic::{Heuristic, HeuristicKind};
+pub use batch::Batch;
+pub(crate) use engine::Engine;
+pub use heuristic::{Heuristic, HeuristicKind, Tracker};
 pub use meter::Limits;
-pub(crate) use meter::{Halt, Meter};
+pub(crate) use meter::Meter;
+pub use method::{Algorithm, Method};
 pub use report::{Outcome, Report};
-pub(crate) use review::{Loss, Review};
+pub use review::{Loss, Review};
 pub use routes::Routes;
-pub(crate) use scramble::Scrambler;
-pub use solver::{Algorithm, Solver};
+pub use solver::Solver;
+pub(crate) use sources::Sources;
+pub(crate) use space::Space;
+pub(crate) use textbook::bfs;

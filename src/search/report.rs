@@ -1,5 +1,8 @@
 //! What a search has to tell.
 
+use std::time::Duration;
+
+use super::method::Algorithm;
 use crate::puzzle::{LowerBound, Route};
 
 /// How a search ended.
@@ -10,8 +13,18 @@ pub enum Outcome {
     Solved(Route),
     /// It proved that there is no route.
     Unsolvable,
-    /// It reached a limit, having proved only this much.
+    /// It reached a limit or was cancelled, having proved only this much.
     GaveUp(LowerBound),
+}
+
+impl Outcome {
+    /// The route, if one was found.
+    pub fn route(&self) -> Option<&Route> {
+        match self {
+            Self::Solved(route) => Some(route),
+            _ => None,
+        }
+    }
 }
 
 /// A search's outcome and what it took.
@@ -26,4 +39,8 @@ pub struct Report {
     pub generated: u64,
     /// How many nodes were expanded.
     pub expanded: u64,
+    /// The algorithm that ran last, or [`Algorithm::Lookup`] if none was needed.
+    pub algorithm: Algorithm,
+    /// How long it took, opening and building databases aside.
+    pub elapsed: Duration,
 }

@@ -2,97 +2,100 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Halt, Limits, Outcome, Solver};
-use crate::error::Result;
-use crate::puzzle::{Cost, LowerBound, Move, Position, Route};
+use super::meter::Limits;
+use super::solver::Solver;
+use crate::error::{Error, Result};
+use crate::puzzle::{Cost, Move, Position, Route};
 
-/// What could be found out within the limits.
-pub(crate) enum Review {
-    Unsolvable,
-    GaveUp(LowerBound),
-    Judged {
-        optimum: Cost,
-        first_loss: Option<Loss>,
-    },
+/// How some moves compare with the cheapest route.
+///
+/// ```
+/// use slidebase::{Limits, Puzzle, Solver, Store};
+///
+/// let puzzle = Puzzle::built_in("3x3")?;
+/// let (goal, start) = (puzzle.default_goal()?, puzzle.position("123/456/_78")?);
+/// let attempt = goal.read_moves(&start, "7 5 5 8", None)?;
+/// let solver = Solver::new(&Store::in_memory(), &goal)?;
+/// let review = solver.review(&start, attempt.legal.moves(), Limits::default())?.unwrap();
+/// assert_eq!((review.optimum.get(), review.first_loss.unwrap().index), (2, 1));
+/// # Ok::<(), slidebase::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    /// The least cost from the start.
+    pub optimum: Cost,
+    /// The first move after which that is out of reach.
+    pub first_loss: Option<Loss>,
 }
 
-/// The first move after which the optimum is out of reach.
-pub(crate) struct Loss {
+/// A move that raises the best possible total.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loss {
     /// Counting from 0.
     pub index: usize,
-    /// How much it adds to the best possible total.
+    /// How much it adds.
     pub extra: Cost,
     /// None if the goal had been reached already.
     pub better: Option<Move>,
 }
 
 impl Solver {
-    /// This solver must be an optimal one. The limits apply to each of its searches.
-    pub(crate) fn review(
+    /// Judges legal `moves` from `start`. `None` if there is no route. This takes several
+    /// searches, which share the time limit and each have the node limit.
+    pub fn review(
         &self,
         start: &Position,
         moves: &[Move],
         limits: Limits,
-    ) -> Result<Review> {
-        let best = match self.solve(start, limits)?.outcome {
-            Outcome::Solved(route) => route,
-            Outcome::Unsolvable => return Ok(Review::Unsolvable),
-            Outcome::GaveUp(bound) => return Ok(Review::GaveUp(bound)),
+    ) -> Result<Option<Review>> {
+        let mut meter = self.meter(limits);
+        let Some(best) = self.cheapest_route(start, &mut meter)? else {
+            return Ok(None);
         };
         let optimum = best.cost();
-        match self.first_loss(start, moves, best, limits) {
-            Ok(first_loss) => Ok(Review::Judged {
-                optimum,
-                first_loss,
-            }),
-            Err(Halt::Limit) => Ok(Review::GaveUp(LowerBound(optimum))),
-            Err(Halt::Failed(error)) => Err(error),
-        }
-    }
-
-    fn first_loss(
-        &self,
-        start: &Position,
-        moves: &[Move],
-        best: Route,
-        limits: Limits,
-    ) -> Result<Option<Loss>, Halt> {
-        let (optimum, spent) = (best.cost(), |count: usize| {
-            Move::total_cost(&moves[..count])
-        });
+        let spent = |count: usize| moves[..count].iter().map(|step| step.cost()).sum::<Cost>();
         // Each search may be long, so none is made twice.
         let mut found = FxHashMap::from_iter([(0, best)]);
-        let mut best_from = |count: usize| -> Result<Route, Halt> {
+        let mut best_from = |count: usize| -> Result<Route> {
             if let Some(rest) = found.get(&count) {
                 return Ok(rest.clone());
             }
-            let rest = self
-                .route(&start.after_all(&moves[..count]), &mut self.meter(limits))?
-                .unwrap_or_default();
-            found.insert(count, rest.clone());
-            Ok(rest)
+            let from = start.after_all(&moves[..count]);
+            let rest = self.cheapest_route(&from, &mut meter.aside(u64::MAX));
+            let rest = rest.map_err(|error| error.with_lower_bound(optimum.get()))?;
+            Ok(found
+                .entry(count)
+                .or_insert(rest.unwrap_or_default())
+                .clone())
         };
         let mut best_total = |count: usize| best_from(count).map(|rest| spent(count) + rest.cost());
         let mut is_lost =
-            |count: usize| Ok::<_, Halt>(spent(count) > optimum || best_total(count)? > optimum);
+            |count: usize| Ok::<_, Error>(spent(count) > optimum || best_total(count)? > optimum);
         if !is_lost(moves.len())? {
-            return Ok(None);
+            return Ok(Some(Review {
+                optimum,
+                first_loss: None,
+            }));
         }
         // The best total never falls as moves are made, so a few searches find where it first rises.
         let (mut sound, mut lost) = (0, moves.len());
         while lost - sound > 1 {
-            let middle = sound.midpoint(lost);
-            (sound, lost) = if is_lost(middle)? {
-                (sound, middle)
-            } else {
-                (middle, lost)
-            };
+            match sound.midpoint(lost) {
+                middle if is_lost(middle)? => lost = middle,
+                middle => sound = middle,
+            }
         }
         let extra = Cost::new(best_total(lost)?.get().saturating_sub(optimum.get()));
-        Ok(Some(Loss {
-            index: sound,
-            extra,
-            better: best_from(sound)?.moves().first().copied(),
+        let better = best_from(sound)?.moves().first().copied();
+        Ok(Some(Review {
+            optimum,
+            first_loss: Some(Loss {
+                index: sound,
+                extra,
+                better,
+            }),
         }))
     }
 }

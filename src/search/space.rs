@@ -1,26 +1,20 @@
 //! The moves and the goal test, as a search needs them.
 
 use super::state::{Packings, State};
-use crate::puzzle::{Cell, CellSet, Cost, Goal, MAX_CELLS, Move, Piece, PieceMap, Position, Slide};
+use crate::error::Result;
+use crate::puzzle::{CellSet, Cost, Goal, LinkGroup, Move, Piece, PieceMap, Position, Slide};
 
-/// Up to 64 directed links, in the order that moves are tried.
-struct LinkGroup {
-    ends: [(Cell, Cell); 64],
-    /// For each cell, the links that enter it and those that leave it.
-    touching: [(u64, u64); MAX_CELLS],
-}
-
-pub(super) struct Space {
+pub(crate) struct Space {
     groups: Vec<LinkGroup>,
     costs: PieceMap<Cost>,
     open: Packings,
     /// Then the last move shows where it is.
     has_one_blank: bool,
     goal: Goal,
-    target: Target,
+    target: GoalTest,
 }
 
-enum Target {
+enum GoalTest {
     One(Packings),
     Several,
     Nothing,
@@ -34,18 +28,6 @@ impl Space {
             .links()
             .filter(|&(from, to)| open.contains(from) && open.contains(to))
             .collect();
-        let group = |links: &[(Cell, Cell)]| {
-            let mut group = LinkGroup {
-                ends: [Default::default(); 64],
-                touching: [(0, 0); MAX_CELLS],
-            };
-            for (number, &(from, to)) in links.iter().enumerate() {
-                group.ends[number] = (from, to);
-                group.touching[to.index()].0 |= 1 << number;
-                group.touching[from.index()].1 |= 1 << number;
-            }
-            group
-        };
         let marked = goal.templates()[0].map(|piece| {
             if piece == Piece::BLOCKED {
                 piece
@@ -54,28 +36,21 @@ impl Space {
             }
         });
         Self {
-            groups: links.chunks(64).map(group).collect(),
-            costs: PieceMap::from_fn(|piece| {
-                puzzle
-                    .pieces()
-                    .costs()
-                    .get(piece.kind())
-                    .copied()
-                    .unwrap_or_default()
-            }),
+            groups: LinkGroup::all(&links),
+            costs: *puzzle.roster().costs(),
             open: Packings::new(&marked),
             has_one_blank: goal.inventory().blanks() == 1,
             goal: goal.clone(),
-            target: goal
-                .only_position()
-                .map_or(Target::Several, |only| Target::One(Packings::new(&only))),
+            target: goal.only_position().map_or(GoalTest::Several, |only| {
+                GoalTest::One(Packings::new(&only))
+            }),
         }
     }
 
     /// The same moves, with no position counting as the goal.
     pub fn without_goal(self) -> Self {
         Self {
-            target: Target::Nothing,
+            target: GoalTest::Nothing,
             ..self
         }
     }
@@ -83,9 +58,9 @@ impl Space {
     #[inline(always)]
     pub fn is_goal<S: State>(&self, state: &S) -> bool {
         match &self.target {
-            Target::One(goal) => S::among(goal) == *state,
-            Target::Several => self.goal.contains(&self.unpack(state)),
-            Target::Nothing => false,
+            GoalTest::One(goal) => S::among(goal) == *state,
+            GoalTest::Several => self.goal.contains(&self.unpack(state)),
+            GoalTest::Nothing => false,
         }
     }
 
@@ -111,17 +86,6 @@ impl Space {
         &self.goal
     }
 
-    pub fn greatest_cost(&self) -> Cost {
-        self.goal
-            .puzzle()
-            .pieces()
-            .costs()
-            .iter()
-            .copied()
-            .max()
-            .unwrap_or_default()
-    }
-
     #[inline(always)]
     pub fn priced(&self, slide: Slide) -> Move {
         slide.costing(self.costs[slide.piece()])
@@ -135,20 +99,12 @@ impl Space {
         last: Move,
         mut visit: impl FnMut(Move) -> Result<(), E>,
     ) -> Result<(), E> {
+        let blanks = match self.has_one_blank && last != Move::default() {
+            true => CellSet::of(last.from()),
+            false => state.blanks(&State::among(&self.open)),
+        };
         for group in &self.groups {
-            let undo = group.touching[last.from().index()].0 & group.touching[last.to().index()].1;
-            let (mut into_blank, mut barred) = (0, undo);
-            let mut add_blank = |blank: Cell| {
-                let (entering, leaving) = group.touching[blank.index()];
-                (into_blank, barred) = (into_blank | entering, barred | leaving);
-            };
-            if self.has_one_blank && last != Move::default() {
-                add_blank(last.from())
-            } else {
-                state.each_blank(&State::among(&self.open), add_blank)
-            }
-            for link in CellSet(into_blank & !barred) {
-                let (from, to) = group.ends[link.index()];
+            for (from, to) in group.slides(blanks, last) {
                 let piece = state.at(from);
                 visit(Move::new(from, to, piece, self.costs[piece]))?;
             }

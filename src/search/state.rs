@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use crate::puzzle::{Cell, CellSet, MAX_CELLS, Move, Piece, Position};
 
-pub(super) trait State: Copy + Eq + Hash {
+pub(crate) trait State: Copy + Eq + Hash {
     type Words: AsRef<[u64]>;
 
     fn pack(position: &Position) -> Self;
@@ -17,14 +17,14 @@ pub(super) trait State: Copy + Eq + Hash {
     fn after(&self, step: Move) -> Self;
 
     /// `open` has the first kind of piece in every cell that is not blocked.
-    fn each_blank(&self, open: &Self, visit: impl FnMut(Cell));
+    fn blanks(&self, open: &Self) -> CellSet;
 
     /// All zeros only if the board is blank.
     fn words(&self) -> Self::Words;
 }
 
 /// One position as each kind of state. Those too small for it hold nonsense.
-pub(super) struct Packings {
+pub(crate) struct Packings {
     words: [u64; 2],
     position: Position,
 }
@@ -40,7 +40,7 @@ impl Packings {
 
 /// Four bits a cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Nibbles<const WORDS: usize>([u64; WORDS]);
+pub(crate) struct Nibbles<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Nibbles<WORDS> {
     pub fn can_hold(position: &Position) -> bool {
@@ -88,13 +88,15 @@ impl<const WORDS: usize> State for Nibbles<WORDS> {
     }
 
     #[inline(always)]
-    fn each_blank(&self, open: &Self, mut visit: impl FnMut(Cell)) {
+    fn blanks(&self, open: &Self) -> CellSet {
+        let mut blanks = CellSet::EMPTY;
         for (i, (word, open)) in self.0.iter().zip(open.0).enumerate() {
             let folded = word | word >> 2;
-            CellSet(open & !(folded | folded >> 1))
-                .into_iter()
-                .for_each(|bit| visit(Cell::new(16 * i + bit.index() / 4)));
+            for bit in CellSet(open & !(folded | folded >> 1)) {
+                blanks |= CellSet::of(Cell::new(16 * i + bit.index() / 4));
+            }
         }
+        blanks
     }
 
     #[inline(always)]
@@ -126,8 +128,8 @@ impl State for Position {
     }
 
     #[inline(always)]
-    fn each_blank(&self, _: &Self, visit: impl FnMut(Cell)) {
-        self.cells_of(Piece::BLANK).into_iter().for_each(visit);
+    fn blanks(&self, _: &Self) -> CellSet {
+        self.cells_of(Piece::BLANK)
     }
 
     #[inline(always)]
@@ -149,9 +151,9 @@ macro_rules! with_state {
             type $state = Nibbles<2>;
             $work
         } else {
-            type $state = $crate::puzzle::Position;
+            type $state = $crate::Position;
             $work
         }
     }};
 }
-pub(super) use with_state;
+pub(crate) use with_state;

@@ -1,208 +1,213 @@
-//! File names, and the one side file that is both a build's lock and its unfinished output.
+//! A folder of databases, and those of them that are open.
 
-use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+use std::{fmt, fs, io};
 
-use same_file::Handle;
+use rustc_hash::FxHashMap;
 
-use crate::error::{Error, Result, shown};
-use crate::index::Fingerprint;
-use crate::monitor::Monitor;
+use super::claim::{clear_if_abandoned, is_side_file};
+use super::file_name::FileName;
+use super::stored_file::StoredFile;
+use crate::error::{Error, Result};
+use crate::format::Database;
+use crate::index::Layouts;
+use crate::runtime::{Context, lock};
 
-const FINISHED: &str = ".sdb";
-const UNFINISHED: &str = ".sdb.part";
+/// How many databases stay open for later queries.
+const MAX_OPEN: usize = 256;
 
+/// A folder of databases. Cheap to clone.
+///
+/// Several processes may share a folder. If it cannot be written, small tables are kept in memory.
+///
+/// ```
+/// use slidebase::{Context, Puzzle, Store};
+///
+/// let folder = tempfile::tempdir()?;
+/// let store = Store::at(folder.path());
+/// store.build(&Puzzle::built_in("3x3")?.default_goal()?)?;
+/// for file in store.files()? {
+///     file.open()?.unwrap().verify(&Context::new())?;
+///     assert!(file.label() == "3x3" && file.remove()?);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
-pub(crate) struct Folder(PathBuf);
-
-/// A database file's name: `LABEL-FINGERPRINT.sdb`.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Stored {
-    label: String,
-    pub fingerprint: Fingerprint,
+pub struct Store {
+    folder: Option<PathBuf>,
+    cache: Arc<Cache>,
+    /// For the calls that take a store and no context.
+    pub(crate) default_context: Context,
 }
 
-impl Stored {
-    /// Only letters, digits and hyphens of `label` are kept, so it cannot lead out of the folder.
-    pub fn new(label: &str, fingerprint: Fingerprint) -> Self {
+#[derive(Default)]
+struct Cache {
+    layouts: Layouts,
+    /// With no stamp if it is only in memory.
+    open: Mutex<FxHashMap<FileName, (Database, Option<Stamp>)>>,
+}
+
+/// A file's length and the time of its last change, which show that it has been replaced.
+type Stamp = (u64, Option<SystemTime>);
+
+impl Store {
+    /// The databases in `folder`, which is created when first written.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        let folder = Some(folder.into()).filter(|folder| !folder.as_os_str().is_empty());
         Self {
-            label: label
-                .chars()
-                .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
-                .collect(),
-            fingerprint,
+            folder: folder.or_else(|| Some(".".into())),
+            ..Self::in_memory()
         }
     }
 
-    fn parse(file_name: &str, ending: &str) -> Option<Self> {
-        let (label, digits) = file_name.strip_suffix(ending)?.rsplit_once('-')?;
-        let stored = Self::new(label, Fingerprint(u64::from_str_radix(digits, 16).ok()?));
-        (stored.file_name(ending) == file_name).then_some(stored)
-    }
-
-    pub fn label(&self) -> &str {
-        &self.label
-    }
-
-    pub(super) fn key(&self) -> String {
-        self.file_name("")
-    }
-
-    fn file_name(&self, ending: &str) -> String {
-        format!("{}-{}{ending}", self.label, self.fingerprint)
-    }
-}
-
-impl Folder {
-    pub(super) fn new(path: PathBuf) -> Self {
-        Self(if path.as_os_str().is_empty() {
-            ".".into()
-        } else {
-            path
-        })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
-    pub fn path_of(&self, stored: &Stored) -> PathBuf {
-        self.0.join(stored.file_name(FINISHED))
-    }
-
-    /// The databases here, by name.
-    pub fn list(&self) -> Result<Vec<Stored>> {
-        self.named(FINISHED)
-    }
-
-    fn named(&self, ending: &str) -> Result<Vec<Stored>> {
-        let entries = match fs::read_dir(&self.0) {
-            Ok(entries) => entries,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            Err(cause) => return Err(Error::io("list", &self.0, &cause)),
-        };
-        let files = entries.flatten().filter(|entry| !entry.path().is_dir());
-        let mut found: Vec<_> = files
-            .filter_map(|entry| Stored::parse(entry.file_name().to_str()?, ending))
-            .collect();
-        found.sort();
-        Ok(found)
-    }
-
-    /// Deletes a database, and says whether it could: not while it is being built.
-    pub fn remove(&self, stored: &Stored) -> Result<bool> {
-        let path = self.path_of(stored);
-        if !clear_if_abandoned(&self.0.join(stored.file_name(UNFINISHED))).unwrap_or(true) {
-            return Ok(false);
+    /// The folder that the `slidebase` command uses: `SLIDEBASE_DIR`, else `slidebase` in the user's cache.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn in_user_cache() -> Result<Self> {
+        use etcetera::BaseStrategy;
+        match std::env::var_os("SLIDEBASE_DIR").filter(|folder| !folder.is_empty()) {
+            Some(folder) => Ok(Self::at(folder)),
+            None => etcetera::choose_base_strategy()
+                .map(|folders| Self::at(folders.cache_dir().join("slidebase")))
+                .map_err(|cause| {
+                    Error::io(
+                        "find a cache folder",
+                        Path::new(""),
+                        io::Error::other(cause),
+                    )
+                }),
         }
-        remove_if_present(&path).map_err(|cause| Error::io("remove", &path, &cause))?;
-        Ok(true)
+    }
+
+    /// A store that reads and writes no files.
+    pub fn in_memory() -> Self {
+        Self {
+            folder: None,
+            cache: Arc::default(),
+            default_context: Context::new(),
+        }
+    }
+
+    /// Sets [`Context::with_threads`] for the calls that take this store and no context.
+    #[must_use]
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.default_context = self.default_context.with_threads(threads);
+        self
+    }
+
+    /// Sets [`Context::with_memory`] for the calls that take this store and no context.
+    #[must_use]
+    pub fn with_memory(mut self, bytes: u64) -> Self {
+        self.default_context = self.default_context.with_memory(bytes);
+        self
+    }
+
+    /// The folder, unless it is in memory.
+    pub fn path(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// The folder's databases, by name.
+    pub fn files(&self) -> Result<Vec<StoredFile>> {
+        let mut names = Vec::from_iter(
+            self.names()?
+                .iter()
+                .filter_map(|name| FileName::parse(name)),
+        );
+        names.sort();
+        Ok(names.iter().filter_map(|name| self.file(name)).collect())
+    }
+
+    /// Serves queries from a database that came from elsewhere, such as a download. It is not written.
+    pub fn add(&self, database: Database) {
+        let name = FileName::new(&database.header().puzzle, database.header().fingerprint);
+        self.keep(name, database, None);
     }
 
     /// Deletes what killed builds left behind, as far as permissions allow.
     pub fn clear_leftovers(&self) {
-        for stored in self.named(UNFINISHED).unwrap_or_default() {
-            clear_if_abandoned(&self.0.join(stored.file_name(UNFINISHED))).ok();
+        let names = self.names().unwrap_or_default();
+        for name in names.iter().filter(|name| is_side_file(name)) {
+            self.path()
+                .map(|folder| clear_if_abandoned(&folder.join(name)));
         }
     }
 
-    /// Waits for the sole right to build `stored`.
-    pub(super) fn claim(&self, stored: &Stored, monitor: &Monitor) -> Result<Claim> {
-        let (path, target) = (
-            self.0.join(stored.file_name(UNFINISHED)),
-            self.path_of(stored),
-        );
-        let failed = |cause: io::Error| {
-            Error::io("write in", &self.0, &cause).advise("choose another folder with --db-dir")
+    fn names(&self) -> Result<Vec<String>> {
+        let Some(folder) = self.path() else {
+            return Ok(Vec::new());
         };
-        fs::create_dir_all(&self.0).map_err(failed)?;
-        let mut waited = 0;
-        loop {
-            match File::create_new(&path) {
-                Ok(file) => {
-                    file.lock().map_err(failed)?;
-                    // Before the lock was taken, another process may have cleared it as a leftover.
-                    if is_at(&file, &path) {
-                        return Ok(Claim { file, path, target });
-                    }
-                }
-                Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => {
-                    return Err(failed(cause));
-                }
-                Err(_) if clear_if_abandoned(&path).map_err(failed)? => {}
-                Err(_) => {
-                    waited += 1;
-                    if waited == 50 {
-                        monitor.note(format!("waiting for another build of {}", shown(&target)));
-                    }
-                    std::thread::sleep(Duration::from_millis(10));
-                }
+        let entries = match fs::read_dir(folder) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(|cause| Error::io("list", folder, cause))?,
+        };
+        let files = entries.flatten().filter(|entry| !entry.path().is_dir());
+        Ok(files
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect())
+    }
+
+    pub(crate) fn file(&self, name: &FileName) -> Option<StoredFile> {
+        let path = self.path()?.join(name.to_string());
+        Some(StoredFile {
+            name: name.clone(),
+            path,
+        })
+    }
+
+    /// The database as its file is now, if there is one, for the goal with this name.
+    pub(crate) fn find(&self, name: &FileName, goal: &str) -> Result<Option<Database>> {
+        let file = self.file(name);
+        let found = file
+            .as_ref()
+            .and_then(|file| fs::metadata(file.path()).ok());
+        let stamp = found.map(|found| (found.len(), found.modified().ok()));
+        if let Some((database, then)) = lock(&self.cache.open).get(name)
+            && *then == stamp
+            && !database.has_failed()
+        {
+            return Ok(Some(database.clone()));
+        }
+        self.close(name);
+        let opened = file.map_or(Ok(None), |file| file.open_for(Some(goal)))?;
+        Ok(opened.inspect(|database| self.keep(name.clone(), database.clone(), stamp)))
+    }
+
+    /// Windows lets nothing replace or delete a file while it is mapped.
+    pub(crate) fn close(&self, name: &FileName) {
+        lock(&self.cache.open).remove(name);
+    }
+
+    fn keep(&self, name: FileName, database: Database, stamp: Option<Stamp>) {
+        let mut open = lock(&self.cache.open);
+        if open.len() >= MAX_OPEN {
+            // The large ones would be dear to build again, if they live only in memory.
+            let mut sizes = Vec::from_iter(open.values().map(|(database, _)| database.entries()));
+            let median = *sizes.select_nth_unstable(MAX_OPEN / 2).1;
+            open.retain(|_, (database, _)| database.entries() > median);
+        }
+        open.insert(name, (database, stamp));
+    }
+
+    pub(crate) fn layouts(&self) -> &Layouts {
+        &self.cache.layouts
+    }
+
+    /// The free bytes and all the bytes of the disk where the folder is or would be.
+    pub(crate) fn disk(&self) -> Option<(u64, u64)> {
+        #[cfg(not(target_family = "wasm"))]
+        for place in std::path::absolute(self.path()?).ok()?.ancestors() {
+            if let Ok(disk) = fs4::statvfs(place) {
+                return Some((disk.available_space(), disk.total_space()));
             }
-            monitor.check()?;
         }
+        None
     }
 }
 
-/// Deletes a side file unless a build holds it, and says whether none does.
-fn clear_if_abandoned(path: &Path) -> io::Result<bool> {
-    let file = match fs::symlink_metadata(path)
-        .and_then(|found| found.is_file().then(|| File::open(path)).transpose())
-    {
-        Ok(Some(file)) => file,
-        Ok(None) => return remove_if_present(path).map(|()| true),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(true),
-        Err(cause) => return Err(cause),
-    };
-    match file.try_lock() {
-        Ok(()) if is_at(&file, path) => remove_if_present(path).map(|()| true),
-        Ok(()) => Ok(true),
-        Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(cause)) => Err(cause),
-    }
-}
-
-fn remove_if_present(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|cause| {
-        if cause.kind() == io::ErrorKind::NotFound {
-            Ok(())
-        } else {
-            Err(cause)
-        }
-    })
-}
-
-fn is_at(file: &File, path: &Path) -> bool {
-    let held = file.try_clone().and_then(Handle::from_file);
-    matches!((held, Handle::from_path(path)), (Ok(held), Ok(named)) if held == named)
-}
-
-/// A locked side file. Dropping it unpublished deletes it.
-pub(super) struct Claim {
-    pub file: File,
-    path: PathBuf,
-    target: PathBuf,
-}
-
-impl Claim {
-    /// Gives the file its final name, once its bytes are safely on the disk.
-    pub fn publish(self) -> io::Result<()> {
-        self.file.sync_all()?;
-        fs::rename(&self.path, &self.target)?;
-        #[cfg(unix)]
-        if let Some(folder) = self.target.parent() {
-            // Some file systems cannot sync a folder; the rename is atomic all the same.
-            File::open(folder).and_then(|folder| folder.sync_all()).ok();
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Claim {
-    fn drop(&mut self) {
-        if is_at(&self.file, &self.path) {
-            fs::remove_file(&self.path).ok();
-        }
+impl fmt::Debug for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Store").field(&self.path()).finish()
     }
 }

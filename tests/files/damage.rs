@@ -47,7 +47,7 @@ fn refusals(trial: &Trial, versions: impl Iterator<Item = Vec<u8>>) -> usize {
             let message = error.to_string();
             assert_eq!(error.kind(), ErrorKind::Damaged, "{message}");
             assert!(
-                message.contains(name) && message.contains("slidebase build"),
+                message.contains(name) && !message.contains("slidebase build"),
                 "{message}"
             );
         })

@@ -11,5 +11,7 @@ mod damage;
 #[cfg(unix)]
 mod folder;
 mod format;
+mod puzzle_files;
 mod reader;
 mod seal;
+mod text;

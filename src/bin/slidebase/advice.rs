@@ -1,0 +1,119 @@
+//! The remedies for the library's errors, as flags and as commands that work when pasted.
+
+use std::io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use slidebase::wording::escaped;
+use slidebase::{Error, ErrorKind, Problem, Puzzle};
+
+pub(crate) struct Advisor {
+    db_dir: Option<PathBuf>,
+    /// The puzzle in hand, and what the user typed for it.
+    subject: Mutex<Option<(Puzzle, String)>>,
+}
+
+impl Advisor {
+    pub fn new(db_dir: Option<PathBuf>) -> Self {
+        Self {
+            db_dir,
+            subject: Mutex::default(),
+        }
+    }
+
+    pub fn turn_to(&self, puzzle: &Puzzle, argument: &str) {
+        *self.subject.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some((puzzle.clone(), argument.into()));
+    }
+
+    /// `slidebase VERB PUZZLE`, in backquotes, for this run's folder.
+    pub fn command(&self, verb: &str, puzzle: &str, goal: Option<&str>) -> String {
+        let prefix = if puzzle.starts_with('-') { "./" } else { "" };
+        let mut command = format!(
+            "slidebase {verb} {}",
+            shell_word(&format!("{prefix}{puzzle}"))
+        );
+        let db_dir = self.db_dir.as_deref().map(Path::to_string_lossy);
+        for (flag, value) in [("--goal", goal), ("--db-dir", db_dir.as_deref())] {
+            command.extend(value.map(|value| format!(" {}", option(flag, value))));
+        }
+        format!("`{command}`")
+    }
+
+    /// The command that builds what the goal with this name needs.
+    pub fn build_command(&self, goal: &str) -> String {
+        let subject = self
+            .subject
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone();
+        let Some((puzzle, argument)) = subject else {
+            return "`slidebase build`".into();
+        };
+        let is_default = puzzle
+            .goal(goal)
+            .is_ok_and(|goal| goal.is_built_by_default());
+        self.command("build", &argument, (!is_default).then_some(goal))
+    }
+
+    /// The error, then `remedy` or else the usual one.
+    pub fn explain(&self, error: &Error, remedy: Option<&str>) -> String {
+        match remedy.map(String::from).or_else(|| self.remedy(error)) {
+            Some(remedy) => format!("{error}; {remedy}"),
+            None => error.to_string(),
+        }
+    }
+
+    fn remedy(&self, error: &Error) -> Option<String> {
+        let remedy = match error.problem() {
+            Problem::Damaged {
+                goal: Some(goal), ..
+            } => return Some(format!("run {}", self.build_command(goal))),
+            Problem::NewerFormat { .. } => "upgrade slidebase, or use another --db-dir",
+            Problem::DoesNotFit { .. } => {
+                "this needs the complete table, though a plain `distance` or `solve` does not"
+            }
+            Problem::SearchOutOfMemory { .. } => "raise --memory, or use --algorithm idastar",
+            Problem::AllocationFailed { .. } => "set --memory lower",
+            Problem::Io { action, source, .. } if error.kind() == ErrorKind::Io => {
+                match source.kind() {
+                    StorageFull | QuotaExceeded => {
+                        "free some space, or choose another folder with --db-dir"
+                    }
+                    FileTooLarge => {
+                        "raise the limit on file sizes (`ulimit -f`), or choose another folder with --db-dir"
+                    }
+                    OutOfMemory => "raise the limit on memory (`ulimit -v`)",
+                    _ if *action == "read" => return None,
+                    _ => "choose another folder with --db-dir",
+                }
+            }
+            _ => return None,
+        };
+        Some(remedy.into())
+    }
+}
+
+/// A flag and its value, for the platform's shell.
+pub(crate) fn option(flag: &str, value: &str) -> String {
+    let joint = if value.starts_with('-') { '=' } else { ' ' };
+    format!("{flag}{joint}{}", shell_word(value))
+}
+
+fn shell_word(text: &str) -> String {
+    let plain = if cfg!(windows) { "-_./:\\" } else { "-_./" };
+    let word = escaped(text);
+    if !word.is_empty()
+        && word
+            .chars()
+            .all(|c| c.is_alphanumeric() || plain.contains(c))
+    {
+        word
+    } else if cfg!(windows) {
+        // A backslash before the closing quote would escape it.
+        let last = if word.ends_with('\\') { "\\" } else { "" };
+        format!("\"{}{last}\"", word.replace('"', "\"\""))
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

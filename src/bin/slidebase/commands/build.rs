@@ -1,0 +1,280 @@
+//! `slidebase build`
+
+use std::time::Duration;
+
+use slidebase::wording::{counted, escaped, grouped, shown, size};
+use slidebase::{Built, Description, Goal, Plan, Puzzle, Recipe, Request, Role};
+
+use super::shelf::{contents, role_name};
+use crate::failure::{Failure, Result};
+use crate::input::goal_named;
+use crate::output::{Object, Output};
+use crate::session::Session;
+
+const SHARED: &str = "sharing the file of its mirror image";
+const DEFAULT_PUZZLES: [&str; 2] = ["minus-cube", "marbles"];
+
+/// Build a complete table if one fits, else pattern databases
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  slidebase build
+  slidebase build 3x4 --dry-run
+  slidebase build 4x4 --patterns 1,2,3,4,5/6,7,8,9,10/11,12,13,14,15")]
+pub(crate) struct Args {
+    /// minus-cube, marbles, WxH, WxHxD or the path of a puzzle file [default: minus-cube marbles]
+    #[arg(value_name = "PUZZLE")]
+    puzzles: Vec<String>,
+    /// A goal's name, or a position in which ? stands for anything [default: the puzzle's own]
+    #[arg(long)]
+    goal: Option<String>,
+    /// Build these patterns, such as 1,2,3/4,5,6; repeat it for a maximum over partitions
+    #[arg(long, value_name = "PARTITION", conflicts_with_all = ["complete", "compact"])]
+    patterns: Vec<String>,
+    /// Insist on a complete table
+    #[arg(long)]
+    complete: bool,
+    /// Insist on a complete table of 1 or 2 bits a position; the costs must be equal
+    #[arg(long)]
+    compact: bool,
+    /// Only say how many positions, and how much disk, memory and time, it would take
+    #[arg(long)]
+    dry_run: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
+    let given = args.puzzles.iter().map(String::as_str);
+    let names = Vec::from_iter(
+        given.chain(
+            DEFAULT_PUZZLES
+                .into_iter()
+                .filter(|_| args.puzzles.is_empty()),
+        ),
+    );
+    // Everything is planned first, so that a refusal comes at once.
+    let (mut plans, mut out) = (Vec::new(), Output::stdout());
+    for name in names {
+        let puzzle = session.open_puzzle(name)?;
+        let goals = match &args.goal {
+            Some(goal) => vec![goal_named(&puzzle, Some(goal))?],
+            None => puzzle.goals_to_build()?,
+        };
+        for goal in goals {
+            plans.push((args.plan(&goal, session, &mut out)?, puzzle.clone(), name));
+        }
+    }
+    for (plan, puzzle, name) in plans.iter().filter(|_| !args.dry_run) {
+        session.advisor.turn_to(puzzle, name);
+        let mut printed = Ok(());
+        let report = |recipe: &Recipe, built: &Built| {
+            if printed.is_ok() {
+                printed = args
+                    .report(recipe, built, &mut out)
+                    .and_then(|()| out.flush());
+            }
+        };
+        session.patiently(|| plan.carry_out(&session.context, report))?;
+        printed?;
+    }
+    out.flush()
+}
+
+impl Args {
+    fn plan(&self, goal: &Goal, session: &Session, out: &mut Output) -> Result<Plan> {
+        let plan = Plan::new(
+            &session.store,
+            goal,
+            &self.request(goal.puzzle())?,
+            &session.context,
+        );
+        let plan = plan.map_err(|error| {
+            Failure::Library(
+                error,
+                self.compact
+                    .then(|| "use --complete for this puzzle".into()),
+            )
+        })?;
+        let tables = Vec::from_iter(
+            plan.recipes()
+                .iter()
+                .filter(|recipe| recipe.description().role != Role::PatternSet),
+        );
+        if self.dry_run {
+            tables
+                .iter()
+                .try_for_each(|recipe| self.forecast(recipe, out))?;
+        }
+        let (disk, memory, time) = (
+            size(plan.disk()),
+            size(plan.memory()),
+            duration(plan.time()),
+        );
+        let patterns = if tables.len() > 1 {
+            format!("{}, ", counted(tables.len(), "pattern"))
+        } else {
+            String::new()
+        };
+        let total = format!(
+            "in all: {patterns}{disk} of disk; building takes {memory} of memory and {time}"
+        );
+        if self.dry_run && !self.json && tables.len() > 1 {
+            out.line(&total)?;
+        }
+        plan.check()
+            .map_err(|error| Failure::advised(error, what_would_fit(goal, session)))?;
+        if !self.dry_run
+            && (tables.len() > 1 || plan.time().as_secs() >= 5)
+            && !plan.time().is_zero()
+        {
+            session.note(total);
+        }
+        if let Some(stronger) = plan.replaces_stronger() {
+            let (old, command) = (
+                escaped(&stronger.pieces),
+                session.advisor.build_command(goal.name()),
+            );
+            session.note(format_args!("these patterns replace stronger ones ({old}) in every query; {command} restores the default"));
+        }
+        Ok(plan)
+    }
+
+    fn request(&self, puzzle: &Puzzle) -> Result<Request> {
+        let partitions = self.patterns.iter().map(|text| {
+            puzzle
+                .partition(text)
+                .map_err(|error| error.at("--patterns"))
+        });
+        Ok(match (self.compact, self.complete) {
+            (true, _) => Request::Compact,
+            (_, true) => Request::Complete,
+            _ if self.patterns.is_empty() => Request::Best,
+            _ => Request::Patterns(partitions.collect::<Result<_, _>>()?),
+        })
+    }
+
+    fn forecast(&self, recipe: &Recipe, out: &mut Output) -> Result<()> {
+        let (description, exact) = (
+            recipe.description(),
+            recipe.exact_entries().map(|count| count.to_string()),
+        );
+        if self.json {
+            return out.line(
+                described(recipe)
+                    .with("compact", description.is_compact)
+                    .with_raw(
+                        "positions",
+                        exact.clone().unwrap_or_else(|| rounded(recipe.entries())),
+                    )
+                    .with("positions_exact", exact)
+                    .with_raw("disk", rounded(recipe.disk()))
+                    .with_raw("memory", rounded(recipe.memory()))
+                    .with("built", recipe.is_built())
+                    .with("estimated_seconds", recipe.time().as_secs_f64()),
+            );
+        }
+        let compact = if description.is_compact {
+            ", compact"
+        } else {
+            ""
+        };
+        let about = if exact.is_none() { "about " } else { "" };
+        let needs = match (recipe.is_shared(), recipe.is_built()) {
+            (true, _) => SHARED.into(),
+            (_, true) => format!("{} of disk (already built)", size(recipe.disk())),
+            _ => format!(
+                "{} of disk, {} of memory, {}",
+                size(recipe.disk()),
+                size(recipe.memory()),
+                duration(recipe.time())
+            ),
+        };
+        out.line(format_args!(
+            "{description}{compact}, {about}{} positions, {needs}",
+            grouped(recipe.entries())
+        ))
+    }
+
+    fn report(&self, recipe: &Recipe, built: &Built, out: &mut Output) -> Result<()> {
+        let (database, seconds) = (&built.database, built.elapsed.as_secs_f64());
+        if self.json {
+            return out.line(
+                described(recipe)
+                    .with("compact", database.description().is_compact)
+                    .with("positions", database.entries())
+                    .with("disk", database.as_bytes().len())
+                    .with("path", database.path().to_string_lossy())
+                    .with("new", built.is_new)
+                    .with("seconds", seconds)
+                    .with("sync_seconds", built.synced_in.as_secs_f64()),
+            );
+        }
+        let state = match (recipe.is_shared(), built.is_new) {
+            (true, _) => SHARED.into(),
+            (_, true) => format!("built in {seconds:.3} s"),
+            _ => "already built".to_owned(),
+        };
+        out.line(format_args!(
+            "{}{}, {state}: {}",
+            recipe.description(),
+            contents(database),
+            shown(database.path())
+        ))
+    }
+}
+
+fn described(recipe: &Recipe) -> Object {
+    let Description {
+        role,
+        puzzle,
+        goal,
+        pieces,
+        ..
+    } = recipe.description().clone();
+    let object = Object::default().with("puzzle", puzzle).with("goal", goal);
+    object
+        .with("kind", role_name(role))
+        .with("pieces", pieces)
+        .with("shared", recipe.is_shared())
+}
+
+fn what_would_fit(goal: &Goal, session: &Session) -> String {
+    let best = Plan::new(&session.store, goal, &Request::Best, &session.context);
+    let Some(best) = best.ok().filter(|plan| plan.check().is_ok()) else {
+        return "no pattern database fits either, so searches will use Manhattan distance".into();
+    };
+    let (disk, command) = (
+        size(best.disk()),
+        session.advisor.build_command(goal.name()),
+    );
+    match best.recipes()[0].description() {
+        Description {
+            role: Role::Pattern,
+            ..
+        } => format!("pattern databases would fit ({disk}): {command} makes them"),
+        Description {
+            is_compact: true, ..
+        } => format!("a compact table would fit ({disk}): {command} makes it"),
+        _ => format!("a complete table would fit ({disk}): {command} makes it"),
+    }
+}
+
+/// An estimate as JSON, with no more digits than a float knows.
+fn rounded(number: f64) -> String {
+    if number < 1e15 {
+        format!("{number:.0}")
+    } else {
+        format!("{number:.3e}")
+    }
+}
+
+fn duration(time: Duration) -> String {
+    match time.as_secs() {
+        0 => "under a second".into(),
+        seconds @ ..120 => format!("about {seconds} s on one core"),
+        seconds @ ..7_200 => format!("about {} minutes on one core", seconds / 60),
+        seconds @ ..36_000_000 => format!("about {} hours on one core", seconds / 3600),
+        _ => "years".into(),
+    }
+}

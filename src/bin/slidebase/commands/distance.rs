@@ -1,0 +1,60 @@
+//! `slidebase distance`
+
+use slidebase::{Batch, Cost, Method};
+
+use crate::failure::Result;
+use crate::input::{Group, Input, LimitArgs, Printer};
+use crate::output::Distance;
+use crate::session::Session;
+
+/// Print the least cost from each position to the goal, or inf
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  slidebase distance minus-cube home --goal mirror
+  slidebase distance marbles \"BRG/R_X/BXG -> BBR/GGX/RX_\"
+  slidebase distance 3x3 --file positions.txt")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
+    let (goal, limits) = (session.open_goal(&args.input.target)?, args.limits.limits());
+    let mut batch = Batch::new(&session.solver(&goal, Method::default()));
+    let mut printer = Printer::new(session, &goal, args.input.json);
+    args.input.each_group(&mut printer, None, |group, printer| {
+        let done = batch.look_up(&group.queries, limits, |index, result| {
+            print(group, index, result, printer)
+        })?;
+        // What is known already is shown before each search.
+        printer.out.flush()?;
+        batch.distances(&group.queries[done..], limits, |index, result| {
+            print(group, done + index, result, printer)?;
+            printer.out.flush()?;
+            printer.carry_on()
+        })
+    })
+}
+
+#[inline]
+fn print(
+    group: &Group,
+    index: usize,
+    result: slidebase::Result<Option<Cost>>,
+    printer: &mut Printer<'_>,
+) -> Result<()> {
+    let (query, distance) = match Distance::of(result) {
+        Ok(distance) => (&group.queries[index], distance),
+        Err(error) => return printer.fail(group.origin(index), error.into()),
+    };
+    printer.remark(query, distance)?;
+    match distance {
+        _ if printer.json => printer
+            .out
+            .line(distance.object(&query.goal_or(printer.goal)?, query.start())),
+        Distance::AtLeast(_) => printer.out.line(format_args!("gave up: {distance}")),
+        _ => printer.out.line(distance),
+    }
+}

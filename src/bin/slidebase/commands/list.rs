@@ -1,0 +1,67 @@
+//! `slidebase list`
+
+use slidebase::Database;
+use slidebase::wording::{counted, shown, size};
+
+use super::shelf::{Item, Selection, contents, role_name};
+use crate::failure::Result;
+use crate::output::{Object, Output};
+use crate::session::Session;
+
+/// List the databases that have been built
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  slidebase list")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub(crate) fn run(Args { selection }: &Args, session: &Session) -> Result<()> {
+    let (mut out, mut sizes) = (Output::stdout(), Vec::new());
+    for item in selection.items(session)? {
+        match item.file.open() {
+            Ok(None) => {}
+            Ok(Some(database)) => {
+                sizes.push(database.as_bytes().len() as f64);
+                match selection.json {
+                    true => out.line(object(&item, &database))?,
+                    false => out.line(words(&database))?,
+                }
+            }
+            Err(error) if selection.json => out.line(item.failure(&error, session))?,
+            Err(error) => out.line(item.explain(&error, session))?,
+        }
+    }
+    out.flush()?;
+    if sizes.len() > 1 {
+        let (databases, total) = (counted(sizes.len(), "database"), size(sizes.iter().sum()));
+        session.note(format_args!("{databases}, {total} in all"));
+    }
+    Ok(())
+}
+
+fn words(database: &Database) -> String {
+    let description = database.description();
+    let compact = if description.is_compact {
+        ", compact"
+    } else {
+        ""
+    };
+    format!(
+        "{description}{compact}{}: {}",
+        contents(database),
+        shown(database.path())
+    )
+}
+
+fn object(item: &Item, database: &Database) -> Object {
+    let description = database.description();
+    item.object("ok")
+        .with("goal", description.goal)
+        .with("kind", role_name(description.role))
+        .with("pieces", description.pieces)
+        .with("compact", description.is_compact)
+        .with("positions", database.entries())
+        .with("disk", database.as_bytes().len())
+}

@@ -1,0 +1,17 @@
+//! One file for each command.
+
+pub(crate) mod build;
+pub(crate) mod check;
+pub(crate) mod clean;
+mod compare;
+pub(crate) mod completions;
+pub(crate) mod distance;
+pub(crate) mod list;
+pub(crate) mod man;
+pub(crate) mod play;
+pub(crate) mod run;
+pub(crate) mod scramble;
+mod shelf;
+pub(crate) mod solve;
+pub(crate) mod stats;
+pub(crate) mod verify;

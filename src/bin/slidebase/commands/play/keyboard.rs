@@ -1,0 +1,64 @@
+//! Playing key by key, on a terminal.
+
+use std::io;
+
+use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use slidebase::Direction;
+
+use super::controls;
+use super::game::{Command, Game};
+use super::screen::Screen;
+use super::view::view;
+use crate::failure::{Failure, Result};
+
+pub(crate) fn play(game: &mut Game) -> Result<()> {
+    let (screen, legend) = (Screen::enter().map_err(failed)?, legend(game));
+    loop {
+        let frame = format!("{}\n{legend}\n{}", view(game), game.message);
+        screen.show(frame).map_err(failed)?;
+        // Any other event, such as a new window size, only redraws.
+        if let Some(key) = event::read().map_err(failed)?.as_key_press_event() {
+            match command(game, key)? {
+                Some(Command::Quit) => return Ok(()),
+                Some(command) => game.obey(&[command])?,
+                None => {
+                    game.message = "that key picks no move here; press one in [brackets]".into()
+                }
+            }
+        }
+    }
+}
+
+fn command(game: &Game, key: KeyEvent) -> Result<Option<Command>> {
+    use Direction::{Back, Down, Front, Left, Right, Up};
+    let slide = |ways: &[_]| controls::for_directions(game, ways);
+    let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
+    Ok(match key.code {
+        KeyCode::Char('c') if with_control => return Err(Failure::Interrupted),
+        KeyCode::Char('d') if with_control => Some(Command::Quit),
+        _ if with_control => None,
+        KeyCode::Up => slide(&[Up]),
+        KeyCode::Down => slide(&[Down]),
+        KeyCode::Left => slide(&[Left]),
+        KeyCode::Right => slide(&[Right]),
+        KeyCode::Char(' ') => slide(&[Back, Front]),
+        KeyCode::Backspace => Some(Command::Undo),
+        KeyCode::Char(key) => controls::for_key(game, key),
+        _ => None,
+    })
+}
+
+fn legend(game: &Game) -> String {
+    let words = controls::WORDS.map(|(word, _)| format!("[{}]{}", &word[..1], &word[1..]));
+    let slides = match game.goal().puzzle().grid() {
+        Some(grid) if grid.is_flat() => "  arrows slide",
+        Some(_) => "  arrows and space slide",
+        None => "",
+    };
+    words.join("  ") + slides
+}
+
+fn failed(cause: io::Error) -> Failure {
+    let message = format!("cannot use the terminal: {cause}; pipe the moves in instead");
+    Failure::Io(message)
+}

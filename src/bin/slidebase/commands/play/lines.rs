@@ -1,0 +1,56 @@
+//! Playing line by line, through a pipe.
+
+use std::io::{self, BufRead, Read};
+
+use slidebase::read_text;
+
+use super::controls;
+use super::game::{Command, Game};
+use super::view::view;
+use crate::failure::{Failure, Result, reject};
+use crate::output::Output;
+use crate::session::Session;
+
+const MAX_LINE_BYTES: u64 = 64 << 10;
+
+pub(crate) fn play(game: &mut Game, session: &Session) -> Result<()> {
+    let mut out = Output::stdout();
+    out.styled(view(game))?;
+    for number in 1_u64.. {
+        out.flush()?;
+        out.check_reader()?;
+        let place = format!("standard input line {number}");
+        let Some(line) = next_line(&place)? else {
+            break;
+        };
+        match controls::for_line(game, line.trim()).as_deref() {
+            Ok([]) => {}
+            Ok([Command::Quit]) => break,
+            Ok(commands) => {
+                game.obey(commands)?;
+                match game.message.as_str() {
+                    "" => out.styled(format_args!("\n{}", view(game)))?,
+                    message => out.line(message)?,
+                }
+            }
+            Err(reason) => session.note(format_args!("{place} was skipped: {reason}")),
+        }
+    }
+    Ok(())
+}
+
+/// Read as it comes, since a decoder would wait for more than a short first line.
+fn next_line(place: &str) -> Result<Option<String>> {
+    let (mut input, mut line) = (io::stdin().lock().take(MAX_LINE_BYTES), Vec::new());
+    match input
+        .read_until(b'\n', &mut line)
+        .map_err(|cause| Failure::cannot(&format!("read {place}"), &cause))?
+    {
+        0 => Ok(None),
+        _ if input.limit() == 0 => reject!(
+            "{place} is longer than {} KB, which is the limit",
+            MAX_LINE_BYTES >> 10
+        ),
+        _ => Ok(Some(read_text(&line[..])?)),
+    }
+}

@@ -1,0 +1,100 @@
+//! `slidebase run`
+
+use std::io::IsTerminal;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use slidebase::wording::{counted, shown};
+use slidebase::{Exercise, HeuristicKind, Position, Puzzle};
+
+use crate::failure::{Result, reject};
+use crate::input::{LimitArgs, one_of};
+use crate::output::{Distance, Output, input_name, is_stdout, read_input, write_file};
+use crate::session::{Exit, Session};
+
+/// Solve a marbles exercise as the course program does, from input.txt to output.txt
+#[derive(clap::Args)]
+#[command(
+    after_help = "The input has the algorithm (BFS, DFID, A*, IDA* or DFBnB), `with time` or `no time`,
+`with open` or `no open`, three rows of the start, `Goal state:` and three rows of the goal.
+
+Examples:
+  slidebase run
+  slidebase run exercise2.txt --output - --heuristic manhattan"
+)]
+pub(crate) struct Args {
+    /// The exercise; - is standard input
+    #[arg(default_value = "input.txt")]
+    input: PathBuf,
+    /// Where the answer goes; - is standard output
+    #[arg(long, short, value_name = "FILE", default_value = "output.txt")]
+    output: PathBuf,
+    /// What guides A*, IDA* and DFBnB [default: exact]
+    #[arg(long, ignore_case = true, value_parser = one_of(HeuristicKind::ALL, HeuristicKind::name))]
+    heuristic: Option<HeuristicKind>,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
+    let are_files = args.input.is_file() && args.output.is_file();
+    if are_files && same_file::is_same_file(&args.input, &args.output).unwrap_or(false) {
+        let input = shown(&args.input);
+        reject!("the answer would overwrite the input, {input}; choose another --output");
+    }
+    let name = input_name(&args.input);
+    let exercise = Exercise::parse(&read_input(&args.input)?, &name)?;
+    let marbles = exercise.goal.puzzle();
+    session.advisor.turn_to(marbles, marbles.label());
+    if let Err(difference) = exercise.goal.check(&exercise.start) {
+        session.note(format_args!("{name}: no path, since {difference}"));
+    }
+    session.patiently(|| {
+        let (mut out, mut lists, mut printed) = (Output::stdout(), 0, Ok(()));
+        let show = |open: &[Position]| {
+            lists += 1;
+            printed = print_list(marbles, lists, open, &mut out);
+            // With nobody to read the lists, the search still goes on to its answer.
+            match printed.is_ok() && out.check_reader().is_ok() {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        };
+        let answer = exercise.answer(
+            &session.store,
+            args.heuristic,
+            args.limits.limits(),
+            &session.context,
+            show,
+        );
+        printed.and_then(|()| out.flush())?;
+        match answer {
+            Ok(answer) if is_stdout(&args.output) => {
+                // The format has no last line end, but a prompt needs one before it.
+                let ending = if std::io::stdout().is_terminal() {
+                    "\n"
+                } else {
+                    ""
+                };
+                out.text(format_args!("{answer}{ending}"))?;
+                out.flush()
+            }
+            Ok(answer) => write_file(&args.output, &answer),
+            Err(error) => {
+                let bound = Distance::of(Err(error))?;
+                session.note(format_args!("gave up: {bound}; no answer was written"));
+                session.flag(Exit::GaveUp);
+                Ok(())
+            }
+        }
+    })
+}
+
+fn print_list(marbles: &Puzzle, number: u64, open: &[Position], out: &mut Output) -> Result<()> {
+    out.line(format_args!(
+        "open list {number} ({})",
+        counted(open.len(), "board")
+    ))?;
+    open.iter()
+        .try_for_each(|position| out.line(format_args!("  {}", marbles.format_position(position))))
+}

@@ -1,0 +1,149 @@
+//! Choosing database files by puzzle, for `list`, `verify` and `clean`.
+
+use slidebase::wording::{counted, grouped, shown, size};
+use slidebase::{Database, Error, ErrorKind, Problem, Puzzle, Role, StoredFile};
+
+use crate::failure::Result;
+use crate::output::Object;
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub(crate) struct Selection {
+    /// Only the databases of these puzzles [default: all]
+    #[arg(value_name = "PUZZLE")]
+    puzzles: Vec<String>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// A file in the database folder, and the puzzle argument that builds it, if that is known.
+pub(crate) struct Item {
+    pub file: StoredFile,
+    puzzle: Option<String>,
+}
+
+impl Selection {
+    pub fn items(&self, session: &Session) -> Result<Vec<Item>> {
+        let built_in = |file: &StoredFile| {
+            Puzzle::built_in(file.label())
+                .ok()
+                .map(|_| file.label().to_owned())
+        };
+        let mut left = Vec::from_iter(session.store.files()?.into_iter().map(|file| Item {
+            puzzle: built_in(&file),
+            file,
+        }));
+        let labels = Vec::from_iter(left.iter().map(|item| item.file.label().to_owned()));
+        let mut items = Vec::from_iter(left.extract_if(.., |_| self.puzzles.is_empty()));
+        for name in &self.puzzles {
+            let puzzle = match session.open_puzzle(name) {
+                // A label that `list` shows selects too, since its puzzle file may be gone.
+                Err(_) if labels.contains(name) => {
+                    items.extend(left.extract_if(.., |item| item.file.label() == name));
+                    continue;
+                }
+                puzzle => puzzle?,
+            };
+            // A size's label says it all, but two puzzle files may have one name.
+            let is_size =
+                Puzzle::built_in(name).is_ok() && puzzle.label().starts_with(char::is_numeric);
+            let is_own = |item: &mut Item| {
+                item.file.label() == puzzle.label()
+                    && match item.file.open() {
+                        Ok(database) => {
+                            is_size || database.is_some_and(|database| database.belongs_to(&puzzle))
+                        }
+                        Err(error) => is_size || error.kind() == ErrorKind::Damaged,
+                    }
+            };
+            items.extend(left.extract_if(.., is_own).map(|item| Item {
+                puzzle: Some(name.clone()),
+                ..item
+            }));
+            let others = left
+                .iter()
+                .filter(|item| item.file.label() == puzzle.label())
+                .count();
+            if others > 0 {
+                let (others, label) = (counted(others, "database"), puzzle.label());
+                session.note(format_args!("left out {others} called {label}, of another puzzle or an earlier form of this one"));
+            }
+        }
+        if items.is_empty()
+            && let Some(folder) = session.store.path()
+        {
+            let such = if self.puzzles.is_empty() { "" } else { "such " };
+            session.note(format_args!(
+                "there are no {such}databases in {}",
+                shown(folder)
+            ));
+        }
+        items.sort_by(|a, b| a.file.path().cmp(b.file.path()));
+        Ok(items)
+    }
+}
+
+impl Item {
+    /// The JSON fields that every report on a file starts with.
+    pub fn object(&self, status: &str) -> Object {
+        Object::default()
+            .with("puzzle", self.file.label())
+            .with("path", self.file.path().to_string_lossy())
+            .with("status", status)
+    }
+
+    /// What to do about an error that this file gave, if not the usual.
+    pub fn remedy(&self, error: &Error, session: &Session) -> Option<String> {
+        match (error.problem(), &self.puzzle) {
+            (Problem::Damaged { .. }, Some(puzzle)) => Some(format!(
+                "run {}",
+                session.advisor.command("build", puzzle, None)
+            )),
+            (Problem::Damaged { .. }, None) => {
+                Some("run `slidebase build` on its puzzle file, or delete it".into())
+            }
+            (Problem::DoesNotFit { .. }, _) => Some("leave out --deep".into()),
+            _ => None,
+        }
+    }
+
+    pub fn explain(&self, error: &Error, session: &Session) -> String {
+        session
+            .advisor
+            .explain(error, self.remedy(error, session).as_deref())
+    }
+
+    pub fn failure(&self, error: &Error, session: &Session) -> Object {
+        self.object(status_of(error))
+            .with("reason", self.explain(error, session))
+    }
+}
+
+/// In a word, why a file cannot be used.
+pub(crate) fn status_of(error: &Error) -> &'static str {
+    match error.kind() {
+        ErrorKind::Damaged => "damaged",
+        ErrorKind::NewerFormat => "newer-format",
+        _ => "error",
+    }
+}
+
+/// A file's `kind` in JSON.
+pub(crate) fn role_name(role: Role) -> &'static str {
+    match role {
+        Role::Pattern => "pattern",
+        Role::EveryGoal => "every-goal",
+        Role::PatternSet => "pattern-list",
+        _ => "complete",
+    }
+}
+
+/// `, 20,160 positions, 28.7 kB`.
+pub(crate) fn contents(database: &Database) -> String {
+    let disk = size(database.as_bytes().len() as f64);
+    match database.description().role {
+        Role::PatternSet => format!(", {disk}"),
+        _ => format!(", {} positions, {disk}", grouped(database.entries() as f64)),
+    }
+}

@@ -1,0 +1,9 @@
+//! Options, and the positions that they name.
+
+mod options;
+mod printer;
+mod queries;
+
+pub(crate) use options::{Common, LimitArgs, NOTATION_HELP, Target, goal_named, one_of};
+pub(crate) use printer::Printer;
+pub(crate) use queries::{Group, Input};

@@ -1,0 +1,137 @@
+//! Options that several commands share.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use slidebase::{Error, Goal, Limits, Puzzle};
+
+use crate::failure::Result;
+
+pub(crate) const NOTATION_HELP: &str = "\
+A PUZZLE is minus-cube, marbles, WxH, WxHxD or the path of a puzzle file.
+A POSITION lists the cells in reading order, with _ for a blank and X for a blocked cell.
+
+Examples:
+  slidebase solve minus-cube \"5 _/1 3/4 2/7 6\"
+  slidebase distance marbles RR_/BB_/GGX --goal GRR/BB_/_GX";
+
+const MAX_THREADS: i64 = 1024;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(crate) struct Common {
+    /// Where databases are kept [default: $SLIDEBASE_DIR, else the user's cache folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub db_dir: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    pub threads: Option<u16>,
+    /// The most memory to use, such as 500M or 8GB [default: most of what is available]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
+    pub memory: Option<u64>,
+    /// Print no notes or progress
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+/// A puzzle and one of its goals.
+#[derive(clap::Args)]
+pub(crate) struct Target {
+    /// minus-cube, marbles, WxH, WxHxD or the path of a puzzle file
+    pub puzzle: String,
+    /// A goal's name, or a position in which ? stands for anything [default: the puzzle's own]
+    #[arg(long)]
+    pub goal: Option<String>,
+}
+
+pub(crate) fn goal_named(puzzle: &Puzzle, name: Option<&str>) -> Result<Goal> {
+    Ok(match name {
+        Some(name) => puzzle.goal(name).map_err(|error| error.at("--goal"))?,
+        None => puzzle.default_goal()?,
+    })
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LimitArgs {
+    /// Give up on a position after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    pub time_limit: Option<Duration>,
+    /// Give up on a position after generating this many nodes
+    #[arg(long, value_name = "N")]
+    pub node_limit: Option<u64>,
+}
+
+impl LimitArgs {
+    pub fn limits(&self) -> Limits {
+        let limits = self
+            .time_limit
+            .map_or(Limits::default(), |time| Limits::default().with_time(time));
+        self.node_limit
+            .map_or(limits, |nodes| limits.with_nodes(nodes))
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .trim()
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, such as 30 or 0.5")
+}
+
+/// `kB`, `MB`... are powers of 1,000; `K`, `KiB`, `M`, `MiB`... are powers of 1,024.
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_ascii_lowercase();
+    let binary = if text.ends_with(['k', 'm', 'g', 't']) {
+        "ib"
+    } else {
+        ""
+    };
+    let size = (text + binary)
+        .parse::<ByteSize>()
+        .ok()
+        .filter(|size| size.as_u64() > 0);
+    size.map(|size| size.as_u64())
+        .ok_or("expected a size such as 500M, 8GB or 2GiB")
+}
+
+/// Reads one of a library enum's values by its name, or by one in which `star` is written `*`.
+pub(crate) fn one_of<T>(
+    all: &[T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> + use<T>
+where
+    T: FromStr<Err = Error> + Copy + Send + Sync + 'static,
+{
+    let value = |&value: &T| match name(value) {
+        "astar" => PossibleValue::new("astar").alias("a*"),
+        "idastar" => PossibleValue::new("idastar").alias("ida*"),
+        name => PossibleValue::new(name),
+    };
+    PossibleValuesParser::new(all.iter().map(value)).try_map(|name| name.parse::<T>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_read_as_people_write_them() {
+        for (text, bytes) in [
+            ("123", 123),
+            ("2K", 2048),
+            ("1.5 GB", 1_500_000_000),
+            ("20GiB", 20 << 30),
+            ("500m", 500 << 20),
+        ] {
+            assert_eq!(parse_size(text), Ok(bytes), "{text}");
+        }
+        for text in ["", "lots", "-1G", "0", "5X", "1e9", "é"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+}

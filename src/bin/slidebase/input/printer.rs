@@ -1,0 +1,92 @@
+//! Results and failures, each in its position's place.
+
+use slidebase::wording::excerpt;
+use slidebase::{Error, ErrorKind, Goal, Problem, Query};
+
+use crate::failure::{Failure, Result};
+use crate::output::{Distance, Object, Output, why_unsolvable};
+use crate::session::{Exit, Session};
+
+pub(crate) struct Printer<'a> {
+    pub session: &'a Session,
+    /// For the positions that have none of their own.
+    pub goal: &'a Goal,
+    pub out: Output,
+    pub json: bool,
+    /// Whether a failure needs a line, to keep the later answers in their places.
+    pub marks_errors: bool,
+    /// Explaining one unsolvable position is enough for a batch.
+    has_explained: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(session: &'a Session, goal: &'a Goal, json: bool) -> Self {
+        Self {
+            session,
+            goal,
+            out: Output::stdout(),
+            json,
+            marks_errors: false,
+            has_explained: false,
+        }
+    }
+
+    /// Sets the exit code and explains, as `distance` calls for.
+    #[inline]
+    pub fn remark(&mut self, query: &Query, distance: Distance) -> Result<()> {
+        match distance {
+            Distance::Infinite if !std::mem::replace(&mut self.has_explained, true) => {
+                let position = self.goal.puzzle().format_position(query.start());
+                let reason = why_unsolvable(&query.goal_or(self.goal)?, query.start());
+                self.session
+                    .note(format_args!("{position} is unsolvable: {reason}"));
+            }
+            Distance::AtLeast(_) => self.session.flag(Exit::GaveUp),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// One position's failure ends the command only if the others would meet it too.
+    pub fn fail(&mut self, (text, place): (String, String), failure: Failure) -> Result<()> {
+        match failure {
+            Failure::Library(error, remedy) if error.kind() == ErrorKind::Input => {
+                self.mark_error(&text, error.at(place), remedy)
+            }
+            Failure::Library(error, remedy) if ran_out_of_memory(&error) => {
+                self.mark_error(&text, error, remedy)
+            }
+            failure => Err(failure),
+        }
+    }
+
+    pub fn mark_error(
+        &mut self,
+        position: &str,
+        error: Error,
+        remedy: Option<String>,
+    ) -> Result<()> {
+        if self.json {
+            let reason = self.session.advisor.explain(&error, remedy.as_deref());
+            self.out
+                .line(Object::of_error(&excerpt(position, 200), reason))?;
+        } else if self.marks_errors {
+            self.out.line("error")?;
+        }
+        self.session.complain(Failure::Library(error, remedy));
+        Ok(())
+    }
+
+    /// Fails if there is no point in going on to the next position.
+    pub fn carry_on(&self) -> Result<()> {
+        self.session.context.check()?;
+        self.out.check_reader()
+    }
+}
+
+fn ran_out_of_memory(error: &Error) -> bool {
+    matches!(
+        error.problem(),
+        Problem::SearchOutOfMemory { .. } | Problem::AllocationFailed { .. }
+    )
+}

@@ -1,0 +1,71 @@
+//! The files that the user names for input and for results.
+
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use same_file::Handle;
+use slidebase::wording::shown;
+use slidebase::{read_text, read_text_file};
+
+use crate::failure::{Failure, Result};
+use crate::signals::with_abrupt_signals;
+
+/// Whether `path` stands for standard input or output.
+pub(crate) fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What messages call an input.
+pub(crate) fn input_name(path: &Path) -> String {
+    if is_dash(path) {
+        "standard input".into()
+    } else {
+        shown(path)
+    }
+}
+
+pub(crate) fn read_input(path: &Path) -> Result<String> {
+    Ok(match is_dash(path) {
+        true => read_text(io::stdin()).map_err(|error| error.at(input_name(path)))?,
+        false => read_text_file(path)?,
+    })
+}
+
+/// Whether `path` is `-`, or another name for where standard output goes.
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    let is_same = || Ok::<_, io::Error>(Handle::from_path(path)? == Handle::stdout()?);
+    // Opening a pipe to compare it would wait for its writer.
+    is_dash(path)
+        || path == Path::new("/dev/stdout")
+        || path.is_file() && is_same().unwrap_or(false)
+}
+
+/// Writes `text` into the file itself, so that links, permissions and open editors keep it.
+pub(crate) fn write_file(path: &Path, text: &str) -> Result<()> {
+    let written = with_abrupt_signals(!path.is_file(), || overwrite(path, text.as_bytes()));
+    written.map_err(|cause| Failure::cannot(&format!("write {}", shown(path)), &cause))
+}
+
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A descriptor such as /dev/stderr was opened by the shell, which chose whether to erase it.
+    let is_descriptor = path.starts_with("/dev/fd")
+        || path.starts_with("/proc")
+        || path == Path::new("/dev/stderr");
+    if is_descriptor || fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return File::options().append(true).open(path)?.write_all(bytes);
+    }
+    let mut file = File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)?;
+    // The part that needs new room goes first, so that a full disk leaves the old text intact.
+    let old_len = file.seek(SeekFrom::End(0))?;
+    let (head, tail) = bytes.split_at(bytes.len().min(old_len as usize));
+    file.write_all(tail)
+        .inspect_err(|_| _ = file.set_len(old_len))?;
+    file.rewind()?;
+    file.write_all(head)?;
+    file.set_len(bytes.len() as u64)
+}

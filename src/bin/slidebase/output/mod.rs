@@ -1,0 +1,17 @@
+//! Standard output, standard error, files and drawings.
+
+mod answers;
+mod canvas;
+mod console;
+mod draw;
+mod files;
+mod json;
+mod stdout;
+
+pub(crate) use answers::{Distance, why_unsolvable};
+pub(crate) use canvas::Canvas;
+pub(crate) use console::Console;
+pub(crate) use draw::{PAGE_WIDTH, draw_board, draw_route};
+pub(crate) use files::{input_name, is_dash, is_stdout, read_input, write_file};
+pub(crate) use json::Object;
+pub(crate) use stdout::{Output, fit_for_stdout};

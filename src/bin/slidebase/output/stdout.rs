@@ -1,0 +1,112 @@
+//! Standard output, which carries results and nothing else.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::failure::{Failure, Result};
+use crate::signals::with_abrupt_signals;
+
+const BUFFER: usize = 1 << 16;
+
+/// Buffered results. What is left is written when it is dropped, but only [`Output::flush`] can
+/// report a failure.
+///
+/// Once its reader has gone it discards what it is given, so that a command still finishes its
+/// files and reaches its verdict. A command that only prints asks [`Output::check_reader`].
+#[derive(Default)]
+pub(crate) struct Output {
+    buffer: Vec<u8>,
+    /// Whether it only collects, for another thread to print in its turn.
+    is_held: bool,
+    /// Whether it was flushed while held.
+    is_urgent: bool,
+    is_abandoned: bool,
+}
+
+impl Output {
+    pub fn stdout() -> Self {
+        Self::default()
+    }
+
+    pub fn held() -> Self {
+        let mut held = Self::default();
+        held.is_held = true;
+        held
+    }
+
+    pub fn append(&mut self, held: &Self) -> Result<()> {
+        self.buffer.extend(&held.buffer);
+        if held.is_urgent {
+            self.flush()
+        } else {
+            self.flush_if_full()
+        }
+    }
+
+    #[inline]
+    pub fn line(&mut self, text: impl Display) -> Result<()> {
+        writeln!(self.buffer, "{text}").ok();
+        self.flush_if_full()
+    }
+
+    pub fn text(&mut self, text: impl Display) -> Result<()> {
+        write!(self.buffer, "{text}").ok();
+        self.flush_if_full()
+    }
+
+    /// Text with colours, which are left out where they are not wanted.
+    pub fn styled(&mut self, text: impl Display) -> Result<()> {
+        self.text(fit_for_stdout(text.to_string()))
+    }
+
+    #[inline]
+    fn flush_if_full(&mut self) -> Result<()> {
+        if self.buffer.len() < BUFFER {
+            Ok(())
+        } else {
+            self.flush()
+        }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.is_urgent = true;
+        if self.is_held || self.buffer.is_empty() {
+            return Ok(());
+        }
+        let mut stdout = io::stdout().lock();
+        // A full pipe may keep the write waiting for ever.
+        let written = with_abrupt_signals(true, || {
+            stdout.write_all(&self.buffer).and_then(|()| stdout.flush())
+        });
+        self.buffer.clear();
+        match written {
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.is_abandoned = true,
+            written => {
+                written.map_err(|cause| Failure::cannot("write to standard output", &cause))?
+            }
+        }
+        Ok(())
+    }
+
+    pub fn check_reader(&self) -> Result<()> {
+        if self.is_abandoned {
+            Err(Failure::ReaderGone)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        self.flush().ok();
+    }
+}
+
+/// `text` without its colours under `NO_COLOR` or in a pipe.
+pub(crate) fn fit_for_stdout(text: String) -> String {
+    match anstream::stdout().current_choice() {
+        anstream::ColorChoice::Never => anstream::adapter::strip_str(&text).to_string(),
+        _ => text,
+    }
+}

@@ -1,0 +1,138 @@
+//! What one run of the program shares: the store, the context, messages and the exit code.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+
+use signal_hook::consts::SIGINT;
+use slidebase::wording::quoted;
+use slidebase::{Context, ErrorKind, Goal, Method, Position, Puzzle, Solver, Store};
+
+use crate::advice::Advisor;
+use crate::failure::{Failure, Result};
+use crate::input::{Common, Target, goal_named};
+use crate::output::Console;
+use crate::signals::{die_of, received_signal, watch_signals, with_abrupt_signals};
+
+/// Where several apply, the lowest wins.
+#[derive(Clone, Copy)]
+pub(crate) enum Exit {
+    Failed = 1,
+    BadInput = 2,
+    GaveUp = 3,
+    Interrupted = 130,
+}
+
+pub(crate) struct Session {
+    pub store: Store,
+    pub context: Context,
+    pub advisor: Arc<Advisor>,
+    console: Arc<Console>,
+    exit: AtomicU8,
+}
+
+impl Session {
+    pub fn new(common: &Common) -> Self {
+        let advisor = Arc::new(Advisor::new(common.db_dir.clone()));
+        let console = Arc::new(Console::new(common.quiet));
+        let store = common
+            .db_dir
+            .as_ref()
+            .map_or_else(Store::in_user_cache, |folder| Ok(Store::at(folder)));
+        let store = store.unwrap_or_else(|error| {
+            console.note(format_args!(
+                "keeping databases in memory: {error}; set SLIDEBASE_DIR"
+            ));
+            Store::in_memory()
+        });
+        let listeners = (console.clone(), advisor.clone());
+        let mut context = Context::new()
+            .with_threads(common.threads.unwrap_or(0).into())
+            .with_cancel_flag(watch_signals())
+            .with_progress(move |event| listeners.0.show(event, &listeners.1));
+        if let Some(bytes) = common.memory {
+            context = context.with_memory(bytes);
+        }
+        Self {
+            store,
+            context,
+            advisor,
+            console,
+            exit: AtomicU8::new(u8::MAX),
+        }
+    }
+
+    pub fn open_puzzle(&self, argument: &str) -> Result<Puzzle> {
+        let puzzle = Puzzle::open(argument)?;
+        puzzle.notes().iter().for_each(|note| self.note(note));
+        self.advisor.turn_to(&puzzle, argument);
+        Ok(puzzle)
+    }
+
+    pub fn open_goal(&self, target: &Target) -> Result<Goal> {
+        goal_named(&self.open_puzzle(&target.puzzle)?, target.goal.as_deref())
+    }
+
+    /// The goal and the start, given a position or `START -> GOAL`.
+    pub fn open_start(&self, target: &Target, position: &str) -> Result<(Goal, Position)> {
+        let default = self.open_goal(target)?;
+        let query = default.puzzle().query(position);
+        let both = query.and_then(|query| Ok((query.goal_or(&default)?, *query.start())));
+        Ok(both.map_err(|error| error.at(format_args!("position {}", quoted(position))))?)
+    }
+
+    pub fn solver(&self, goal: &Goal, method: Method) -> Solver {
+        Solver::with_method(&self.store, goal, method, &self.context)
+    }
+
+    /// Runs a build or a search, which on a signal tidies up or reports its bound before the end.
+    pub fn patiently<T, E: Into<Failure>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T> {
+        let result = with_abrupt_signals(false, work);
+        self.context.check()?;
+        result.map_err(Into::into)
+    }
+
+    /// A remark on standard error, unless `--quiet`.
+    pub fn note(&self, text: impl Display) {
+        self.console.note(text);
+    }
+
+    /// Prints an error and sets the exit code, without ending the command.
+    pub fn complain(&self, failure: Failure) {
+        let (exit, message) = match failure {
+            Failure::ReaderGone => return,
+            Failure::Interrupted => return self.flag(Exit::Interrupted),
+            Failure::Usage(message) => (Exit::BadInput, message),
+            Failure::Io(message) => (Exit::Failed, message),
+            Failure::Library(error, remedy) => {
+                let exit = match error.kind() {
+                    ErrorKind::Interrupted => return self.flag(Exit::Interrupted),
+                    ErrorKind::Input => Exit::BadInput,
+                    ErrorKind::GaveUp => Exit::GaveUp,
+                    _ => Exit::Failed,
+                };
+                (exit, self.advisor.explain(&error, remedy.as_deref()))
+            }
+        };
+        self.console.error(message);
+        self.flag(exit);
+    }
+
+    pub fn flag(&self, exit: Exit) {
+        self.exit.fetch_min(exit as u8, SeqCst);
+    }
+
+    pub fn finish(self, result: Result<()>) -> ExitCode {
+        result.unwrap_or_else(|failure| self.complain(failure));
+        let code = self.exit.load(SeqCst);
+        if let Some(signal) =
+            received_signal().or((code == Exit::Interrupted as u8).then_some(SIGINT))
+        {
+            die_of(signal);
+        }
+        // Unmapping gigabytes of tables one by one is slower than leaving it to the exit.
+        std::mem::forget(self);
+        ExitCode::from(if code == u8::MAX { 0 } else { code })
+    }
+}

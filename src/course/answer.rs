@@ -1,0 +1,59 @@
+//! Solving an exercise, and writing the course program's output.txt.
+
+use std::ops::ControlFlow;
+
+use super::exercise::Exercise;
+use crate::error::Result;
+use crate::puzzle::Position;
+use crate::runtime::Context;
+use crate::search::{Algorithm, Engine, HeuristicKind, Limits, Meter, Method, Sources, Space, bfs};
+use crate::store::Store;
+use crate::text::Notation;
+
+impl Exercise {
+    /// The text of output.txt. If the exercise asks for it, `show` is given each open list, the
+    /// board to be removed next first, until it breaks off.
+    pub fn answer(
+        &self,
+        store: &Store,
+        heuristic: Option<HeuristicKind>,
+        limits: Limits,
+        context: &Context,
+        mut show: impl FnMut(&[Position]) -> ControlFlow<()>,
+    ) -> Result<String> {
+        let (marbles, start, algorithm) = (self.goal.puzzle(), &self.start, Some(self.algorithm));
+        let mut meter = Meter::new(context, limits);
+        if self.with_open {
+            meter.watcher = Some(&mut show);
+        }
+        let engine = Engine::new(Sources::new(
+            store,
+            &self.goal,
+            Method::new(algorithm, heuristic),
+        ));
+        let route = match self.goal.admits(start) {
+            true => engine.search(start, &mut meter).route(algorithm)?,
+            false => None,
+        };
+        // Students compare BFS's count with their own, so it searches even when the answer is known.
+        if route.is_none() && self.algorithm == Algorithm::Bfs && meter.expanded == 0 {
+            let everywhere = Space::new(&marbles.goal_of(start)?).without_goal();
+            bfs(&everywhere, *start, &mut meter)?;
+        }
+        let (path, cost) = match route {
+            Some(route) => (
+                marbles.format_moves(route.moves(), Notation::Cell),
+                route.cost().to_string(),
+            ),
+            None => ("no path".into(), "inf".into()),
+        };
+        let time = self
+            .with_time
+            .then(|| format!("\n{:.3} seconds", meter.elapsed().as_secs_f64()));
+        Ok(format!(
+            "{path}\nNum: {}\nCost: {cost}{}",
+            meter.generated,
+            time.unwrap_or_default()
+        ))
+    }
+}

@@ -1,0 +1,210 @@
+//! Proving a table right with plain moves, none of the builder's maps among them.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::database::Database;
+use super::section::Section;
+use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::index::{Layouts, Placement, Rank, Shape, Spec};
+use crate::puzzle::Piece;
+use crate::runtime::{Context, Event, map_together};
+use crate::sweep::Summary;
+
+/// How many entries a task of a proof takes; a whole number of bitmap words.
+const TASK: u64 = 1 << 14;
+
+impl Database {
+    /// As [`Self::verify`], and also proves every distance from those of its neighbours.
+    pub fn prove(&self, context: &Context) -> Result<()> {
+        self.verify(context)?;
+        let details = self.details()?;
+        let specs: Option<Vec<Spec>> = details
+            .specs
+            .iter()
+            .map(|bytes| Spec::from_bytes(bytes))
+            .collect();
+        let listed = self.header().tables.iter().map(|table| table.0);
+        let Some(specs) = specs.filter(|specs| specs.iter().map(Spec::fingerprint).eq(listed))
+        else {
+            return Err(self.damaged("its tables are not those that its header lists"));
+        };
+        let (needed, available) = (self.entries() as f64 / 8.0 * 3.0, context.memory());
+        if needed > available as f64 {
+            let problem = Problem::DoesNotFit {
+                work: "a proof".into(),
+                on_disk: false,
+                needed,
+                available,
+            };
+            return Err(Error::new(ErrorKind::TooLarge, problem));
+        }
+        let layouts = Layouts::default();
+        let summaries = map_together(context, &specs, |spec| {
+            let section = Section::new(self.clone(), spec, &layouts)?;
+            let proof = Proof {
+                spec,
+                shapes: section.layout.shapes(),
+                section,
+                context,
+            };
+            match proof.section.encoding.is_compact() {
+                true => proof.by_levels(),
+                false => proof.by_local_rule(),
+            }
+        });
+        context.report(Event::Finished);
+        let summary = Summary::merged(summaries?);
+        if summary != details.summary || summary.max() != self.header().max {
+            return Err(self.damaged("its histogram does not match its entries"));
+        }
+        Ok(())
+    }
+}
+
+struct Proof<'a> {
+    spec: &'a Spec,
+    section: Section,
+    shapes: Vec<Shape>,
+    context: &'a Context,
+}
+
+/// A bit for each entry.
+struct Marks(Vec<AtomicU64>);
+
+impl Marks {
+    fn has(&self, entry: u64) -> bool {
+        self.0[entry as usize / 64].load(Relaxed) >> (entry % 64) & 1 == 1
+    }
+
+    /// Says whether the mark is new.
+    fn add(&self, entry: u64) -> bool {
+        !self.has(entry)
+            && self.0[entry as usize / 64].fetch_or(1 << (entry % 64), Relaxed) >> (entry % 64) & 1
+                == 0
+    }
+
+    fn within(&self, range: std::ops::Range<u64>) -> impl Iterator<Item = u64> {
+        let words = range
+            .step_by(64)
+            .filter(|&entry| self.0[entry as usize / 64].load(Relaxed) != 0);
+        words
+            .flat_map(|entry| entry..entry + 64)
+            .filter(|&entry| self.has(entry))
+    }
+}
+
+impl Proof<'_> {
+    fn entries(&self) -> u64 {
+        self.section.layout.entries()
+    }
+
+    fn no_marks(&self) -> Marks {
+        Marks(bytemuck::zeroed_vec(self.entries().div_ceil(64) as usize))
+    }
+
+    fn goals(&self) -> Result<Marks> {
+        let goals = self.no_marks();
+        self.section
+            .layout
+            .each_goal(self.spec, self.context, |Rank(goal)| _ = goals.add(goal))?;
+        Ok(goals)
+    }
+
+    fn neighbours(&self, entry: u64) -> impl Iterator<Item = (Rank, Piece)> {
+        let layout = &self.section.layout;
+        let shape = self.shapes[(entry / layout.orders_per_shape()) as usize];
+        let at: Placement = layout.placement(shape, entry % layout.orders_per_shape());
+        shape.slides(layout.graph()).filter_map(move |(from, to)| {
+            Some((layout.rank(&at.after(from, to))?, at.piece_in(from)))
+        })
+    }
+
+    /// Adds up `work` over all entries, a range at a time.
+    fn in_tasks(&self, work: impl Fn(std::ops::Range<u64>) -> Result<u64> + Sync) -> Result<u64> {
+        let starts = (0..self.entries().div_ceil(TASK)).map(|task| task * TASK);
+        let task = |start: u64| work(start..self.entries().min(start + TASK));
+        Ok(map_together(self.context, starts, task)?.into_iter().sum())
+    }
+
+    fn wrong(&self, entry: u64) -> Error {
+        self.section.database.damaged(format_args!(
+            "entry {entry} does not follow from its neighbours"
+        ))
+    }
+
+    /// Zero exactly at the goals, and elsewhere the least of move cost plus neighbour's distance.
+    fn by_local_rule(&self) -> Result<Summary> {
+        let (goals, encoding, done) = (self.goals()?, self.section.encoding, AtomicU64::new(0));
+        let distance = |entry: Rank| {
+            self.section.code(entry).map(|code| {
+                if encoding.is_unreachable(code) {
+                    u64::MAX
+                } else {
+                    code.into()
+                }
+            })
+        };
+        self.in_tasks(|range| {
+            let len = range.end - range.start;
+            for entry in range {
+                let mut least = if goals.has(entry) { 0 } else { u64::MAX };
+                for (next, piece) in self.neighbours(entry) {
+                    least = least.min(
+                        distance(next)?.saturating_add(self.spec.kinds[piece.kind()].cost.into()),
+                    );
+                }
+                if distance(Rank(entry))? != least {
+                    return Err(self.wrong(entry));
+                }
+            }
+            self.context.report(Event::Proving {
+                done: done.fetch_add(len, Relaxed) + len,
+                total: self.entries(),
+            });
+            Ok(0)
+        })?;
+        self.section.survey(Summary::MAX_HARDEST)
+    }
+
+    /// A compact entry is only a remainder, so the rule is applied outwards from the goals.
+    fn by_levels(&self) -> Result<Summary> {
+        let (seen, mut frontier, encoding) = (self.goals()?, self.goals()?, self.section.encoding);
+        let (mut summary, mut done) = (Summary::default(), 0);
+        for depth in 0.. {
+            let next = self.no_marks();
+            let found = self.in_tasks(|range| {
+                frontier.within(range).try_fold(0, |found, entry| {
+                    if self.section.code(Rank(entry))? != encoding.code(depth) {
+                        return Err(self.wrong(entry));
+                    }
+                    self.neighbours(entry).for_each(|(Rank(neighbour), _)| {
+                        _ = seen.add(neighbour) && next.add(neighbour)
+                    });
+                    Ok(found + 1)
+                })
+            })?;
+            if found == 0 {
+                break;
+            }
+            summary.histogram.push((depth, found));
+            summary.hardest = frontier
+                .within(0..self.entries())
+                .take(Summary::MAX_HARDEST)
+                .collect();
+            (frontier, done) = (next, done + found);
+            self.context.report(Event::Proving {
+                done,
+                total: self.entries(),
+            });
+        }
+        self.in_tasks(|range| {
+            for entry in range.filter(|&entry| !seen.has(entry)) {
+                if !encoding.is_unreachable(self.section.code(Rank(entry))?) {
+                    return Err(self.wrong(entry));
+                }
+            }
+            Ok(0)
+        })?;
+        Ok(summary)
+    }
+}

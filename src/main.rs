@@ -1,5 +1,0 @@
-//! The `slidebase` command.
-
-fn main() -> std::process::ExitCode {
-    slidebase::cli_main()
-}

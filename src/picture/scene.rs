@@ -1,0 +1,145 @@
+//! Where a board's cells lie in the picture, and what is drawn in them.
+
+use std::f64::consts::TAU;
+
+use super::elements::{INK, Point, arrow, centred_text, circle, cube, line, rectangle};
+use super::palette::colour_of;
+use crate::puzzle::{Cell, Move, Piece, Position, Puzzle};
+
+/// The side of a tile.
+const TILE: f64 = 40.0;
+/// The side of a cube, and the width of a marble.
+const SOLID: f64 = 32.0;
+/// From one tile's centre to the next.
+const PITCH: f64 = 44.0;
+/// From a cube to the one behind it. Each has a column of the picture to itself, so none is hidden.
+const BEHIND: Point = Point(54.0, -42.0);
+/// Tell apart the pieces that are not named after a colour.
+const PAINTS: [&str; 8] = [
+    "#2766d4", "#d7352f", "#23924a", "#dd6b10", "#7d44c4", "#0e8fa3", "#c42d96", "#7a6a3a",
+];
+const LINK: &str = r##"stroke="#c3cbd4" stroke-width="2""##;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    /// Tiles on a tray.
+    Flat,
+    /// Cubes, drawn apart, on a wire frame.
+    Solid,
+    /// Discs round a circle, joined by their links.
+    Network,
+}
+
+pub(crate) struct Scene<'a> {
+    puzzle: &'a Puzzle,
+    look: Look,
+    centres: Vec<Point>,
+    size: Point,
+}
+
+impl<'a> Scene<'a> {
+    pub fn of(puzzle: &'a Puzzle) -> Self {
+        let (grid, cells) = (puzzle.board().grid(), puzzle.board().len());
+        let look = match grid {
+            Some(grid) if grid.is_flat() => Look::Flat,
+            Some(_) => Look::Solid,
+            None => Look::Network,
+        };
+        let place = |index: usize| {
+            let Some(grid) = grid else {
+                let angle = TAU * index as f64 / cells as f64;
+                return Point(angle.sin(), -angle.cos()) * (cells.max(5) as f64 * 11.0);
+            };
+            let [x, y, z] = grid.coordinates(Cell::new(index)).map(|at| at as f64);
+            match look {
+                Look::Flat => Point(x, y) * PITCH,
+                _ => Point(x * grid.size[2] as f64, y * 2.0) * BEHIND.0 + BEHIND * z,
+            }
+        };
+        let places: Vec<Point> = (0..cells).map(place).collect();
+        let extreme = |pick: fn(f64, f64) -> f64| {
+            let corner = |a: Point, b: Point| Point(pick(a.0, b.0), pick(a.1, b.1));
+            places.iter().copied().reduce(corner).unwrap_or_default()
+        };
+        let border = match grid {
+            // Arrows that wrap leave the board and need room outside it.
+            Some(grid) if grid.wrap => Point(PITCH, PITCH),
+            Some(_) if look == Look::Solid => Point(PITCH, SOLID),
+            _ => Point(28.0, 28.0),
+        };
+        let origin = extreme(f64::min) - border;
+        Self {
+            puzzle,
+            look,
+            centres: places.iter().map(|&place| place - origin).collect(),
+            size: extreme(f64::max) + border - origin,
+        }
+    }
+
+    pub fn size(&self) -> Point {
+        self.size
+    }
+
+    /// The position, with an arrow for the move that is about to be made.
+    pub fn draw(&self, position: &Position, step: Option<Move>) -> String {
+        let mut svg = self.backdrop();
+        svg.extend(position.iter().map(|(cell, piece)| self.cell(cell, piece)));
+        svg.extend(step.map(|step| self.arrows(step)));
+        svg
+    }
+
+    fn centre(&self, cell: Cell) -> Point {
+        self.centres.get(cell.index()).copied().unwrap_or_default()
+    }
+
+    fn backdrop(&self) -> String {
+        let board = self.puzzle.board();
+        let Some(grid) = board.flat_grid() else {
+            return (board.links().filter(|(from, to)| from < to))
+                .map(|(from, to)| line(self.centre(from), self.centre(to), LINK))
+                .collect();
+        };
+        let tray = Point(grid.size[0] as f64, grid.size[1] as f64) * PITCH + Point(6.0, 6.0);
+        let dashes = if grid.wrap { "5 5" } else { "none" };
+        let paint = format!(r#"fill="none" {LINK} stroke-dasharray="{dashes}""#);
+        rectangle(self.size * 0.5, tray, &paint)
+    }
+
+    fn cell(&self, cell: Cell, piece: Piece) -> String {
+        let (pieces, centre) = (self.puzzle.roster(), self.centre(cell));
+        let colour = colour_of(pieces, piece).map(|(_, paint)| paint);
+        let fill = match piece {
+            Piece::BLANK => "#edf0f4",
+            Piece::BLOCKED => INK,
+            _ => colour.unwrap_or(PAINTS[piece.kind() % PAINTS.len()]),
+        };
+        let paint = format!("fill=\"{fill}\"");
+        let mut svg = match self.look {
+            Look::Flat if colour.is_none() => rectangle(centre, Point(TILE, TILE), &paint),
+            Look::Flat => self.cell(cell, Piece::BLANK) + &circle(centre, SOLID / 2.0, &paint),
+            Look::Solid if piece == Piece::BLANK => circle(centre, 6.0, &format!("{paint} {LINK}")),
+            Look::Solid => cube(centre, SOLID, fill),
+            Look::Network => circle(centre, SOLID / 2.0, &paint),
+        };
+        if piece != Piece::BLANK {
+            svg += &centred_text(centre, pieces.name(piece), Point(26.0, 18.0), "white");
+        }
+        svg
+    }
+
+    fn arrows(&self, step: Move) -> String {
+        let (from, to) = (self.centre(step.from()), self.centre(step.to()));
+        let (along, clear) = ((to - from).unit(), SOLID / 2.0 + 2.0);
+        let wraps = self.puzzle.board().grid().is_some_and(|grid| {
+            let [from, to] = [step.from(), step.to()].map(|cell| grid.coordinates(cell));
+            from.iter().zip(to).any(|(from, to)| from.abs_diff(to) > 1)
+        });
+        if wraps {
+            arrow(from - along * clear, from - along * (PITCH - 2.0))
+                + &arrow(to + along * (PITCH - 8.0), to)
+        } else {
+            let short = if self.look == Look::Solid { 8.0 } else { -4.0 };
+            arrow(from + along * clear, to - along * short)
+        }
+    }
+}

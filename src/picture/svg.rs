@@ -1,0 +1,59 @@
+//! A route as a self-contained SVG picture: a board for each move, and one for the goal.
+
+use super::elements::{INK, Point, centred_text, xml_text};
+use super::scene::Scene;
+use crate::puzzle::{Move, Position, Puzzle};
+use crate::text::Notation;
+
+const PAGE_WIDTH: f64 = 1120.0;
+const MARGIN: f64 = 20.0;
+const CAPTION_HEIGHT: f64 = 26.0;
+
+impl Puzzle {
+    /// An SVG picture of `start` and of the position after each move.
+    ///
+    /// ```
+    /// let cube = slidebase::Puzzle::built_in("minus-cube")?;
+    /// assert!(cube.picture(&cube.home(), &[], slidebase::Notation::Piece).starts_with("<svg"));
+    /// # Ok::<(), slidebase::Error>(())
+    /// ```
+    pub fn picture(&self, start: &Position, moves: &[Move], notation: Notation) -> String {
+        let (scene, frames) = (Scene::of(self), moves.len() + 1);
+        let pitch = scene.size() + Point(MARGIN, MARGIN + CAPTION_HEIGHT);
+        let rows = frames.div_ceil(((PAGE_WIDTH / pitch.0) as usize).max(1));
+        let columns = frames.div_ceil(rows);
+        let Point(width, height) =
+            Point(columns as f64 * pitch.0, rows as f64 * pitch.1) + Point(MARGIN, MARGIN);
+
+        let (mut position, mut cost, mut body) = (*start, 0, String::new());
+        for index in 0..frames {
+            let step = moves.get(index).copied();
+            let caption = match step {
+                Some(step) => format!(
+                    "{}. move {}",
+                    index + 1,
+                    self.format_moves(&[step], notation)
+                ),
+                None => format!("goal, at cost {cost}"),
+            };
+            let x = MARGIN + (index % columns) as f64 * pitch.0;
+            let y = MARGIN + (index / columns) as f64 * pitch.1 + CAPTION_HEIGHT;
+            let above = Point(scene.size().0 / 2.0, -CAPTION_HEIGHT / 2.0);
+            body += &format!("<g transform=\"translate({x:.0} {y:.0})\">\n");
+            body += &centred_text(above, &caption, Point(scene.size().0, 14.0), INK);
+            body += &scene.draw(&position, step);
+            body += "</g>\n";
+            if let Some(step) = step {
+                (position, cost) = (position.after(step), cost + step.cost().get());
+            }
+        }
+        let title = xml_text(&format!("A route from {}", self.format_position(start)));
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" font-family="system-ui, sans-serif" font-weight="600" text-anchor="middle" stroke-linejoin="round">
+<title>{title}</title>
+<rect width="100%" height="100%" rx="10" fill="white"/>
+{body}</svg>
+"#
+        )
+    }
+}

@@ -1,0 +1,214 @@
+//! Opening what a query needs, and building it on first use if that is quick and within the budget.
+
+use web_time::Instant;
+
+use super::pattern_set::with_reflections;
+use super::planner::{Planner, strength};
+use super::recipe::{Recipe, every_goal_fingerprint};
+use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::format::{Database, Section};
+use crate::index::{Frame, Spec, fold};
+use crate::puzzle::{Goal, Partition};
+use crate::runtime::{Context, Event, lock};
+use crate::store::Store;
+use crate::sweep::Forecast;
+use crate::tables::{PatternDatabase, Table};
+
+/// A query that needs a missing table builds it if that takes about this long or less.
+pub(crate) const FIRST_USE_SECONDS: f64 = 1.0;
+/// What each pattern may take when a query builds it.
+const QUICK_PATTERN_SECONDS: f64 = 0.4;
+/// First use leaves this much of the disk free, or a tenth of a small one.
+const DISK_MARGIN: u64 = 1 << 30;
+
+/// The pattern databases that a search can have now.
+pub(crate) struct FoundPatterns {
+    pub partitions: Vec<Vec<PatternDatabase>>,
+    /// Whether the goal's best plan would give much stronger ones.
+    pub are_weak: bool,
+    /// Whether some were left out for want of budget, so that it is worth asking again later.
+    pub are_partial: bool,
+}
+
+impl Planner<'_> {
+    /// The complete table if it is stored, or can be built unasked in `seconds`.
+    pub fn quick_table(&self, seconds: f64) -> Result<Option<Table>> {
+        let (spec, frame) = fold(self.goal, self.goal.inventory().kinds());
+        let mut found = None;
+        for fingerprint in every_goal_fingerprint(self.goal)
+            .into_iter()
+            .chain([spec.fingerprint()])
+        {
+            found = found.map_or_else(|| self.find(fingerprint), |found| Ok(Some(found)))?;
+        }
+        let is_wanted = found.is_none() && self.context.may_build_unasked();
+        if is_wanted && Forecast::of(&spec, false).seconds() <= seconds {
+            found = self.build_within_budget(&self.quick_recipe()?)?;
+        }
+        let table = |database| {
+            Ok(Table::over(
+                self.goal,
+                self.framed(database, (spec, frame))?,
+            ))
+        };
+        found.map(table).transpose()
+    }
+
+    fn quick_recipe(&self) -> Result<Recipe> {
+        // Sorting every goal into its class takes long, so a file that was no use is not planned twice.
+        if let Some(file) = every_goal_fingerprint(self.goal)
+            && !lock(&self.context.first_use().declined).contains(&file.0)
+        {
+            match Recipe::every_goal(self.goal, FIRST_USE_SECONDS)? {
+                Some(recipe) if self.may_build(&recipe) => return Ok(recipe),
+                _ => lock(&self.context.first_use().declined).push(file.0),
+            }
+        }
+        Ok(self.complete())
+    }
+
+    /// The complete table, however long building it takes.
+    pub fn table(&self) -> Result<Table> {
+        if let Some(table) = self.quick_table(FIRST_USE_SECONDS)? {
+            return Ok(table);
+        }
+        if !self.context.may_build_unasked() {
+            let goal = self.goal.name().to_owned();
+            return Err(Error::new(ErrorKind::NotBuilt, Problem::NotBuilt { goal }));
+        }
+        let recipe = self.complete();
+        self.check_fit(std::slice::from_ref(&recipe))?;
+        let folded = fold(self.goal, self.goal.inventory().kinds());
+        Ok(Table::over(
+            self.goal,
+            self.framed(self.build(&recipe)?, folded)?,
+        ))
+    }
+
+    /// The patterns that a plan made for the goal, else small ones that take only a moment.
+    pub fn quick_patterns(&self) -> Result<FoundPatterns> {
+        if let Some(partitions) = self.listed_partitions()? {
+            let mut found = self.open_patterns(&partitions)?;
+            if !found.are_partial {
+                found.are_weak =
+                    2 * strength(&self.patterns(&partitions)) < strength(&self.default_patterns()?);
+                return Ok(found);
+            }
+        }
+        let partitions = self.partitions_within(QUICK_PATTERN_SECONDS, f64::INFINITY)?;
+        let are_weak = partitions.iter().any(|partition| !partition.is_empty());
+        Ok(FoundPatterns {
+            are_weak,
+            ..self.open_patterns(&partitions)?
+        })
+    }
+
+    fn open_patterns(&self, partitions: &[Partition]) -> Result<FoundPatterns> {
+        let mut all = FoundPatterns {
+            partitions: Vec::new(),
+            are_weak: false,
+            are_partial: false,
+        };
+        for partition in with_reflections(self.goal, partitions) {
+            let mut patterns = Vec::new();
+            for pattern in partition {
+                self.context.check()?;
+                let folded = fold(self.goal, pattern);
+                let found = match self.find(folded.0.fingerprint())? {
+                    None => self.build_within_budget(&Recipe::pattern(self.goal, pattern))?,
+                    found => found,
+                };
+                all.are_partial |= found.is_none();
+                patterns.extend(
+                    found
+                        .map(|database| self.framed(database, folded))
+                        .transpose()?,
+                );
+            }
+            all.partitions.push(patterns);
+        }
+        Ok(all)
+    }
+
+    fn framed(&self, database: Database, (spec, frame): (Spec, Frame)) -> Result<PatternDatabase> {
+        let section = Section::new(database, &spec, self.store.layouts())?;
+        Ok(PatternDatabase { section, frame })
+    }
+
+    fn may_build(&self, recipe: &Recipe) -> bool {
+        let seconds = recipe.forecast.seconds();
+        self.context.may_build_unasked()
+            && seconds <= FIRST_USE_SECONDS
+            && self.context.first_use().allows(seconds, recipe.disk())
+            && recipe.memory() <= self.context.memory() as f64
+    }
+
+    fn build_within_budget(&self, recipe: &Recipe) -> Result<Option<Database>> {
+        if !self.may_build(recipe) {
+            return Ok(None);
+        }
+        let started = Instant::now();
+        let built = self.build(recipe);
+        let bytes = built
+            .as_ref()
+            .map_or(0, |database| database.as_bytes().len());
+        self.context
+            .first_use()
+            .spend(started.elapsed(), bytes as u64);
+        built.map(Some)
+    }
+
+    /// Builds a file for a query; in memory, if it cannot be stored.
+    fn build(&self, recipe: &Recipe) -> Result<Database> {
+        self.context
+            .report(Event::BuildingOnFirstUse(&recipe.description().to_string()));
+        let (free, total) = self.store.disk().unwrap_or((u64::MAX, 0));
+        let needed = recipe.disk() + DISK_MARGIN.min(total / 10) as f64;
+        let failure = if needed > free as f64 && recipe.forecast.seconds() <= FIRST_USE_SECONDS {
+            let work = "storing it with a margin".into();
+            Error::new(
+                ErrorKind::TooLarge,
+                Problem::DoesNotFit {
+                    work,
+                    on_disk: true,
+                    needed,
+                    available: free,
+                },
+            )
+        } else {
+            match recipe.build(self.store, self.context, || {
+                self.find(recipe.name.fingerprint)
+            }) {
+                Err(error) if error.kind() == ErrorKind::Io => error,
+                built => return Ok(built?.database),
+            }
+        };
+        self.context.report(Event::NotStored(&failure));
+        recipe.build_in_memory(self.store, self.context)
+    }
+}
+
+impl Table {
+    /// The complete table for `goal`, if it is stored. Never builds.
+    pub fn open(store: &Store, goal: &Goal) -> Result<Option<Self>> {
+        Planner {
+            store,
+            goal,
+            context: &Context::new().never_building(),
+        }
+        .quick_table(0.0)
+    }
+
+    /// The complete table for `goal`, built now if it is missing.
+    ///
+    /// Fails with [`ErrorKind::TooLarge`] if it does not fit; a [`Solver`](crate::Solver) needs no
+    /// complete table.
+    pub fn open_or_build(store: &Store, goal: &Goal, context: &Context) -> Result<Self> {
+        Planner {
+            store,
+            goal,
+            context,
+        }
+        .table()
+    }
+}

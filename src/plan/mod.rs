@@ -1,0 +1,18 @@
+//! What to build for a goal, and building it: when asked, or on first use.
+
+mod building;
+mod coverage;
+mod first_use;
+mod partitions;
+mod pattern_set;
+mod planner;
+mod recipe;
+mod request;
+mod shorthands;
+
+pub use building::Built;
+pub(crate) use first_use::FIRST_USE_SECONDS;
+pub(crate) use pattern_set::MAX_PARTITIONS;
+pub(crate) use planner::Planner;
+pub use recipe::Recipe;
+pub use request::{Plan, Request};

@@ -1,0 +1,143 @@
+//! Choosing which pieces go together in a pattern.
+
+use crate::error::Result;
+use crate::index::{Naming, fold};
+use crate::puzzle::{Cell, CellSet, Goal, Partition, Piece, PieceSet, binomial};
+use crate::runtime::Context;
+use crate::sweep::Forecast;
+
+/// What the patterns may take.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    pub seconds_each: f64,
+    pub memory: f64,
+    pub disk: f64,
+}
+
+/// Every query lists the sets of occupied cells afresh; this keeps that under a second.
+const MAX_CELL_SETS: u64 = 2_500_000;
+
+/// Good partitions of square boards, best first, for a blank that ends in the first corner.
+/// A letter names the pattern of the piece that belongs in that cell.
+const KNOWN: [&[&str]; 4] = [
+    // Korf and Felner's 7-8, and a 6-6-3.
+    &["_aaa aaaa bbbb bbbb"],
+    &["_ccc aabb aabb aabb"],
+    // A 7-7-6-4 whose seams differ from the 6-6-6-6's. Compact patterns matter more than large
+    // ones here, and a third partition's lookups cost more than they save.
+    &["_aaaa aaabb cccbb ccdbb ccddd", SIX_SIX_SIX_SIX],
+    &[SIX_SIX_SIX_SIX],
+];
+/// Korf and Felner's.
+const SIX_SIX_SIX_SIX: &str = "_aabb aaabb ccabb ccddd ccddd";
+
+/// The strongest partitions that fit. Pieces too many for any pattern are left out.
+pub(crate) fn choose_partitions(
+    goal: &Goal,
+    allowance: Allowance,
+    context: &Context,
+) -> Result<Vec<Partition>> {
+    // Working in the folded frame gives symmetric goals the same patterns.
+    let naming = Naming::new(goal.inventory(), goal.puzzle().roster());
+    let cells = naming.folding_symmetries(goal, goal.templates())[0];
+    let all = goal.inventory().pieces().count();
+    let fits = |pattern: PieceSet, partitions: usize| {
+        // Folding a goal of many positions is slow, so a stop cuts the choice short.
+        if context.check().is_err() {
+            return false;
+        }
+        let spec = fold(goal, pattern).0;
+        // A pattern of nearly every piece would be a complete table under another name.
+        let is_most = 3 * spec.piece_count() > 2 * all && spec.kinds.len() > 1
+            || pattern == goal.inventory().kinds();
+        if is_most || binomial(spec.graph.len(), spec.piece_count()) > MAX_CELL_SETS {
+            return false;
+        }
+        let forecast = Forecast::of(&spec, true);
+        // A search reads all the patterns at once, so together they should fit in memory too.
+        let together = forecast.disk * (partitions * all) as f64 / spec.piece_count() as f64;
+        forecast.seconds() <= allowance.seconds_each
+            && forecast.memory.max(together) <= allowance.memory
+            && together <= allowance.disk
+    };
+    let mut known = KNOWN.iter().filter_map(|maps| {
+        maps.iter()
+            .map(|map| drawn(goal, cells, map))
+            .collect::<Option<Vec<_>>>()
+    });
+    let found = known.find(|partitions| {
+        partitions
+            .iter()
+            .flatten()
+            .all(|&pattern| fits(pattern, partitions.len()))
+    });
+    let chosen = found.unwrap_or_else(|| vec![clustered(goal, cells, |pattern| fits(pattern, 1))]);
+    context.check().map(|()| chosen)
+}
+
+/// The partition that `map` draws, if it is a map for this goal.
+fn drawn(goal: &Goal, cells: &[Cell], map: &str) -> Option<Partition> {
+    let (home, grid) = (goal.only_position()?, goal.puzzle().board().grid()?);
+    let side = map.find(' ')?;
+    let applies = grid.size == [side, side, 1]
+        && !grid.wrap
+        && goal.blocked().is_empty()
+        && goal.inventory().is_permutation();
+    if !(applies && goal.has_equal_costs() && home.at(cells[0]) == Piece::BLANK) {
+        return None;
+    }
+    let letters = || map.bytes().filter(|&letter| letter != b' ').zip(cells);
+    let pattern = |name: u8| {
+        letters()
+            .filter(|&(letter, _)| letter == name)
+            .map(|(_, &cell)| home.at(cell))
+            .collect()
+    };
+    Some((b'a'..=map.bytes().max()?).map(pattern).collect())
+}
+
+/// Grows each pattern from the dearest piece left by adding near and dear ones, since those
+/// are the pieces whose getting in each other's way costs most.
+fn clustered(goal: &Goal, cells: &[Cell], fits: impl Fn(PieceSet) -> bool) -> Partition {
+    let (graph, pieces) = (goal.puzzle().board().graph(), goal.puzzle().roster());
+    let mut left: Vec<(Piece, Cell)> = Vec::new();
+    let mut placed = PieceSet::default();
+    for template in goal.templates() {
+        for &cell in cells.iter().rev() {
+            let piece = template.at(cell);
+            if piece.is_piece() && !placed.contains(piece) {
+                placed = placed.with(piece);
+                left.push((piece, cell));
+            }
+        }
+    }
+    left.sort_by_key(|&(piece, _)| std::cmp::Reverse(pieces.cost(piece)));
+
+    let mut partition = Vec::new();
+    while !left.is_empty() {
+        let (mut pattern, mut homes) = (PieceSet::default(), CellSet::EMPTY);
+        let remoteness = |homes: CellSet, (piece, cell): (Piece, Cell)| {
+            let rings = graph
+                .rings(CellSet::of(cell), goal.open_cells())
+                .enumerate();
+            let steps: usize = rings
+                .map(|(steps, ring)| steps * (ring & homes).len())
+                .sum();
+            steps as u64 * (1 << 20) / pieces.cost(piece).get()
+        };
+        while let Some(next) = (0..left.len()).min_by_key(|&i| remoteness(homes, left[i])) {
+            let (piece, cell) = left[next];
+            if !fits(pattern.with(piece)) {
+                break;
+            }
+            (pattern, homes) = (pattern.with(piece), homes | CellSet::of(cell));
+            left.remove(next);
+        }
+        if homes.is_empty() {
+            left.remove(0);
+        } else {
+            partition.push(pattern);
+        }
+    }
+    partition
+}

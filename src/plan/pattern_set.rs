@@ -1,0 +1,115 @@
+//! The partitions that serve one goal: as a file lists them, and with their reflections.
+
+use crate::error::{Result, reject};
+use crate::format::Database;
+use crate::index::{Naming, fold};
+use crate::puzzle::{Goal, Partition, Piece, PieceMap, PieceSet};
+
+/// The most sums that a search takes the maximum of, reflections included.
+pub(crate) const MAX_PARTITIONS: usize = 8;
+
+/// The folded number of each piece, under each symmetry that keeps the goal and the costs.
+fn numberings(goal: &Goal) -> Vec<PieceMap<Piece>> {
+    let naming = Naming::new(goal.inventory(), goal.puzzle().roster());
+    let symmetries = naming
+        .folding_symmetries(goal, goal.templates())
+        .into_iter();
+    symmetries
+        .map(|symmetry| naming.names(&goal.templates()[0], symmetry))
+        .collect()
+}
+
+fn numbers_of(pattern: PieceSet, numbering: &PieceMap<Piece>) -> PieceSet {
+    pattern.iter().map(|piece| numbering[piece]).collect()
+}
+
+fn pieces_numbered(goal: &Goal, numbering: &PieceMap<Piece>, numbers: PieceSet) -> PieceSet {
+    let pieces = goal.inventory().kinds().iter();
+    pieces
+        .filter(|&piece| numbers.contains(numbering[piece]))
+        .collect()
+}
+
+/// Partitions as a file holds them: by the pieces' folded numbers, which symmetric goals share.
+pub(crate) fn partition_masks(goal: &Goal, partitions: &[Partition]) -> Vec<Vec<u64>> {
+    let numbering = numberings(goal).swap_remove(0);
+    let mask = |&pattern: &PieceSet| numbers_of(pattern, &numbering).0;
+    Vec::from_iter(
+        partitions
+            .iter()
+            .map(|partition| partition.iter().map(mask).collect()),
+    )
+}
+
+/// The partitions that a pattern set's file lists.
+pub(crate) fn partitions_in(list: &Database, goal: &Goal) -> Result<Vec<Partition>> {
+    let numbering = numberings(goal).swap_remove(0);
+    let pattern = |&mask: &u64| pieces_numbered(goal, &numbering, PieceSet(mask));
+    let masks = list.details()?.partitions;
+    let partitions = Vec::from_iter(
+        masks
+            .iter()
+            .map(|masks| masks.iter().map(pattern).collect()),
+    );
+    check_partitions(goal, &partitions).map_err(|error| list.damaged(error))?;
+    Ok(partitions)
+}
+
+/// The partitions, then those of their reflections and rotations that need no other files.
+pub(crate) fn with_reflections(goal: &Goal, partitions: &[Partition]) -> Vec<Partition> {
+    let files = |partition: &Partition| {
+        let each = partition
+            .iter()
+            .map(|&pattern| fold(goal, pattern).0.fingerprint());
+        let mut files = Vec::from_iter(each);
+        files.sort();
+        files
+    };
+    let (numberings, mut all) = (numberings(goal), Vec::new());
+    for numbering in &numberings {
+        let reflect = |&pattern: &PieceSet| {
+            pieces_numbered(goal, numbering, numbers_of(pattern, &numberings[0]))
+        };
+        for partition in partitions {
+            let mut image = Vec::from_iter(partition.iter().map(reflect));
+            image.sort();
+            // Each image is folded in its own right, so a reflected lookup cannot be unsound.
+            if all.len() < MAX_PARTITIONS
+                && !all.contains(&image)
+                && files(&image) == files(partition)
+            {
+                all.push(image);
+            }
+        }
+    }
+    all
+}
+
+/// Patterns that overlap would count a move twice, and the answer could then be too dear.
+pub(crate) fn check_partitions(goal: &Goal, partitions: &[Partition]) -> Result<()> {
+    if !(1..=MAX_PARTITIONS).contains(&partitions.len()) {
+        reject!(
+            "expected 1 to {MAX_PARTITIONS} partitions, found {}",
+            partitions.len()
+        );
+    }
+    for partition in partitions {
+        let mut left = goal.inventory().kinds();
+        for &pattern in partition {
+            if pattern == PieceSet::default() {
+                reject!("a pattern is empty; write patterns as 1,2,3/4,5,6");
+            }
+            if let Some(piece) = pattern.without(left).iter().next() {
+                let name = goal.puzzle().roster().name(piece);
+                match goal.inventory()[piece] {
+                    0 => reject!("a pattern has piece {name}, which the goal has not"),
+                    _ => reject!(
+                        "piece {name} is in two patterns of one partition; they must not overlap"
+                    ),
+                }
+            }
+            left = left.without(pattern);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,155 @@
+//! Deciding what to build for a goal, within the memory and the disk.
+
+use super::partitions::{Allowance, choose_partitions};
+use super::pattern_set::partitions_in;
+use super::recipe::{Recipe, pattern_set_fingerprint};
+use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::format::Database;
+use crate::index::Fingerprint;
+use crate::puzzle::{Goal, Partition};
+use crate::runtime::Context;
+use crate::store::{FileName, Store};
+use crate::wording::grouped;
+
+/// What each pattern may take when a plan builds it.
+const FULL_PATTERN_SECONDS: f64 = 60.0;
+const MAX_PATTERNS_DISK: f64 = 8e9;
+/// No limit can make room for a table that the index cannot number.
+const MAX_MEMORY: u64 = 1_000_000_000_000_000;
+
+/// One goal's files in one store, and the room that there is for more.
+#[derive(Clone, Copy)]
+pub(crate) struct Planner<'a> {
+    pub store: &'a Store,
+    pub goal: &'a Goal,
+    pub context: &'a Context,
+}
+
+impl Planner<'_> {
+    pub fn find(&self, fingerprint: Fingerprint) -> Result<Option<Database>> {
+        self.store.find(
+            &FileName::new(self.goal.puzzle().label(), fingerprint),
+            self.goal.name(),
+        )
+    }
+
+    /// The partitions in the goal's pattern set, if there is one.
+    pub fn listed_partitions(&self) -> Result<Option<Vec<Partition>>> {
+        let list = self.find(pattern_set_fingerprint(self.goal))?;
+        list.map(|list| partitions_in(&list, self.goal)).transpose()
+    }
+
+    /// The recipe, knowing whether a file that would serve is there, judged by its header.
+    pub fn surveyed(&self, mut recipe: Recipe) -> Recipe {
+        let found = self.find(recipe.name.fingerprint).ok().flatten();
+        recipe.is_built = found.is_some_and(|database| recipe.is_served_by(&database));
+        recipe
+    }
+
+    /// The goal's own complete table, compact if bytes would not fit.
+    pub fn complete(&self) -> Recipe {
+        let bytes = self.surveyed(Recipe::complete(self.goal, false));
+        match self.fits(&bytes) {
+            true => bytes,
+            false => self.surveyed(Recipe::complete(self.goal, true)),
+        }
+    }
+
+    /// Each pattern, then the list that puts them to use.
+    pub fn patterns(&self, partitions: &[Partition]) -> Vec<Recipe> {
+        let mut recipes: Vec<Recipe> = Vec::new();
+        for &pattern in partitions.iter().flatten() {
+            let mut recipe = self.surveyed(Recipe::pattern(self.goal, pattern));
+            recipe.is_shared = recipes.iter().any(|earlier| earlier.name == recipe.name);
+            if recipes
+                .iter()
+                .all(|earlier| earlier.description() != recipe.description())
+            {
+                recipes.push(recipe);
+            }
+        }
+        recipes.push(self.surveyed(Recipe::pattern_set(self.goal, partitions)));
+        recipes
+    }
+
+    /// The strongest partitions that fit, whose patterns take at most `seconds_each`.
+    pub fn partitions_within(&self, seconds_each: f64, disk: f64) -> Result<Vec<Partition>> {
+        let (memory, disk) = (self.context.memory() as f64, disk.min(MAX_PATTERNS_DISK));
+        choose_partitions(
+            self.goal,
+            Allowance {
+                seconds_each,
+                memory,
+                disk,
+            },
+            self.context,
+        )
+    }
+
+    pub fn default_patterns(&self) -> Result<Vec<Recipe>> {
+        Ok(self.patterns(&self.partitions_within(FULL_PATTERN_SECONDS, self.free_disk() as f64)?))
+    }
+
+    pub fn listed_patterns(&self) -> Option<Vec<Recipe>> {
+        Some(self.patterns(&self.listed_partitions().ok()??))
+    }
+
+    fn free_disk(&self) -> u64 {
+        self.store.disk().map_or(u64::MAX, |(free, _)| free)
+    }
+
+    pub fn fits(&self, recipe: &Recipe) -> bool {
+        self.check_fit(std::slice::from_ref(recipe)).is_ok()
+    }
+
+    pub fn check_fit(&self, recipes: &[Recipe]) -> Result<()> {
+        let Some(largest) =
+            still_to_build(recipes).max_by(|a, b| a.memory().total_cmp(&b.memory()))
+        else {
+            return Ok(());
+        };
+        let disk = still_to_build(recipes).map(Recipe::disk).sum();
+        let lacks = [
+            (
+                false,
+                largest.memory(),
+                self.context.memory().min(MAX_MEMORY),
+            ),
+            (true, disk, self.free_disk()),
+        ];
+        let Some((on_disk, needed, available)) =
+            lacks.into_iter().find(|lack| lack.1 > lack.2 as f64)
+        else {
+            return Ok(());
+        };
+        let work = format!(
+            "{}, with {} positions,",
+            largest.description(),
+            grouped(largest.entries())
+        );
+        Err(Error::new(
+            ErrorKind::TooLarge,
+            Problem::DoesNotFit {
+                work,
+                on_disk,
+                needed,
+                available,
+            },
+        ))
+    }
+}
+
+pub(crate) fn still_to_build(recipes: &[Recipe]) -> impl Iterator<Item = &Recipe> {
+    recipes
+        .iter()
+        .filter(|recipe| !recipe.is_built && !recipe.is_shared)
+}
+
+/// A measure of how well some patterns prune: their entries.
+pub(crate) fn strength(recipes: &[Recipe]) -> u64 {
+    recipes
+        .iter()
+        .filter(|recipe| !recipe.is_shared)
+        .map(|recipe| recipe.entries() as u64)
+        .sum()
+}

@@ -1,0 +1,178 @@
+//! One file to build: its name, what goes into it and what that will take.
+
+use std::time::Duration;
+
+use super::pattern_set::partition_masks;
+use crate::error::Result;
+use crate::format::{Database, Description, Role};
+use crate::index::{AllGoals, Fingerprint, Naming, Spec, fold};
+use crate::puzzle::{Count, Goal, Partition, PieceSet};
+use crate::store::FileName;
+use crate::sweep::Forecast;
+
+/// The most goals that an every-goal file may cover.
+const MAX_EVERY_GOAL: f64 = 2e6;
+/// How many goals are sorted into their classes in a second.
+const GOALS_A_SECOND: f64 = 5e5;
+
+/// One file of a [`Plan`](crate::Plan), and a forecast of what building it takes.
+pub struct Recipe {
+    pub(crate) name: FileName,
+    pub(crate) specs: Vec<Spec>,
+    pub(crate) partition_masks: Vec<Vec<u64>>,
+    pub(crate) forecast: Forecast,
+    /// Whether a stored table that is not compact must be replaced.
+    pub(crate) insists: bool,
+    pub(crate) is_built: bool,
+    pub(crate) is_shared: bool,
+    description: Description,
+}
+
+impl Recipe {
+    /// What it is. It prints as one line.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// How many entries it has: rounded if they are very many, and estimated for a zero-aware pattern.
+    pub fn entries(&self) -> f64 {
+        self.forecast.entries
+    }
+
+    /// How many entries it has, unless that is only estimated.
+    pub fn exact_entries(&self) -> Option<Count> {
+        let each = self.specs.iter().map(|spec| Some(spec.exact_entries()?.0));
+        each.sum::<Option<_>>().map(Count)
+    }
+
+    /// About how many bytes the file takes.
+    pub fn disk(&self) -> f64 {
+        self.forecast.disk
+    }
+
+    /// About how many bytes building it takes.
+    pub fn memory(&self) -> f64 {
+        self.forecast.memory
+    }
+
+    /// About how long building it takes one slow core.
+    pub fn time(&self) -> Duration {
+        Duration::try_from_secs_f64(self.forecast.seconds()).unwrap_or(Duration::MAX)
+    }
+
+    /// Whether it seemed to be stored already when the plan was made.
+    pub fn is_built(&self) -> bool {
+        self.is_built
+    }
+
+    /// Whether it is a reflection of an earlier pattern of its plan, whose file serves it too.
+    pub fn is_shared(&self) -> bool {
+        self.is_shared
+    }
+
+    fn new(goal: &Goal, role: Role, fingerprint: Fingerprint, pieces: String) -> Self {
+        let puzzle = goal.puzzle().label().to_owned();
+        Self {
+            name: FileName::new(&puzzle, fingerprint),
+            specs: Vec::new(),
+            partition_masks: Vec::new(),
+            forecast: Forecast::default(),
+            insists: false,
+            is_built: false,
+            is_shared: false,
+            description: Description {
+                role,
+                puzzle,
+                goal: goal.name().to_owned(),
+                pieces,
+                is_compact: false,
+            },
+        }
+    }
+
+    pub(crate) fn complete(goal: &Goal, compact: bool) -> Self {
+        Self::table(goal, goal.inventory().kinds(), compact)
+    }
+
+    pub(crate) fn pattern(goal: &Goal, followed: PieceSet) -> Self {
+        // A pattern of every piece is the complete table, which is quicker to ask in bytes.
+        Self::table(goal, followed, followed != goal.inventory().kinds())
+    }
+
+    fn table(goal: &Goal, followed: PieceSet, compact: bool) -> Self {
+        let spec = fold(goal, followed).0;
+        let (role, pieces) = match followed == goal.inventory().kinds() {
+            true => (Role::Complete, String::new()),
+            false => (Role::Pattern, goal.puzzle().roster().list(followed.iter())),
+        };
+        let mut recipe = Self::new(goal, role, spec.fingerprint(), pieces);
+        recipe.description.is_compact = compact && spec.max_cost() == 1;
+        recipe.forecast = Forecast::of(&spec, compact);
+        recipe.specs.push(spec);
+        recipe
+    }
+
+    /// The every-goal file, if the puzzle asks for one and it can be built in `seconds`.
+    pub(crate) fn every_goal(goal: &Goal, seconds: f64) -> Result<Option<Self>> {
+        let is_small =
+            |_: &_| AllGoals(goal).count() <= MAX_EVERY_GOAL.min(seconds * GOALS_A_SECOND);
+        let Some(fingerprint) = every_goal_fingerprint(goal).filter(is_small) else {
+            return Ok(None);
+        };
+        let pieces = goal.puzzle().roster().list(goal.inventory().pieces());
+        let mut recipe = Self::new(goal, Role::EveryGoal, fingerprint, pieces);
+        recipe.specs = AllGoals(goal).specs()?;
+        recipe.forecast = Forecast::together(&recipe.specs);
+        Ok((recipe.forecast.seconds() <= seconds).then_some(recipe))
+    }
+
+    pub(crate) fn pattern_set(goal: &Goal, partitions: &[Partition]) -> Self {
+        let names = |pattern: &PieceSet| goal.puzzle().roster().list(pattern.iter());
+        let text = |partition: &Partition| Vec::from_iter(partition.iter().map(names)).join("/");
+        let pieces = Vec::from_iter(partitions.iter().map(text)).join(" ");
+        let mut recipe = Self::new(
+            goal,
+            Role::PatternSet,
+            pattern_set_fingerprint(goal),
+            pieces,
+        );
+        recipe.partition_masks = partition_masks(goal, partitions);
+        recipe
+    }
+
+    pub(crate) fn is_served_by(&self, database: &Database) -> bool {
+        match self.description.role {
+            Role::PatternSet => database
+                .details()
+                .is_ok_and(|details| details.partitions == self.partition_masks),
+            _ => !self.insists || database.header().encoding.is_compact(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Recipe").field(&self.description).finish()
+    }
+}
+
+/// Of the file with a table for every goal that has these pieces, if the puzzle asks for one.
+pub(crate) fn every_goal_fingerprint(goal: &Goal) -> Option<Fingerprint> {
+    let (puzzle, board) = (goal.puzzle(), goal.puzzle().board());
+    goal.only_position()
+        .filter(|_| puzzle.definition().every_goal)?;
+    let identity = Spec {
+        graph: board.graph().restricted_to(board.symmetries().next()?),
+        kinds: Naming::new(goal.inventory(), puzzle.roster())
+            .kinds()
+            .collect(),
+        zoned: false,
+        goals: Vec::new(),
+    };
+    Some(Fingerprint::of(b'E', &identity.to_bytes()))
+}
+
+/// Of the file that lists the patterns built for this goal.
+pub(crate) fn pattern_set_fingerprint(goal: &Goal) -> Fingerprint {
+    Fingerprint::of(b'P', &fold(goal, goal.inventory().kinds()).0.to_bytes())
+}

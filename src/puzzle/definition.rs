@@ -1,0 +1,177 @@
+//! A puzzle: its board, its pieces and its named goals.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::board::Board;
+use super::cell::Cell;
+use super::cost::Cost;
+use super::goal_rule::GoalRule;
+use super::grid::Grid;
+use super::pieces::Piece;
+use super::position::Position;
+use super::roster::Roster;
+use super::route::Move;
+use crate::error::{Result, reject};
+use crate::wording::counted;
+
+/// A board, its pieces and their costs, and some named goals. Cheap to clone.
+///
+/// ```
+/// let puzzle = slidebase::Puzzle::built_in("2x2")?;
+/// let start = puzzle.position_from_numbers(&[1, 2, 0, 3])?;
+/// let step = puzzle.moves(&start).last().unwrap();
+/// assert_eq!(puzzle.piece_name(step.piece()), "3");
+/// assert_eq!(puzzle.numbers(&start.after(step)), [1, 2, 3, 0]);
+/// # Ok::<(), slidebase::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Puzzle(Arc<Definition>);
+
+/// Everything that a puzzle file says.
+pub(crate) struct Definition {
+    pub label: String,
+    pub board: Board,
+    pub roster: Roster,
+    pub home: Position,
+    /// The first is the default.
+    pub goals: Vec<(String, GoalRule)>,
+    /// The names of the goals that are worth building.
+    pub built_goals: Vec<String>,
+    /// Whether one file holds a table for each arrangement of the pieces.
+    pub every_goal: bool,
+    pub notes: Vec<String>,
+}
+
+impl Puzzle {
+    pub(crate) fn new(definition: Definition) -> Self {
+        Self(Arc::new(definition))
+    }
+
+    pub(crate) fn definition(&self) -> &Definition {
+        &self.0
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        &self.0.board
+    }
+
+    pub(crate) fn roster(&self) -> &Roster {
+        &self.0.roster
+    }
+
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// What the names of its database files start with.
+    pub fn label(&self) -> &str {
+        &self.0.label
+    }
+
+    /// What whoever wrote its file should be told: the lines that were skipped.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The position of the default goal.
+    pub fn home(&self) -> Position {
+        self.0.home
+    }
+
+    /// The names of its goals, the default first.
+    pub fn goal_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.goals.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.board().graph().cells().into_iter()
+    }
+
+    /// The cells that are linked to `cell`.
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<'_> {
+        self.board()
+            .links()
+            .filter_map(move |(from, to)| (from == cell).then_some(to))
+    }
+
+    /// The board's geometry, unless it is given by links.
+    pub fn grid(&self) -> Option<Grid> {
+        self.board().grid()
+    }
+
+    /// Each kind of piece: the numbered ones by value, then the others by alphabet.
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> + use<> {
+        (0..self.roster().names().len()).map(Piece::of_kind)
+    }
+
+    /// The piece's name, or `_`, `X` or `?`.
+    pub fn piece_name(&self, piece: Piece) -> &str {
+        self.roster().name(piece)
+    }
+
+    /// What moving the piece costs; nothing, if it is no piece of this puzzle.
+    pub fn piece_cost(&self, piece: Piece) -> Cost {
+        self.roster().cost(piece)
+    }
+
+    /// A number for each cell: 0 for a blank, 255 for a blocked cell and 254 for a goal's `?`.
+    /// Pieces that are all named from 1 to 253 give their names; others count from 1 in the order
+    /// of [`Self::pieces`].
+    pub fn numbers(&self, position: &Position) -> Vec<u8> {
+        position
+            .pieces()
+            .iter()
+            .map(|&piece| self.roster().number(piece))
+            .collect()
+    }
+
+    /// The reverse of [`Self::numbers`], for a position without `?`.
+    pub fn position_from_numbers(&self, numbers: &[u8]) -> Result<Position> {
+        let cells = self.board().len();
+        if numbers.len() != cells {
+            reject!(
+                "expected {}, found {}",
+                counted(cells, "cell"),
+                numbers.len()
+            );
+        }
+        let position = Position::of(numbers.iter().map(|&number| self.roster().numbered(number)));
+        match position
+            .pieces()
+            .iter()
+            .position(|&piece| piece == Piece::ANY)
+        {
+            Some(cell) => reject!(
+                "cell {} holds {}, which is no piece",
+                cell + 1,
+                numbers[cell]
+            ),
+            None => Ok(position),
+        }
+    }
+
+    /// Each legal move, piece by piece in reading order: up, down, right, left.
+    pub fn moves(&self, position: &Position) -> impl Iterator<Item = Move> + use<'_> {
+        let (position, blanks) = (*position, position.cells_of(Piece::BLANK));
+        let groups = self.board().link_groups().iter();
+        let slides = groups.flat_map(move |group| group.slides(blanks, Move::default()));
+        slides
+            .map(move |(from, to)| {
+                Move::new(
+                    from,
+                    to,
+                    position.at(from),
+                    self.piece_cost(position.at(from)),
+                )
+            })
+            .filter(|step| step.cost() > Cost::ZERO)
+    }
+}
+
+impl fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Puzzle").field(&self.label()).finish()
+    }
+}

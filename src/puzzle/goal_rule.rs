@@ -1,0 +1,103 @@
+//! Named goals as a puzzle defines them: lists, and sums over groups of cells.
+
+use super::cell::Cell;
+use super::pieces::{Inventory, Piece};
+use super::position::Position;
+use super::roster::Roster;
+use crate::error::{Result, reject};
+
+/// The most partial placements to try before refusing a goal.
+const MAX_STEPS: usize = 20_000_000;
+
+/// The most templates that a list or a sum may stand for.
+pub(crate) const MAX_GOALS: usize = 100_000;
+
+/// A named goal as its puzzle defines it.
+pub(crate) enum GoalRule {
+    AnyOf(Vec<Position>),
+    Sum(SumRule),
+}
+
+/// "The numbers in each of these groups of cells add up to this."
+pub(crate) struct SumRule {
+    pub total: i64,
+    /// What a blank counts for.
+    pub blank: i64,
+    pub groups: Vec<Vec<Cell>>,
+}
+
+impl SumRule {
+    /// Every way to fill the groups' cells, with `?` elsewhere.
+    pub fn templates(&self, home: &Position, pieces: &Roster) -> Result<Vec<Position>> {
+        let left = home.inventory();
+        let mut values = vec![(Piece::BLANK, self.blank)];
+        for piece in left.kinds().iter() {
+            // The puzzle file's reader has made sure that they are numbers.
+            values.extend(
+                pieces
+                    .name(piece)
+                    .parse::<i64>()
+                    .map(|value| (piece, value)),
+            );
+        }
+        let template = Position::of(home.pieces().iter().map(|_| Piece::ANY));
+        let mut search = Filler {
+            sums: self,
+            values: &values,
+            left,
+            template,
+            found: Vec::new(),
+            steps: 0,
+        };
+        search.fill(0, 0, 0)?;
+        Ok(search.found)
+    }
+}
+
+struct Filler<'a> {
+    sums: &'a SumRule,
+    values: &'a [(Piece, i64)],
+    left: Inventory,
+    template: Position,
+    found: Vec<Position>,
+    steps: usize,
+}
+
+impl Filler<'_> {
+    /// Fills group `group` from its cell `filled` on, then the later groups.
+    fn fill(&mut self, group: usize, filled: usize, sum: i64) -> Result<()> {
+        self.steps += 1;
+        if self.found.len() > MAX_GOALS || self.steps > MAX_STEPS {
+            reject!(
+                "the sum allows too many placements (the limit is {MAX_GOALS}); name fewer cells"
+            );
+        }
+        let Some(cells) = self.sums.groups.get(group) else {
+            self.found.push(self.template);
+            return Ok(());
+        };
+        let Some(&cell) = cells.get(filled) else {
+            return if sum == self.sums.total {
+                self.fill(group + 1, 0, 0)
+            } else {
+                Ok(())
+            };
+        };
+        let (shared, is_last) = (self.template.at(cell), filled + 1 == cells.len());
+        for &(piece, value) in self.values {
+            if piece == shared {
+                self.fill(group, filled + 1, sum + value)?;
+            } else if shared == Piece::ANY
+                && self.left[piece] > 0
+                && (!is_last || sum + value == self.sums.total)
+            {
+                self.left[piece] -= 1;
+                self.template.put(cell, piece);
+                self.fill(group, filled + 1, sum + value)?;
+                self.template.put(cell, Piece::ANY);
+                self.left[piece] += 1;
+            }
+        }
+        Ok(())
+    }
+}

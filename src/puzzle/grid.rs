@@ -1,0 +1,123 @@
+//! The geometry of a rectangular board.
+
+use super::cell::Cell;
+
+/// The way that a piece moves on a [`Grid`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Direction {
+    /// To the row before.
+    Up,
+    /// To the next row.
+    Down,
+    /// To the next column.
+    Right,
+    /// To the column before.
+    Left,
+    /// To the layer before.
+    Back,
+    /// To the next layer.
+    Front,
+}
+
+impl Direction {
+    /// In the order that searches try them.
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Up,
+        Self::Down,
+        Self::Right,
+        Self::Left,
+        Self::Back,
+        Self::Front,
+    ];
+
+    /// The way that the blank goes when a piece goes this way.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        Self::ALL[self as usize ^ 1]
+    }
+
+    fn axis_and_step(self) -> (usize, isize) {
+        [(1, -1), (1, 1), (0, 1), (0, -1), (2, -1), (2, 1)][self as usize]
+    }
+}
+
+/// Cells in columns, rows and layers.
+///
+/// ```
+/// use slidebase::{Direction, Puzzle};
+///
+/// let puzzle = Puzzle::built_in("4x3")?;
+/// let (grid, step) = (puzzle.grid().unwrap(), puzzle.moves(&puzzle.home()).next().unwrap());
+/// assert_eq!(grid.coordinates(step.from()), [3, 1, 0]);
+/// assert_eq!(grid.direction(step.from(), step.to()), Some(Direction::Down));
+/// # Ok::<(), slidebase::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub(crate) size: [usize; 3],
+    pub(crate) wrap: bool,
+}
+
+impl Grid {
+    /// Width, height and depth.
+    pub fn size(&self) -> [usize; 3] {
+        self.size
+    }
+
+    /// Whether opposite edges are linked.
+    pub fn wraps(&self) -> bool {
+        self.wrap
+    }
+
+    /// Whether it has just one layer.
+    pub fn is_flat(&self) -> bool {
+        self.size[2] == 1
+    }
+
+    /// Column, row and layer, from 0.
+    pub fn coordinates(&self, cell: Cell) -> [usize; 3] {
+        let ([width, height, _], i) = (self.size, cell.index());
+        [i % width, i / width % height, i / (width * height)]
+    }
+
+    fn cell(&self, [x, y, z]: [usize; 3]) -> Cell {
+        Cell::new(x + self.size[0] * (y + self.size[1] * z))
+    }
+
+    /// The next cell that way, unless it is off the board or the same cell.
+    pub fn step(&self, from: Cell, direction: Direction) -> Option<Cell> {
+        let (axis, step) = direction.axis_and_step();
+        let (mut at, side) = (self.coordinates(from), self.size[axis] as isize);
+        let next = at[axis] as isize + step;
+        at[axis] = next.rem_euclid(side) as usize;
+        (side > 1 && (self.wrap || (0..side).contains(&next))).then(|| self.cell(at))
+    }
+
+    /// The way from one cell to the next; where both ways round lead there, the direct one.
+    pub fn direction(&self, from: Cell, to: Cell) -> Option<Direction> {
+        let leads = |grid: Self| {
+            Direction::ALL
+                .into_iter()
+                .find(|&way| grid.step(from, way) == Some(to))
+        };
+        leads(Self {
+            wrap: false,
+            ..*self
+        })
+        .or_else(|| leads(*self))
+    }
+
+    /// The cells with the shortest side running fastest. Then a move passes the fewest other
+    /// pieces in the order, and a 4x3 board shares its tables with a 3x4.
+    pub(crate) fn cells_short_side_first(&self) -> Vec<Cell> {
+        let mut axes = [0, 1, 2];
+        axes.sort_by_key(|&axis| self.size[axis]);
+        let mut cells: Vec<Cell> = (0..self.size.iter().product()).map(Cell::new).collect();
+        cells.sort_by_key(|&cell| {
+            let at = self.coordinates(cell);
+            [at[axes[2]], at[axes[1]], at[axes[0]]]
+        });
+        cells
+    }
+}

@@ -1,0 +1,17 @@
+//! What long work runs on: its context, threads, memory and processor kernels.
+
+mod context;
+mod event;
+mod first_use_budget;
+mod kernels;
+mod memory;
+mod random;
+mod threads;
+mod zeroed;
+
+pub use context::Context;
+pub use event::Event;
+pub(crate) use kernels::{Cpu, Transfer, Transfers, prefetch};
+pub(crate) use random::Random;
+pub(crate) use threads::{Seat, in_order, lock, map_together, together};
+pub(crate) use zeroed::Zeroed;

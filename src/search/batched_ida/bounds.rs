@@ -1,0 +1,103 @@
+//! The bounds of an IDA* iteration, and how the next are chosen.
+
+/// The greatest total that a node may have.
+///
+/// An optimal route's total usually rises for the last time near its end, where an iteration has
+/// few nodes. Letting those few run on to the next bound often finds the route one iteration
+/// early, which saves the last and largest.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    /// Every route within this is found.
+    pub full: u32,
+    /// The bound for nodes that cost at least `deep_from`.
+    pub deep: u32,
+    pub deep_from: u32,
+}
+
+/// How many nodes within the full bound were expanded at each cost, in 256 bands.
+#[derive(Clone)]
+pub(crate) struct Profile {
+    bands: [u64; 256],
+    shift: u32,
+}
+
+impl Profile {
+    pub fn new(bound: u32) -> Self {
+        Self {
+            bands: [0; 256],
+            shift: (u32::BITS - bound.leading_zeros()).saturating_sub(8),
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self, cost: u32, is_within_full_bound: bool) {
+        self.bands[(cost >> self.shift) as usize % 256] += u64::from(is_within_full_bound);
+    }
+
+    /// Moves the counts of `other` into this one.
+    pub fn absorb(&mut self, other: &mut Self) {
+        self.bands
+            .iter_mut()
+            .zip(&mut other.bands)
+            .for_each(|(own, theirs)| *own += std::mem::take(theirs));
+    }
+
+    /// The least cost that at most `percent` of the nodes reach.
+    fn deepest(&self, percent: u64) -> u32 {
+        let mut left = self.bands.iter().sum::<u64>() * percent / 100;
+        let band = self
+            .bands
+            .iter()
+            .rposition(|&count| left.checked_sub(count).map(|rest| left = rest).is_none());
+        (band.map_or(0, |band| band as u32 + 1)) << self.shift
+    }
+}
+
+/// The share of an iteration's nodes, the deepest, that may run on to the next bound.
+const DEEP_PERCENT: u64 = 2;
+/// With unequal costs, how many times the last an iteration should at least be.
+const GROWTH: u64 = 3;
+
+/// Chooses each iteration's bounds from what the last one found.
+pub(crate) struct Schedule {
+    pub bounds: Bounds,
+    equal_costs: bool,
+    /// How far the full bound is ahead of what has been proved.
+    stride: u32,
+    last_size: u64,
+}
+
+impl Schedule {
+    pub fn new(proven: u32, equal_costs: bool) -> Self {
+        Self {
+            bounds: Bounds {
+                full: proven,
+                deep: proven,
+                deep_from: 0,
+            },
+            equal_costs,
+            stride: 0,
+            last_size: 0,
+        }
+    }
+
+    /// Moves on from an iteration of `size` nodes, whose least total above its bound was `beyond`.
+    pub fn advance(&mut self, size: u64, beyond: u32, profile: &Profile) {
+        // With unequal costs the least rise adds few nodes, so the bound strides ahead.
+        if !self.equal_costs && size < GROWTH * self.last_size.max(1000) {
+            self.stride = (self.stride + self.stride / 2)
+                .saturating_add(beyond - self.bounds.full)
+                .min(1 << 24);
+        } else if size > 2 * GROWTH * self.last_size {
+            self.stride /= 2;
+        }
+        self.last_size = size;
+        let full = beyond.saturating_add(self.stride);
+        let rise = full - self.bounds.full;
+        self.bounds = Bounds {
+            full,
+            deep: full.saturating_add(rise),
+            deep_from: profile.deepest(DEEP_PERCENT).saturating_add(rise),
+        };
+    }
+}

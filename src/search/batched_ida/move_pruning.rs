@@ -1,0 +1,327 @@
+//! Move pruning: barring duplicate move sequences on a board with one blank, after Taylor and Korf (1993).
+//!
+//! A sequence is barred if a shorter one, or an earlier one of the same length, rearranges the
+//! board in the same way; with unequal costs, only if that one moves no piece more often. The
+//! first of the cheapest routes then has no barred part, so one optimal route always survives.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::puzzle::{Cell, CellSet, Goal, Graph, MAX_CELLS};
+use crate::runtime::{Random, prefetch};
+use crate::search::meter::Meter;
+
+const MAX_LENGTH: usize = 18;
+
+/// The effort that each automaton takes, and how many nodes a search must generate to earn it.
+const AUTOMATA: [(usize, u64); 3] = [(20_000, 0), (300_000, 500_000), (2_000_000, 5_000_000)];
+/// What making an automaton takes for each unit of effort.
+const BYTES_A_SEQUENCE: u64 = 160;
+
+/// One goal's automata, each made when first earned.
+#[derive(Default)]
+pub(crate) struct Automata([OnceLock<Automaton>; AUTOMATA.len()]);
+
+impl Automata {
+    pub fn earned_by(&self, goal: &Goal, meter: &Meter<'_>) -> &Automaton {
+        let is_earned = |&(effort, nodes): &(usize, u64)| {
+            nodes == 0
+                || meter.generated >= nodes && effort as u64 * BYTES_A_SEQUENCE <= meter.memory()
+        };
+        let level = AUTOMATA.iter().rposition(is_earned).unwrap_or(0);
+        let (graph, effort) = (goal.puzzle().board().graph(), AUTOMATA[level].0);
+        self.0[level].get_or_init(|| {
+            Automaton::new(graph, goal.open_cells(), goal.has_equal_costs(), effort)
+        })
+    }
+}
+
+/// Where the blank is, and as much of how it got there as can still matter.
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
+pub(crate) struct PruningState {
+    first_move: u32,
+    moves: u8,
+    pub blank: Cell,
+}
+
+pub(crate) struct Automaton {
+    starts: [PruningState; MAX_CELLS],
+    /// The state after each allowed move; its blank is where the piece came from.
+    moves: Vec<PruningState>,
+}
+
+impl Automaton {
+    /// Compares sequences of ever greater length until about `effort` have been looked at.
+    pub fn new(graph: &Graph, open: CellSet, equal_costs: bool, effort: usize) -> Self {
+        let tree = Sequence::all(graph, open, equal_costs, effort);
+        let mut states = vec![PruningState::default(); tree.len()];
+        let mut first_move = 0;
+        for (state, node) in states
+            .iter_mut()
+            .zip(&tree)
+            .filter(|(_, node)| node.matters)
+        {
+            *state = PruningState {
+                first_move,
+                moves: node.children.len() as u8,
+                blank: node.path.end(),
+            };
+            first_move += node.children.len() as u32;
+        }
+        let state_after = |mut child: usize| {
+            while !tree[child].matters {
+                child = tree[child].suffix as usize;
+            }
+            states[child]
+        };
+        let children = tree
+            .iter()
+            .filter(|node| node.matters)
+            .flat_map(|node| node.children());
+        let starts = std::array::from_fn(|cell| states.get(cell).copied().unwrap_or_default());
+        Self {
+            starts,
+            moves: children
+                .map(state_after)
+                .chain([PruningState::default(); 4])
+                .collect(),
+        }
+    }
+
+    pub fn start(&self, blank: Cell) -> PruningState {
+        self.starts[blank.index()]
+    }
+
+    /// The allowed moves, padded with others to at least one whole four, and how many there are.
+    #[inline(always)]
+    pub fn moves_in_fours(&self, state: PruningState) -> (&[[PruningState; 4]], usize) {
+        let count = usize::from(state.moves);
+        (
+            &self.moves[state.first_move as usize..].as_chunks().0[..count.div_ceil(4).max(1)],
+            count,
+        )
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, state: PruningState) {
+        prefetch(&self.moves, state.first_move as usize);
+    }
+}
+
+/// The cells that the blank visits.
+#[derive(Clone, Copy)]
+struct BlankPath {
+    cells: [Cell; MAX_LENGTH + 1],
+    moves: u8,
+}
+
+impl BlankPath {
+    fn end(&self) -> Cell {
+        self.cells[usize::from(self.moves)]
+    }
+
+    fn then(mut self, cell: Cell) -> Self {
+        self.moves += 1;
+        self.cells[usize::from(self.moves)] = cell;
+        self
+    }
+
+    fn steps(&self) -> std::slice::Windows<'_, Cell> {
+        self.cells[..=usize::from(self.moves)].windows(2)
+    }
+
+    /// Where the piece now in `cell` began.
+    fn origin_of(&self, cell: Cell) -> Cell {
+        self.steps().rev().fold(
+            cell,
+            |cell, step| if cell == step[0] { step[1] } else { cell },
+        )
+    }
+
+    /// For each cell, where its content began; and how often the piece from each cell moved.
+    fn effect(&self) -> ([Cell; MAX_CELLS], [u8; MAX_CELLS]) {
+        let (mut origins, mut moved) = (std::array::from_fn(Cell::new), [0; MAX_CELLS]);
+        for step in self.steps() {
+            origins.swap(step[0].index(), step[1].index());
+            moved[origins[step[0].index()].index()] += 1;
+        }
+        (origins, moved)
+    }
+
+    fn replaces(&self, later: &Self, equal_costs: bool) -> bool {
+        let ((own, own_moves), (theirs, their_moves)) = (self.effect(), later.effect());
+        self.cells[0] == later.cells[0]
+            && own == theirs
+            && (equal_costs
+                || own_moves
+                    .iter()
+                    .zip(their_moves)
+                    .all(|(&own, theirs)| own <= theirs))
+    }
+}
+
+/// A sequence with no barred part.
+struct Sequence {
+    path: BlankPath,
+    /// A hash of its effect.
+    effect: u64,
+    parent: u32,
+    /// The same sequence without its first move.
+    suffix: u32,
+    children: Range<u32>,
+    /// Whether it is empty or begins a barred sequence, so that the automaton must remember it.
+    matters: bool,
+}
+
+impl Sequence {
+    fn children(&self) -> Range<usize> {
+        self.children.start as usize..self.children.end as usize
+    }
+
+    /// The sequences by length, starting with the empty one in each cell.
+    fn all(graph: &Graph, open: CellSet, equal_costs: bool, effort: usize) -> Vec<Self> {
+        let mut random = Random(1);
+        let keys: Vec<[u64; MAX_CELLS]> = (0..graph.len())
+            .map(|_| std::array::from_fn(|_| random.word()))
+            .collect();
+        let empty = |cell: Cell| {
+            let (path, number) = (
+                BlankPath {
+                    cells: [cell; MAX_LENGTH + 1],
+                    moves: 0,
+                },
+                cell.index() as u32,
+            );
+            Self {
+                path,
+                effect: random.word(),
+                parent: number,
+                suffix: number,
+                children: 0..0,
+                matters: true,
+            }
+        };
+        let mut tree: Vec<Self> = graph.cells().into_iter().map(empty).collect();
+        let mut first_with: FxHashMap<u64, u32> =
+            tree.iter().map(|node| (node.effect, node.parent)).collect();
+        let (mut level, mut growth, mut next_cells) = (0..tree.len(), 0, Vec::new());
+        for length in 1..=MAX_LENGTH {
+            if length > 2 && tree.len() + level.len() * growth / 16 > effort {
+                break;
+            }
+            for parent in level.clone() {
+                let Self {
+                    path,
+                    effect,
+                    suffix,
+                    ..
+                } = tree[parent];
+                next_cells.clear();
+                match length {
+                    1 if !open.contains(path.end()) => {}
+                    1 => next_cells.extend(
+                        (graph.around(path.end()) & open)
+                            .into_iter()
+                            .map(|cell| (cell, cell.index())),
+                    ),
+                    _ => next_cells.extend(
+                        tree[suffix as usize]
+                            .children()
+                            .map(|child| (tree[child].path.end(), child)),
+                    ),
+                }
+                let first_child = tree.len() as u32;
+                for &(cell, suffix) in &next_cells {
+                    let keys = &keys[path.origin_of(cell).index()];
+                    let (effect, path) = (
+                        effect ^ keys[cell.index()] ^ keys[path.end().index()],
+                        path.then(cell),
+                    );
+                    let rival = *first_with.entry(effect).or_insert(tree.len() as u32) as usize;
+                    if tree
+                        .get(rival)
+                        .is_some_and(|rival| rival.path.replaces(&path, equal_costs))
+                    {
+                        let mut prefix = parent;
+                        while !std::mem::replace(&mut tree[prefix].matters, true) {
+                            prefix = tree[prefix].parent as usize;
+                        }
+                    } else {
+                        tree.push(Self {
+                            path,
+                            effect,
+                            parent: parent as u32,
+                            suffix: suffix as u32,
+                            children: 0..0,
+                            matters: false,
+                        });
+                    }
+                }
+                tree[parent].children = first_child..tree.len() as u32;
+            }
+            growth = 16 * (tree.len() - level.end) / level.len().max(1);
+            level = level.end..tree.len();
+        }
+        tree
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::Board;
+
+    /// The least cost at which the allowed sequences of at most `length` moves reach each board,
+    /// and how many sequences those are.
+    fn reach(
+        automaton: &Automaton,
+        cost: fn(u8) -> u32,
+        length: usize,
+    ) -> (FxHashMap<[u8; 9], u32>, usize) {
+        let mut level = vec![(
+            automaton.start(Cell::new(4)),
+            [1, 2, 3, 4, 0, 5, 6, 7, 8],
+            0,
+        )];
+        let (mut cheapest, mut sequences) = (FxHashMap::default(), 0);
+        for _ in 0..=length {
+            sequences += level.len();
+            for (state, board, spent) in std::mem::take(&mut level) {
+                let known = cheapest.entry(board).or_insert(spent);
+                *known = spent.min(*known);
+                let (fours, count) = automaton.moves_in_fours(state);
+                for &next in &fours.as_flattened()[..count] {
+                    let mut after = board;
+                    after.swap(state.blank.index(), next.blank.index());
+                    level.push((next, after, spent + cost(board[next.blank.index()])));
+                }
+            }
+        }
+        (cheapest, sequences)
+    }
+
+    /// The walks are longer than any barred sequence, so those overlap in them.
+    #[test]
+    fn every_automaton_drops_sequences_but_no_cheapest_route() {
+        let flat = ([3, 3, 1], false, 22);
+        for (size, wrap, length) in [flat, ([3, 3, 1], true, 12)] {
+            let board = Board::grid_of(size, wrap).unwrap();
+            let (graph, cells) = (board.graph(), board.graph().cells());
+            for (equal_costs, cost) in [(true, (|_| 1) as fn(u8) -> u32), (false, u32::from)] {
+                let plain = reach(&Automaton::new(graph, cells, equal_costs, 0), cost, length);
+                for (effort, _) in AUTOMATA {
+                    let pruned = reach(
+                        &Automaton::new(graph, cells, equal_costs, effort),
+                        cost,
+                        length,
+                    );
+                    assert!(pruned.0 == plain.0, "{size:?} {equal_costs} {effort}");
+                    assert!(pruned.1 < plain.1 || !equal_costs);
+                }
+            }
+        }
+    }
+}

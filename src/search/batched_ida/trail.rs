@@ -1,0 +1,64 @@
+//! The moves that lead to the nodes of a search that has many branches open at once.
+
+use crate::puzzle::{Move, Route};
+
+/// How many links may be added between two tidyings, at the least.
+const SLACK: usize = 1 << 12;
+
+/// A tree of moves. Link 0 is the start, and each other names the link before it.
+pub(crate) struct Trail {
+    links: Vec<(u32, Move)>,
+    tidy_at: usize,
+}
+
+impl Trail {
+    pub fn new() -> Self {
+        Self {
+            links: vec![(0, Move::default())],
+            tidy_at: SLACK,
+        }
+    }
+
+    #[inline(always)]
+    pub fn extend(&mut self, before: u32, step: Move) -> u32 {
+        self.links.push((before, step));
+        self.links.len() as u32 - 1
+    }
+
+    pub fn route_to(&self, link: u32) -> Route {
+        Route::traced(link as usize, |link| {
+            (self.links[link].0 as usize, self.links[link].1)
+        })
+    }
+
+    pub fn is_untidy(&self) -> bool {
+        self.links.len() >= self.tidy_at
+    }
+
+    /// Drops the links that lead to none of `ends`, and renumbers those.
+    pub fn tidy(&mut self, ends: &mut [u32]) {
+        const DEAD: u32 = u32::MAX;
+        let mut numbers = vec![DEAD; self.links.len()];
+        numbers[0] = 0;
+        for &end in &*ends {
+            let mut link = end as usize;
+            while numbers[link] == DEAD {
+                numbers[link] = 0;
+                link = self.links[link].0 as usize;
+            }
+        }
+        let mut len = 1;
+        for link in 1..self.links.len() {
+            if numbers[link] != DEAD {
+                let (before, step) = self.links[link];
+                self.links[len] = (numbers[before as usize], step);
+                numbers[link] = len as u32;
+                len += 1;
+            }
+        }
+        self.links.truncate(len);
+        self.tidy_at = 8 * len + SLACK;
+        ends.iter_mut()
+            .for_each(|end| *end = numbers[*end as usize]);
+    }
+}

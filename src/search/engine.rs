@@ -1,0 +1,256 @@
+//! Choosing and running the right algorithm for a position.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Once, OnceLock};
+
+use super::batched_ida::{Automata, PatternSteps, batched_idastar};
+use super::heuristic::{Estimator, HeuristicKind, Manhattan};
+use super::lookup::walk_downhill;
+use super::meter::Meter;
+use super::method::{Algorithm, Method};
+use super::sources::Sources;
+use super::space::Space;
+use super::state::{State, with_state};
+use super::textbook::{Descent, Style, astar, bfs, dfbnb, dfid, idastar};
+use crate::error::{ErrorKind, Result};
+use crate::plan::FIRST_USE_SECONDS;
+use crate::puzzle::{Cost, Position, Route, Solvability};
+use crate::runtime::{Event, Seat};
+use crate::tables::Table;
+
+/// How much DFBnB's first, quick search for some route trusts the estimate.
+const DFBNB_WEIGHT: u64 = 4;
+/// A table that takes longer than this to build is worth a glance at the position first.
+pub(crate) const INSTANT_SECONDS: f64 = 0.1;
+/// The nodes that all the glances for one goal may take: a few milliseconds.
+const GLANCE_NODES: u64 = 30_000;
+
+/// All that the clones of one solver share.
+pub(crate) struct Engine {
+    pub sources: Sources,
+    space: OnceLock<Space>,
+    automata: Automata,
+    glance_nodes: AtomicU64,
+    warning: Once,
+}
+
+/// A search in progress. It ends with a route, a proof that there is none, or an error.
+pub(crate) struct Search<'a, 'm> {
+    pub engine: &'a Engine,
+    pub start: &'a Position,
+    pub meter: &'a mut Meter<'m>,
+    /// The last to run.
+    pub ran: Algorithm,
+}
+
+impl Engine {
+    pub fn new(sources: Sources) -> Self {
+        Self {
+            sources,
+            space: OnceLock::new(),
+            automata: Automata::default(),
+            glance_nodes: GLANCE_NODES.into(),
+            warning: Once::new(),
+        }
+    }
+
+    pub fn space(&self) -> &Space {
+        self.space.get_or_init(|| Space::new(&self.sources.goal))
+    }
+
+    pub fn search<'a, 'm>(
+        &'a self,
+        start: &'a Position,
+        meter: &'a mut Meter<'m>,
+    ) -> Search<'a, 'm> {
+        Search {
+            engine: self,
+            start,
+            meter,
+            ran: Algorithm::Lookup,
+        }
+    }
+
+    /// What the table or parity says, with no search.
+    pub fn solvability(&self, table: Option<&Table>, start: &Position) -> Result<Solvability> {
+        Ok(
+            match table.map(|table| table.distance(start)).transpose()? {
+                Some(Some(_)) => Solvability::Solvable,
+                Some(None) => Solvability::Unsolvable,
+                None => self.sources.goal.solvability(start),
+            },
+        )
+    }
+}
+
+impl Search<'_, '_> {
+    /// By `algorithm`, else by the fastest that is optimal.
+    pub fn route(&mut self, algorithm: Option<Algorithm>) -> Result<Option<Route>> {
+        let sources = &self.engine.sources;
+        sources.goal.check(self.start)?;
+        sources
+            .afresh_if_damaged(|| self.attempt(algorithm))
+            .map_err(|error| {
+                // A search that was stopped while it waited for its databases still has this to show.
+                if error.is_stop() && self.meter.proven() == Cost::ZERO {
+                    let manhattan = Manhattan::new(&sources.goal, sources.goal.inventory().kinds());
+                    self.meter
+                        .prove(Cost::new(manhattan.total(self.start).unwrap_or(0).into()));
+                }
+                error.with_lower_bound(self.meter.proven().get())
+            })
+    }
+
+    fn attempt(&mut self, algorithm: Option<Algorithm>) -> Result<Option<Route>> {
+        let (engine, start) = (self.engine, self.start);
+        let Sources { goal, method, .. } = &engine.sources;
+        if *method == Method::default()
+            && engine.sources.table(INSTANT_SECONDS, self.meter)?.is_none()
+        {
+            if goal.solvability(start) == Solvability::Unsolvable {
+                return Ok(None);
+            }
+            if let Some(route) = self.glance()? {
+                return Ok(Some(route));
+            }
+        }
+        let table = engine.sources.table(FIRST_USE_SECONDS, self.meter)?;
+        let is_exact = method
+            .heuristic
+            .is_none_or(|kind| kind == HeuristicKind::Exact);
+        if let Some(table) = &table
+            && algorithm.map_or(is_exact, |algorithm| algorithm == Algorithm::Lookup)
+        {
+            return walk_downhill(table, start, self.meter);
+        }
+        let is_solvable = match engine.solvability(table.as_ref(), start)? {
+            _ if goal.contains(start) => return Ok(Some(Route::default())),
+            Solvability::Unsolvable => return Ok(None),
+            verdict => verdict == Solvability::Solvable,
+        };
+        let context = self.meter.budget.context;
+        if !is_solvable {
+            engine
+                .warning
+                .call_once(|| context.report(Event::MayNotEnd));
+        }
+        let _seat = Seat::take(context);
+        let ceiling = table.map(|table| table.ceiling());
+        match algorithm {
+            Some(algorithm) => self.run(algorithm, is_solvable, ceiling),
+            None if is_solvable && goal.inventory().blanks() == 1 => {
+                self.run(Algorithm::IdaStar, true, ceiling)
+            }
+            // A* sees repeats, and ends when the positions do; IDA* carries on where memory ends.
+            None => match self.run(Algorithm::AStar, is_solvable, ceiling) {
+                Err(error) if error.kind() == ErrorKind::TooLarge => {
+                    self.meter.halve_memory();
+                    self.run(Algorithm::IdaStar, is_solvable, ceiling)
+                }
+                result => result,
+            },
+        }
+    }
+
+    /// Tries A* on Manhattan distance, so that an easy position waits for no database to be built.
+    fn glance(&mut self) -> Result<Option<Route>> {
+        let (engine, start) = (self.engine, self.start);
+        let nodes = engine.glance_nodes.load(Relaxed);
+        if nodes == 0
+            || engine
+                .sources
+                .planner(self.meter.budget.context)
+                .listed_partitions()?
+                .is_some()
+        {
+            engine.glance_nodes.store(0, Relaxed);
+            return Ok(None);
+        }
+        let manhattan = Manhattan::new(
+            &engine.sources.goal,
+            engine.sources.goal.inventory().kinds(),
+        );
+        let mut aside = self.meter.aside(nodes);
+        let mut glance = engine.search(start, &mut aside);
+        let found = with_state!(start, S => glance.informed::<S>(Algorithm::AStar, &manhattan, false, None));
+        engine
+            .glance_nodes
+            .fetch_min(nodes.saturating_sub(aside.generated + 1), Relaxed);
+        let route = found.ok().flatten();
+        if route.is_some() {
+            self.ran = Algorithm::AStar;
+            (self.meter.generated, self.meter.expanded) = (aside.generated, aside.expanded);
+        }
+        self.meter.prove(aside.proven());
+        Ok(route)
+    }
+
+    /// `ceiling` is a cost that no distance exceeds.
+    fn run(
+        &mut self,
+        algorithm: Algorithm,
+        is_solvable: bool,
+        ceiling: Option<Cost>,
+    ) -> Result<Option<Route>> {
+        let (engine, start) = (self.engine, self.start);
+        self.ran = algorithm;
+        match algorithm {
+            Algorithm::Bfs => {
+                return with_state!(start, S => bfs(engine.space(), S::pack(start), self.meter));
+            }
+            Algorithm::Dfid => {
+                return with_state!(start, S => dfid(engine.space(), S::pack(start), self.meter));
+            }
+            _ => {}
+        }
+        let heuristic = engine.sources.heuristic(self.meter)?;
+        if let Some(manhattan) = heuristic.as_manhattan() {
+            return with_state!(start, S => self.informed::<S>(algorithm, manhattan, is_solvable, ceiling));
+        }
+        if algorithm == Algorithm::IdaStar
+            && is_solvable
+            && self.meter.watcher.is_none()
+            && let Some(steps) = heuristic
+                .as_patterns()
+                .and_then(|patterns| PatternSteps::new(&engine.sources.goal, patterns))
+        {
+            return batched_idastar(&steps, &engine.automata, start, self.meter);
+        }
+        with_state!(start, S => self.informed::<S>(algorithm, &*heuristic, is_solvable, ceiling))
+    }
+
+    fn informed<S: State>(
+        &mut self,
+        algorithm: Algorithm,
+        estimator: &impl Estimator,
+        is_solvable: bool,
+        ceiling: Option<Cost>,
+    ) -> Result<Option<Route>> {
+        let Some(estimate) = estimator.start(self.start)? else {
+            return Ok(None);
+        };
+        let (space, meter) = (self.engine.space(), &mut *self.meter);
+        let (goal, root) = (space.goal(), (S::pack(self.start), estimate));
+        let descent = |style| Descent::new(space, estimator, root, style);
+        meter.prove(estimate.cost);
+        match algorithm {
+            Algorithm::IdaStar
+                if is_solvable && goal.inventory().is_permutation() && goal.has_equal_costs() =>
+            {
+                idastar(descent(Style::BestFirst), meter)
+            }
+            Algorithm::IdaStar => idastar(descent(Style::WithoutTranspositions), meter),
+            Algorithm::Dfbnb => {
+                let bound = match ceiling {
+                    None => astar(space, estimator, root, DFBNB_WEIGHT, meter)?
+                        .map(|route| route.cost()),
+                    known => known,
+                };
+                bound.map_or(Ok(None), |bound| {
+                    dfbnb(descent(Style::WithoutTranspositions), bound, meter)
+                })
+            }
+            _ => astar(space, estimator, root, 1, meter),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Additive pattern databases: the greatest, over some partitions and their reflections, of the
+//! sum of their patterns' costs.
+
+use super::manhattan::Manhattan;
+use crate::error::Result;
+use crate::plan::MAX_PARTITIONS;
+use crate::puzzle::{Goal, Move, PieceMap, Position};
+use crate::search::state::State;
+use crate::tables::{PatternDatabase, PatternIndex};
+
+/// One for each partition.
+pub(crate) type Sums = [u32; MAX_PARTITIONS];
+
+pub(crate) fn greatest(sums: Sums) -> u32 {
+    sums.into_iter().fold(0, u32::max)
+}
+
+pub(crate) struct Additive {
+    /// Those of all the partitions, side by side.
+    pub patterns: Vec<PatternDatabase>,
+    pub partitions: Vec<Summands>,
+}
+
+/// What one partition adds up.
+pub(crate) struct Summands {
+    patterns: std::ops::Range<usize>,
+    /// The number of each piece's pattern; past them all, if it is in none.
+    pub owners: PieceMap<u16>,
+    /// For the pieces that are in no pattern.
+    pub rest: Manhattan,
+}
+
+impl Additive {
+    pub fn new(goal: &Goal, partitions: Vec<Vec<PatternDatabase>>) -> Self {
+        let mut all = Self {
+            patterns: Vec::new(),
+            partitions: Vec::new(),
+        };
+        for partition in partitions {
+            let patterns = all.patterns.len()..all.patterns.len() + partition.len();
+            all.patterns.extend(partition);
+            let owner = |piece| {
+                patterns
+                    .clone()
+                    .find(|&number| all.patterns[number].frame.follows(piece))
+            };
+            let owners =
+                PieceMap::from_fn(|piece| owner(piece).map_or(u16::MAX, |number| number as u16));
+            let rest = goal
+                .inventory()
+                .kinds()
+                .iter()
+                .filter(|&piece| owners[piece] == u16::MAX);
+            all.partitions.push(Summands {
+                patterns,
+                owners,
+                rest: Manhattan::new(goal, rest.collect()),
+            });
+        }
+        all
+    }
+
+    /// Each partition's sum and each pattern's index, unless one shows that there is no route.
+    pub fn start(&self, position: &Position) -> Result<Option<(Sums, Vec<PatternIndex>)>> {
+        let indices = self.patterns.iter().map(|pattern| pattern.index(position));
+        let Some(indices) = indices.collect::<Result<Option<Vec<_>>>>()? else {
+            return Ok(None);
+        };
+        let mut sums = Sums::default();
+        for (sum, partition) in sums.iter_mut().zip(&self.partitions) {
+            let Some(rest) = partition.rest.total(position) else {
+                return Ok(None);
+            };
+            let add =
+                |sum, number: usize| self.patterns[number].exchange(sum, 0, indices[number].depth);
+            *sum = partition.patterns.clone().fold(rest, add);
+        }
+        Ok(Some((sums, indices)))
+    }
+
+    /// The sums once `step` is made from `state`, for a search that keeps no indices. Only one
+    /// pattern of each partition can change.
+    pub fn after<S: State>(&self, mut sums: Sums, state: &S, step: Move) -> Result<Sums> {
+        for (sum, partition) in sums.iter_mut().zip(&self.partitions) {
+            let Some(pattern) = self
+                .patterns
+                .get(usize::from(partition.owners[step.piece()]))
+            else {
+                *sum = partition
+                    .rest
+                    .moved(*sum, step.piece(), step.from(), step.to());
+                continue;
+            };
+            let PatternDatabase { section, frame } = pattern;
+            let placement = frame.place(|cell| state.at(cell));
+            let before = section
+                .relative_depth(&placement)?
+                .ok_or_else(|| section.inconsistent())?;
+            let moved = placement.after(frame.table_cell(step.from()), frame.table_cell(step.to()));
+            *sum = pattern.exchange(*sum, before, section.beside(before, &moved)?);
+        }
+        Ok(sums)
+    }
+}

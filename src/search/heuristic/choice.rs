@@ -1,0 +1,163 @@
+//! The heuristics to choose from.
+
+use super::additive::{Additive, Sums, greatest};
+use super::estimator::{Estimate, Estimator};
+use super::manhattan::Manhattan;
+use crate::error::Result;
+use crate::plan::Planner;
+use crate::puzzle::{Cost, Goal, LowerBound, Move, PieceSet, Position};
+use crate::runtime::Context;
+use crate::search::state::State;
+use crate::store::Store;
+use crate::tables::{PatternDatabase, Table};
+use crate::text::{spelled, unknown};
+
+/// Where a [`Heuristic`] gets its bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HeuristicKind {
+    /// The complete table, so the bound is the distance.
+    Exact,
+    /// Additive pattern databases.
+    Patterns,
+    /// Each piece's cost times its steps to the nearest cell where it may end.
+    Manhattan,
+    /// Always 0.
+    None,
+}
+
+spelled!(HeuristicKind, "heuristic" {
+    Exact => "exact",
+    Patterns => "patterns",
+    Manhattan => "manhattan",
+    None => "none",
+});
+
+/// An admissible and consistent heuristic for one goal, to use in a search of your own.
+///
+/// A [`Tracker`](crate::Tracker) updates it move by move, and `examples/astar.rs` plugs one into
+/// the `pathfinding` crate.
+pub struct Heuristic {
+    pub(crate) goal: Goal,
+    /// Every kind is a case of this: the complete table is one pattern, and Manhattan distance none.
+    pub(crate) additive: Additive,
+    /// Its distances can outgrow the sums.
+    pub(crate) exact: Option<Table>,
+}
+
+impl Heuristic {
+    /// As [`Self::open`], with the store's threads and memory.
+    pub fn new(store: &Store, goal: &Goal, kind: HeuristicKind) -> Result<Self> {
+        Self::open(store, goal, kind, &store.default_context)
+    }
+
+    /// Opens the databases that `kind` needs. A missing complete table is built; for missing
+    /// patterns small ones stand in, until a [`Plan`](crate::Plan) makes better.
+    pub fn open(
+        store: &Store,
+        goal: &Goal,
+        kind: HeuristicKind,
+        context: &Context,
+    ) -> Result<Self> {
+        let planner = Planner {
+            store,
+            goal,
+            context,
+        };
+        Ok(match kind {
+            HeuristicKind::Exact => Self::exact(planner.table()?),
+            HeuristicKind::Patterns => {
+                Self::of_patterns(goal, planner.quick_patterns()?.partitions)
+            }
+            HeuristicKind::Manhattan => Self::of_patterns(goal, vec![Vec::new()]),
+            HeuristicKind::None => {
+                let mut zero = Self::of_patterns(goal, vec![Vec::new()]);
+                zero.additive.partitions[0].rest = Manhattan::new(goal, PieceSet::default());
+                zero
+            }
+        })
+    }
+
+    /// A cost that no route from `position` is below, or `None` if the heuristic shows that there
+    /// is no route.
+    pub fn lower_bound(&self, position: &Position) -> Result<Option<LowerBound>> {
+        self.goal.check(position)?;
+        Ok(self
+            .start(position)?
+            .map(|estimate| LowerBound(estimate.cost)))
+    }
+
+    pub(crate) fn exact(table: Table) -> Self {
+        let as_pattern = Self::of_patterns(table.goal(), vec![vec![table.as_pattern().clone()]]);
+        Self {
+            exact: Some(table),
+            ..as_pattern
+        }
+    }
+
+    pub(crate) fn of_patterns(goal: &Goal, partitions: Vec<Vec<PatternDatabase>>) -> Self {
+        Self {
+            goal: goal.clone(),
+            additive: Additive::new(goal, partitions),
+            exact: None,
+        }
+    }
+
+    pub(crate) fn as_manhattan(&self) -> Option<&Manhattan> {
+        (self.exact.is_none() && self.additive.patterns.is_empty())
+            .then(|| &self.additive.partitions[0].rest)
+    }
+
+    pub(crate) fn as_patterns(&self) -> Option<&Additive> {
+        self.exact.is_none().then_some(&self.additive)
+    }
+}
+
+impl std::fmt::Debug for Heuristic {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Heuristic").field(&self.goal).finish()
+    }
+}
+
+fn exactly(cost: Cost) -> Estimate<Sums> {
+    Estimate {
+        cost,
+        memo: Sums::default(),
+    }
+}
+
+fn at_least(sums: Sums) -> Estimate<Sums> {
+    Estimate {
+        cost: Cost::new(greatest(sums).into()),
+        memo: sums,
+    }
+}
+
+impl Estimator for Heuristic {
+    type Memo = Sums;
+
+    fn start(&self, position: &Position) -> Result<Option<Estimate<Sums>>> {
+        Ok(match &self.exact {
+            Some(table) => table.distance(position)?.map(exactly),
+            None => self
+                .additive
+                .start(position)?
+                .map(|(sums, _)| at_least(sums)),
+        })
+    }
+
+    fn after<S: State>(
+        &self,
+        before: &Estimate<Sums>,
+        state: &S,
+        step: Move,
+    ) -> Result<Estimate<Sums>> {
+        let next = state.after(step);
+        match &self.exact {
+            Some(table) => table
+                .distance_beside(before.cost, |cell| next.at(cell))
+                .map(exactly),
+            None => self.additive.after(before.memo, state, step).map(at_least),
+        }
+    }
+}

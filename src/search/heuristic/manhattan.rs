@@ -1,0 +1,81 @@
+//! The sum of each piece's cost times its steps to the nearest cell where it may end.
+
+use super::estimator::{Estimate, Estimator};
+use crate::error::Result;
+use crate::puzzle::{Cell, CellSet, Cost, Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
+use crate::search::state::State;
+
+const STRANDED: u32 = u32::MAX;
+
+/// For each kind and cell, what that piece adds.
+pub(crate) struct Manhattan(Vec<[u32; MAX_CELLS]>);
+
+impl Manhattan {
+    /// Counts only the `counted` pieces, so with none it is the zero heuristic.
+    pub fn new(goal: &Goal, counted: PieceSet) -> Self {
+        let (graph, pieces) = (goal.puzzle().board().graph(), goal.puzzle().roster());
+        let mut rows = vec![[0; MAX_CELLS]; pieces.names().len()];
+        for piece in counted.iter() {
+            let ends = |template: &Position| match template.cells_of(piece) {
+                fixed if fixed.len() < goal.inventory()[piece].into() => {
+                    fixed | template.cells_of(Piece::ANY)
+                }
+                fixed => fixed,
+            };
+            let ends = goal
+                .templates()
+                .iter()
+                .fold(CellSet::EMPTY, |all, template| all | ends(template));
+            let row = &mut rows[piece.kind()];
+            row.fill(STRANDED);
+            for (steps, ring) in (0..).zip(graph.rings(ends, goal.open_cells())) {
+                ring.into_iter()
+                    .for_each(|cell| row[cell.index()] = steps * pieces.cost(piece).get() as u32);
+            }
+        }
+        Self(rows)
+    }
+
+    /// The sum, unless a piece is cut off from everywhere that it may end.
+    pub fn total(&self, position: &Position) -> Option<u32> {
+        let each = position
+            .iter()
+            .filter(|(_, piece)| piece.is_piece())
+            .map(|(cell, piece)| self.0[piece.kind()][cell.index()]);
+        each.map(|part| Some(part).filter(|&part| part != STRANDED))
+            .sum()
+    }
+
+    /// `sum` once `piece` has moved.
+    #[inline(always)]
+    pub fn moved(&self, sum: u32, piece: Piece, from: Cell, to: Cell) -> u32 {
+        let row = &self.0[piece.kind()];
+        sum.wrapping_add(row[to.index()])
+            .wrapping_sub(row[from.index()])
+    }
+}
+
+impl Estimator for Manhattan {
+    type Memo = ();
+
+    fn start(&self, position: &Position) -> Result<Option<Estimate<()>>> {
+        Ok(self.total(position).map(|sum| Estimate {
+            cost: Cost::new(sum.into()),
+            memo: (),
+        }))
+    }
+
+    #[inline(always)]
+    fn after<S: State>(&self, before: &Estimate<()>, _: &S, step: Move) -> Result<Estimate<()>> {
+        let sum = self.moved(
+            before.cost.get() as u32,
+            step.piece(),
+            step.from(),
+            step.to(),
+        );
+        Ok(Estimate {
+            cost: Cost::new(sum.into()),
+            memo: (),
+        })
+    }
+}

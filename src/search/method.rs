@@ -1,0 +1,62 @@
+//! How a solver searches.
+
+use super::heuristic::HeuristicKind;
+use crate::text::{spelled, unknown};
+
+/// A way to find a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Walks downhill in the complete table.
+    Lookup,
+    /// Breadth-first search. Finds the fewest moves, which need not be the cheapest.
+    Bfs,
+    /// Depth-first iterative deepening. Finds the fewest moves, which need not be the cheapest.
+    Dfid,
+    /// A*.
+    AStar,
+    /// Iterative-deepening A*.
+    IdaStar,
+    /// Depth-first branch and bound.
+    Dfbnb,
+}
+
+spelled!(Algorithm, "algorithm" {
+    Lookup => "lookup",
+    Bfs => "bfs",
+    Dfid => "dfid",
+    AStar => "astar" | "a*",
+    IdaStar => "idastar" | "ida*",
+    Dfbnb => "dfbnb",
+});
+
+impl Algorithm {
+    /// Whether it finds the fewest moves rather than the least cost.
+    pub fn counts_moves(self) -> bool {
+        matches!(self, Self::Bfs | Self::Dfid)
+    }
+}
+
+/// A [`Solver`](crate::Solver)'s choices. The default is the fastest that is optimal.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Method {
+    /// The algorithm, if one is chosen.
+    pub algorithm: Option<Algorithm>,
+    /// The heuristic, if one is chosen.
+    pub heuristic: Option<HeuristicKind>,
+}
+
+impl Method {
+    /// These choices, and the best for whichever is `None`.
+    pub fn new(algorithm: Option<Algorithm>, heuristic: Option<HeuristicKind>) -> Self {
+        Self {
+            algorithm,
+            heuristic,
+        }
+    }
+
+    pub(crate) fn needs_table(&self) -> bool {
+        self.algorithm == Some(Algorithm::Lookup) || self.heuristic == Some(HeuristicKind::Exact)
+    }
+}

@@ -1,0 +1,127 @@
+//! A solver's table and heuristic, each opened or built when it is first needed.
+
+use std::sync::{Arc, Mutex};
+
+use super::heuristic::{Heuristic, HeuristicKind};
+use super::meter::Meter;
+use super::method::Method;
+use crate::error::{ErrorKind, Result};
+use crate::plan::{FIRST_USE_SECONDS, Planner};
+use crate::puzzle::Goal;
+use crate::runtime::{Context, Event, lock};
+use crate::store::Store;
+use crate::tables::Table;
+
+/// Only what was opened is remembered, so an error that passes does no lasting harm.
+pub(crate) struct Sources {
+    pub store: Store,
+    pub goal: Goal,
+    pub method: Method,
+    known: Mutex<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    table: Option<Table>,
+    /// The most seconds in which the table was found not to be had.
+    no_table_within: Option<f64>,
+    heuristic: Option<Arc<Heuristic>>,
+}
+
+impl Known {
+    fn table_within(&self, seconds: f64) -> Option<Option<Table>> {
+        let is_settled = self.table.is_some() || self.no_table_within >= Some(seconds);
+        is_settled.then(|| self.table.clone())
+    }
+}
+
+impl Sources {
+    pub fn new(store: &Store, goal: &Goal, method: Method) -> Self {
+        Self {
+            store: store.clone(),
+            goal: goal.clone(),
+            method,
+            known: Mutex::default(),
+        }
+    }
+
+    pub fn planner<'a>(&'a self, context: &'a Context) -> Planner<'a> {
+        Planner {
+            store: &self.store,
+            goal: &self.goal,
+            context,
+        }
+    }
+
+    /// The complete table, if it is stored, takes at most `seconds` to build, or the method needs it.
+    pub fn table(&self, seconds: f64, meter: &mut Meter<'_>) -> Result<Option<Table>> {
+        if let Some(settled) = self
+            .known
+            .try_lock()
+            .ok()
+            .and_then(|known| known.table_within(seconds))
+        {
+            return Ok(settled);
+        }
+        meter.prepare(|context| {
+            let mut known = lock(&self.known);
+            if known.table_within(seconds).is_none() {
+                known.table = match self.method.needs_table() {
+                    true => Some(self.planner(context).table()?),
+                    false => self.planner(context).quick_table(seconds)?,
+                };
+                known.no_table_within = Some(seconds);
+            }
+            Ok(known.table.clone())
+        })
+    }
+
+    pub fn heuristic(&self, meter: &mut Meter<'_>) -> Result<Arc<Heuristic>> {
+        if let Some(heuristic) = self
+            .known
+            .try_lock()
+            .ok()
+            .and_then(|known| known.heuristic.clone())
+        {
+            return Ok(heuristic);
+        }
+        let table = self.table(FIRST_USE_SECONDS, meter)?;
+        meter.prepare(|context| {
+            let mut known = lock(&self.known);
+            if let Some(heuristic) = &known.heuristic {
+                return Ok(heuristic.clone());
+            }
+            let (heuristic, is_final) = match (self.method.heuristic, table) {
+                (None | Some(HeuristicKind::Exact), Some(table)) => (Heuristic::exact(table), true),
+                (None | Some(HeuristicKind::Patterns), table) => {
+                    let found = self.planner(context).quick_patterns()?;
+                    if found.are_weak && table.is_none() {
+                        context.report(Event::WeakHeuristic(self.goal.name()));
+                    }
+                    (
+                        Heuristic::of_patterns(&self.goal, found.partitions),
+                        !found.are_partial,
+                    )
+                }
+                (Some(kind), _) => (
+                    Heuristic::open(&self.store, &self.goal, kind, context)?,
+                    true,
+                ),
+            };
+            let heuristic = Arc::new(heuristic);
+            known.heuristic = is_final.then(|| heuristic.clone());
+            Ok(heuristic)
+        })
+    }
+
+    /// Runs `work`, and once more on the files as they are now if it meets damage.
+    pub fn afresh_if_damaged<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
+        match work() {
+            Err(error) if error.kind() == ErrorKind::Damaged => {
+                *lock(&self.known) = Known::default();
+                work()
+            }
+            result => result,
+        }
+    }
+}

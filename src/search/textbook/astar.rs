@@ -1,0 +1,161 @@
+//! A*. Ties go to the smaller estimate, then to the earlier node.
+//!
+//! The heuristics are consistent, so a state is first taken by its cheapest route. Repeats are
+//! therefore dropped when taken, not when generated, and most children are never hashed.
+
+use rustc_hash::FxHashSet;
+
+use super::open_list::{OpenList, Waiting};
+use super::state_map::StateMap;
+use crate::error::{Error, Result};
+use crate::puzzle::{Cost, Position, Route, Slide};
+use crate::runtime::prefetch;
+use crate::search::heuristic::{Estimate, Estimator};
+use crate::search::meter::Meter;
+use crate::search::space::Space;
+use crate::search::state::State;
+
+/// How many places ahead in the open list a large search fetches what it will need.
+const LOOKAHEAD: usize = 4;
+
+#[derive(Clone, Copy)]
+struct Taken<S, M> {
+    state: S,
+    cost: Cost,
+    estimate: Estimate<M>,
+    from: Waiting,
+}
+
+struct Lists<'a, S, E: Estimator> {
+    space: &'a Space,
+    estimator: &'a E,
+    /// In the order that they were taken.
+    nodes: Vec<Taken<S, E::Memo>>,
+    closed: StateMap<S, 0>,
+    open: OpenList,
+}
+
+/// With `weight` 1 the route is the cheapest. More trusts the estimate more, to find some route soon.
+pub(crate) fn astar<S: State, E: Estimator>(
+    space: &Space,
+    estimator: &E,
+    (state, estimate): (S, Estimate<E::Memo>),
+    weight: u64,
+    meter: &mut Meter<'_>,
+) -> Result<Option<Route>> {
+    let mut lists = Lists {
+        space,
+        estimator,
+        nodes: Vec::new(),
+        closed: StateMap::new(),
+        open: OpenList::default(),
+    };
+    lists.closed.entry(state);
+    let from = Waiting {
+        parent: 0,
+        slide: Slide::default(),
+    };
+    let mut next = Some(Taken {
+        state,
+        cost: Cost::ZERO,
+        estimate,
+        from,
+    });
+    while let Some(node) = next {
+        meter.show(|| lists.listing(&node.state));
+        let parent = lists.nodes.len() as u32;
+        lists.nodes.push(node);
+        if node.estimate.cost == Cost::ZERO && space.is_goal(&node.state) {
+            return Ok(Some(Route::traced(parent as usize, |node| {
+                let from = lists.nodes[node].from;
+                (from.parent as usize, space.priced(from.slide))
+            })));
+        }
+        if weight == 1 {
+            meter.prove(node.cost + node.estimate.cost);
+        }
+        meter.expand()?;
+        space.each_move::<Error>(
+            &node.state,
+            space.priced(node.from.slide),
+            #[inline(always)]
+            |step| {
+                let estimate = estimator.after(&node.estimate, &node.state, step)?.cost;
+                let total = node.cost + step.cost() + Cost::new(weight * estimate.get());
+                lists.open.push(
+                    total,
+                    estimate,
+                    Waiting {
+                        parent,
+                        slide: step.slide(),
+                    },
+                );
+                meter.generated += 1;
+                Ok(())
+            },
+        )?;
+        if parent.is_multiple_of(1024) {
+            meter.afford(lists.bytes())?;
+        }
+        lists.closed.make_room(1, size_of_val(&node), meter)?;
+        next = lists.take()?;
+    }
+    Ok(None)
+}
+
+impl<S: State, E: Estimator> Lists<'_, S, E> {
+    /// Closes the first child in the open list whose state is new.
+    #[inline(always)]
+    fn take(&mut self) -> Result<Option<Taken<S, E::Memo>>> {
+        while let Some(from) = self.open.pop() {
+            // A child leads to its parent, and that to its slot, so each is fetched a little earlier.
+            if self.closed.is_large()
+                && let Some(later) = self.open.upcoming(2 * LOOKAHEAD)
+                && let Some(soon) = self.open.upcoming(LOOKAHEAD)
+            {
+                prefetch(&self.nodes, later.parent as usize);
+                self.closed.prefetch(&self.state_of(soon));
+            }
+            let state = self.state_of(from);
+            if self.closed.entry(state).1 {
+                let (before, step) = (
+                    &self.nodes[from.parent as usize],
+                    self.space.priced(from.slide),
+                );
+                let estimate = self
+                    .estimator
+                    .after(&before.estimate, &before.state, step)?;
+                return Ok(Some(Taken {
+                    state,
+                    cost: before.cost + step.cost(),
+                    estimate,
+                    from,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn state_of(&self, child: Waiting) -> S {
+        self.nodes[child.parent as usize]
+            .state
+            .after(self.space.priced(child.slide))
+    }
+
+    /// The open list as a textbook has it: `next` first, and no state twice or closed.
+    fn listing(&self, next: &S) -> Vec<Position> {
+        let mut listed = FxHashSet::default();
+        let waiting = self.open.in_order().map(|child| self.state_of(child));
+        let states = waiting.filter(|state| !self.closed.contains(state) && listed.insert(*state));
+        std::iter::once(*next)
+            .chain(states)
+            .map(|state| self.space.unpack(&state))
+            .collect()
+    }
+
+    /// The memory in use, with room for the closed list to grow.
+    fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + 6 * size_of::<S>() * self.nodes.len() + self.open.bytes()
+    }
+}

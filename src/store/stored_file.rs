@@ -1,0 +1,83 @@
+//! One file in the folder: mapping it and removing it.
+
+use std::fs::{self, File};
+use std::io;
+use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::path::{Path, PathBuf};
+
+use memmap2::Mmap;
+
+use super::claim::{clear_if_abandoned, side_path};
+use super::file_name::FileName;
+use crate::error::{Error, Result};
+use crate::format::{Database, Header, Origin, Role};
+
+/// A database's file, not yet opened. See [`Store`](crate::Store) for an example.
+#[derive(Clone, Debug)]
+pub struct StoredFile {
+    pub(crate) name: FileName,
+    pub(crate) path: PathBuf,
+}
+
+impl StoredFile {
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The [label](crate::Puzzle::label) of the puzzle that it was built for.
+    pub fn label(&self) -> &str {
+        &self.name.label
+    }
+
+    /// Maps it and checks its header. `None` if it is no longer there.
+    pub fn open(&self) -> Result<Option<Database>> {
+        self.open_for(None)
+    }
+
+    /// `goal` is the name of the one that it serves, for errors.
+    pub(crate) fn open_for(&self, goal: Option<&str>) -> Result<Option<Database>> {
+        let origin = Origin {
+            path: self.path.clone(),
+            goal: goal.map(String::from),
+        };
+        match fs::metadata(&self.path) {
+            Ok(found) if found.is_file() => {}
+            // Opening a pipe would wait for ever.
+            Ok(_) => return Err(origin.damaged("it is not a plain file")),
+            Err(_) => return Ok(None),
+        }
+        let mapped = match File::open(&self.path).and_then(|file| map(&file)) {
+            Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => return Ok(None),
+            mapped => mapped.map_err(|cause| Error::io("map", &self.path, cause))?,
+        };
+        // A search reads a pattern all over; without this advice a cold file gets only small pages.
+        #[cfg(target_os = "linux")]
+        if Header::read(&mapped).is_ok_and(|(header, _)| header.role == Role::Pattern) {
+            mapped.advise(memmap2::Advice::HugePage).ok();
+        }
+        let database = Database::new(mapped, origin)?;
+        if database.header().fingerprint != self.name.fingerprint {
+            return Err(database.damaged("it holds another table than its name says"));
+        }
+        Ok(Some(database))
+    }
+
+    /// Deletes it, and says whether it could: not while it is being built.
+    pub fn remove(&self) -> Result<bool> {
+        if !clear_if_abandoned(&side_path(&self.path)).unwrap_or(true) {
+            return Ok(false);
+        }
+        match fs::remove_file(&self.path) {
+            Err(cause) if cause.kind() != NotFound => Err(Error::io("remove", &self.path, cause)),
+            _ => Ok(true),
+        }
+    }
+}
+
+#[allow(unsafe_code)]
+fn map(file: &File) -> io::Result<Mmap> {
+    // SAFETY: a mapped file must not change. This crate only ever renames a new file over an old
+    // one, which leaves existing maps as they are.
+    unsafe { Mmap::map(file) }
+}

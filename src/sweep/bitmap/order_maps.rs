@@ -1,0 +1,216 @@
+//! What each move does to a whole bitmap of orders, block by block.
+
+use std::hash::Hash;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::block_map::BlockMap;
+use super::blocks::{Blocks, TailCounts};
+use crate::error::Result;
+use crate::index::{Layout, Orders, Selections, Spec, reinsert};
+use crate::puzzle::{MAX_CELLS, Piece};
+use crate::runtime::{Context, Cpu, map_together};
+use crate::sweep::shape_graph::Jagged;
+
+const BLOCKS_A_TASK: usize = 128;
+
+/// A move into a shape, which takes the piece in place `from` of the order to place `to`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Reinsertion {
+    pub from: u8,
+    pub to: u8,
+    /// In a halved table, whether the shape entered holds the odd orders.
+    pub odd: Option<bool>,
+}
+
+/// A block of the source shape from which a target block receives orders.
+#[derive(Clone, Copy)]
+pub(crate) struct Feed {
+    pub block: u32,
+    /// The number of its [`BlockMap`], or none if the bits keep their places.
+    pub map: Option<u32>,
+    pub cost: u16,
+}
+
+pub(crate) struct OrderMaps {
+    /// For each reinsertion, the feeds of each target block.
+    pub feeds: Vec<Jagged<Feed>>,
+    pub block_maps: Vec<BlockMap>,
+}
+
+/// Gives each different value the next number.
+pub(crate) struct Numbering<T> {
+    numbers: FxHashMap<T, u32>,
+    pub values: Vec<T>,
+}
+
+impl<T: Clone + Eq + Hash> Numbering<T> {
+    pub fn new() -> Self {
+        Self {
+            numbers: FxHashMap::default(),
+            values: Vec::new(),
+        }
+    }
+
+    pub fn number(&mut self, value: T) -> u32 {
+        *self.numbers.entry(value).or_insert_with_key(|value| {
+            self.values.push(value.clone());
+            self.values.len() as u32 - 1
+        })
+    }
+}
+
+/// All that tells two blocks' inner layouts apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Tail {
+    counts: TailCounts,
+    odd: Option<bool>,
+}
+
+/// The orders of one sort of tail that have a kind in a place; with no kind, each kind in turn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct TailPart {
+    tail: Tail,
+    place: u8,
+    kind: Option<u8>,
+}
+
+/// A feed whose map has no number yet, and the bits that the map takes and puts.
+type Draft = (Feed, Option<[TailPart; 2]>);
+
+struct FeedFinder<'a> {
+    spec: &'a Spec,
+    layout: &'a Layout,
+    blocks: &'a Blocks,
+}
+
+impl OrderMaps {
+    pub fn new(
+        spec: &Spec,
+        layout: &Layout,
+        blocks: &Blocks,
+        moves: &[Reinsertion],
+        context: &Context,
+    ) -> Result<Self> {
+        let finder = FeedFinder {
+            spec,
+            layout,
+            blocks,
+        };
+        let (mut maps, mut feeds) = (Numbering::new(), Vec::new());
+        let count = blocks.list.len();
+        for &step in moves {
+            let drafts = map_together(context, (0..count).step_by(BLOCKS_A_TASK), |first| {
+                let some = first..count.min(first + BLOCKS_A_TASK);
+                Ok(Vec::from_iter(some.map(|block| finder.feeds(step, block))))
+            })?;
+            let mut number = |(feed, map): Draft| Feed {
+                map: map.map(|map| maps.number(map)),
+                ..feed
+            };
+            let rows = drafts.into_iter().flatten();
+            feeds.push(
+                rows.map(|row| Vec::from_iter(row.into_iter().map(&mut number)))
+                    .collect(),
+            );
+        }
+
+        let tails: FxHashSet<Tail> = maps.values.iter().flatten().map(|part| part.tail).collect();
+        let tails = FxHashMap::from_iter(map_together(context, tails, |tail| {
+            Ok((
+                tail,
+                Selections::new(&Orders::new(tail.counts.iter()), tail.odd),
+            ))
+        })?);
+        let members = |TailPart { tail, place, kind }: TailPart| {
+            let tail = &tails[&tail];
+            let kinds = kind
+                .map(usize::from)
+                .map_or(tail.kinds(), |kind| kind..kind + 1);
+            kinds
+                .flat_map(move |kind| tail.with(place.into(), kind))
+                .copied()
+        };
+        let block_maps = map_together(context, &maps.values, |&[source, target]| {
+            Ok(BlockMap::new(
+                members(source).zip(members(target)),
+                Cpu::detect(),
+            ))
+        })?;
+        Ok(Self { feeds, block_maps })
+    }
+}
+
+impl FeedFinder<'_> {
+    fn feeds(&self, step: Reinsertion, block: usize) -> Vec<Draft> {
+        let (orders, head, halving) = (
+            self.layout.orders(),
+            self.blocks.head,
+            u32::from(step.odd.is_some()),
+        );
+        let (from, to) = (usize::from(step.from), usize::from(step.to));
+        let first = orders.unrank(self.blocks.list[block].first << halving);
+        let one_cost = self.spec.max_cost() == 1;
+        let whole = from.max(to) < head || (from == to && one_cost);
+        let by_kind = !(whole || one_cost && from.min(to) >= head);
+
+        // One sample order for each kind that can stand in the first tail place that the move
+        // changes. All the orders with that kind there come from one block, in the same sequence.
+        let starts_a_kind =
+            |&place: &usize| place == head || (by_kind && first[place] != first[place - 1]);
+        let feed = |place: usize| {
+            let mut target = first;
+            if by_kind {
+                reinsert(&mut target, place, to.max(head));
+            }
+            let mut source = target;
+            reinsert(&mut source, to, from);
+            let map = (!whole).then(|| {
+                let source_odd = step.odd.map(|odd| odd ^ (from.abs_diff(to) % 2 == 1));
+                let source = self.selection(&source, from.max(head), source_odd, by_kind);
+                let target = self.selection(&target, to.max(head), step.odd, by_kind);
+                [source, target]
+            });
+            let block = self.blocks.holding(orders.rank(&source).0 >> halving) as u32;
+            let cost = self.spec.kinds[target[to].kind()].cost;
+            (
+                Feed {
+                    block,
+                    map: None,
+                    cost,
+                },
+                map,
+            )
+        };
+        (head..orders.len())
+            .filter(starts_a_kind)
+            .map(feed)
+            .collect()
+    }
+
+    /// The orders of `sample`'s block that agree with it in `place`.
+    fn selection(
+        &self,
+        sample: &[Piece; MAX_CELLS],
+        place: usize,
+        odd: Option<bool>,
+        by_kind: bool,
+    ) -> TailPart {
+        let (orders, head) = (self.layout.orders(), self.blocks.head);
+        let first = &mut { *sample }[..orders.len()];
+        first[head..].sort_unstable();
+        let tail_odd = odd.map(|odd| odd ^ orders.rank(first).1);
+        let tail = Tail {
+            counts: TailCounts::new(orders, sample, head),
+            odd: tail_odd,
+        };
+        let kind = first[head..]
+            .chunk_by(Piece::eq)
+            .position(|run| run[0] == sample[place]);
+        TailPart {
+            tail,
+            place: (place - head) as u8,
+            kind: kind.filter(|_| by_kind).map(|kind| kind as u8),
+        }
+    }
+}

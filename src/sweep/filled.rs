@@ -1,0 +1,104 @@
+//! Tables that have been swept, and their entries as a file holds them.
+
+use super::bitmap::{Planes, sweep_bitmaps};
+use super::forecast::suits_bitmaps;
+use super::queue::{UNREACHED, sweep_queues};
+use super::summary::Summary;
+use crate::error::Result;
+use crate::index::{Encoding, Layouts, Spec};
+use crate::runtime::{Context, Zeroed, map_together};
+
+/// The finished entries of one or more tables, not yet encoded.
+pub(crate) struct Filled {
+    pub encoding: Encoding,
+    pub summary: Summary,
+    /// How many entries each table has.
+    pub sizes: Vec<u64>,
+    entries: Depths,
+}
+
+enum Depths {
+    Planes(Planes),
+    Distances(Zeroed<u32>),
+}
+
+impl Filled {
+    /// `compact` applies to a lone table with equal costs.
+    pub fn sweep(
+        specs: &[Spec],
+        compact: bool,
+        layouts: &Layouts,
+
+        context: &Context,
+    ) -> Result<Self> {
+        let tables: Vec<_> = specs
+            .iter()
+            .map(|spec| Ok((spec, layouts.of(spec)?)))
+            .collect::<Result<_>>()?;
+        let sizes: Vec<u64> = tables.iter().map(|(_, layout)| layout.entries()).collect();
+        let compact = match specs {
+            [spec] if compact => spec.compact_encoding(),
+            _ => None,
+        };
+        let (entries, summary) = match &tables[..] {
+            [(spec, layout)] if suits_bitmaps(spec) => {
+                let (planes, summary) = sweep_bitmaps(spec, layout, compact, context)?;
+                (Depths::Planes(planes), summary)
+            }
+            _ => {
+                let mut distances = Zeroed::new(sizes.iter().sum::<u64>() as usize)?;
+                let mut rest = &mut distances[..];
+                let jobs = tables.iter().filter_map(|(spec, layout)| {
+                    Some((
+                        spec,
+                        layout,
+                        rest.split_off_mut(..layout.entries() as usize)?,
+                    ))
+                });
+                let summary =
+                    Summary::merged(map_together(context, jobs, |(spec, layout, distances)| {
+                        sweep_queues(spec, layout, distances, context)
+                    })?);
+                (Depths::Distances(distances), summary)
+            }
+        };
+        let encoding = compact.unwrap_or(Encoding::direct(summary.max().into()));
+        Ok(Self {
+            encoding,
+            summary,
+            sizes,
+            entries,
+        })
+    }
+
+    pub fn len(&self) -> u64 {
+        self.sizes.iter().sum()
+    }
+
+    /// Encodes the entries that start at byte `offset`, a multiple of 8, and zeros after the last.
+    pub fn encode(&self, offset: u64, out: &mut [u64]) {
+        let bits = u64::from(self.encoding.bits());
+        let first = (offset * 8 / bits).min(self.len());
+        let range = first..(first + out.len() as u64 * 64 / bits).min(self.len());
+        out.fill(0);
+        match &self.entries {
+            Depths::Planes(planes) => planes.encode(range, self.encoding, out),
+            Depths::Distances(all) => {
+                let distances = &all[range.start as usize..range.end as usize];
+                for (word, distances) in out.iter_mut().zip(distances.chunks(64 / bits as usize)) {
+                    let code = |distance: u32| match distance {
+                        UNREACHED => self.encoding.all_ones(),
+                        _ => self.encoding.code(distance),
+                    };
+                    *word = distances
+                        .iter()
+                        .rev()
+                        .fold(0, |word, &distance| {
+                            word << bits | u64::from(code(distance))
+                        })
+                        .to_le();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! What a table will take, worked out before any of it is built.
+
+use super::bitmap::block_count;
+use crate::index::{Encoding, Spec, Zones};
+use crate::puzzle::{CellSet, Piece, binomial};
+
+/// The bitmap sweep keeps a frontier for each pending distance, so it stops at this cost.
+const MAX_BITMAP_COST: u32 = 16;
+/// With fewer orders to a block, a bitmap is mostly padding and bookkeeping.
+const MIN_BLOCK_ORDERS: f64 = 100.0;
+
+const FILE_OVERHEAD: f64 = 5000.0;
+
+pub(crate) fn suits_bitmaps(spec: &Spec) -> bool {
+    let blocks = block_count(&spec.counts().collect::<Vec<_>>(), spec.halving().is_some());
+    spec.max_cost() <= MAX_BITMAP_COST
+        && spec.orders() / blocks >= MIN_BLOCK_ORDERS * f64::from(spec.max_cost())
+}
+
+/// Floating-point throughout, since tables that cannot be built are estimated too.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Forecast {
+    pub entries: f64,
+    pub disk: f64,
+    pub memory: f64,
+    /// On one core of a plain server. Fixed figures, so that every machine decides alike; they also
+    /// decide how a seed is turned into scrambles, so they must not change.
+    pub sweep_seconds: f64,
+    /// For listing the goal positions, of which a goal with many `?` has millions.
+    pub goal_seconds: f64,
+}
+
+impl Forecast {
+    pub fn of(spec: &Spec, compact: bool) -> Self {
+        let (shapes, orders) = (spec.shapes(), spec.orders());
+        let entries = shapes * orders;
+        let (cells, pieces) = (spec.graph.len() as f64, spec.piece_count() as f64);
+        let moves = 2.0 * spec.graph.link_count() as f64 * pieces * (cells - pieces)
+            / (cells * (cells - 1.0)).max(1.0);
+        let max = likely_max(spec);
+        let compact = spec.compact_encoding().filter(|_| compact);
+        let bits = f64::from(compact.unwrap_or(Encoding::direct(max as u64)).bits());
+
+        let zones = binomial(spec.graph.len(), spec.piece_count()) as f64
+            * Zones::record_bytes(&spec.graph) as f64;
+        let overhead = (2.0 * entries).min(16e6) + if spec.zoned { zones } else { 0.0 };
+        let (memory, nanoseconds) = if suits_bitmaps(spec) {
+            let blocks = block_count(&spec.counts().collect::<Vec<_>>(), spec.halving().is_some());
+            let frontiers = if spec.layering().is_some() {
+                1.0
+            } else {
+                f64::from(spec.max_cost() + 1)
+            };
+            let planes = if compact.is_some() {
+                bits
+            } else {
+                max.log2().ceil()
+            };
+            let bitmaps = shapes * (orders + 32.0 * blocks) / 8.0 * (1.0 + frontiers + planes);
+            let per_entry = if spec.max_cost() == 1 {
+                2.0
+            } else {
+                4.0 * f64::from(spec.max_cost().min(4))
+            };
+            let tables = shapes * (64.0 + 12.0 * moves) + blocks * 1000.0;
+            (
+                bitmaps + tables,
+                entries * per_entry * moves.clamp(3.0, 5.0) + shapes * moves * 300.0,
+            )
+        } else {
+            let per_move = if orders <= 65_536.0 { 8.0 } else { 60.0 };
+            (
+                entries * 16.0 + shapes * (32.0 + 60.0 * moves),
+                (entries * per_move + shapes * 40.0) * moves.max(1.0),
+            )
+        };
+        // Shapes are numbered in 32 bits, and orders are ranked for at most 16 kinds.
+        let memory = if shapes > 4e9 || spec.kinds.len() > 16 {
+            memory.max(f64::from(u32::MAX) * 1e6)
+        } else {
+            memory
+        };
+        Self {
+            entries,
+            disk: entries * bits / 8.0 * 1.002 + FILE_OVERHEAD,
+            memory: memory + overhead,
+            sweep_seconds: nanoseconds / 1e9,
+            goal_seconds: spec.goal_count() * cells * 6e-9,
+        }
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.sweep_seconds + self.goal_seconds
+    }
+
+    /// Both built in turn.
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            entries: self.entries + next.entries,
+            disk: self.disk + next.disk,
+            memory: self.memory.max(next.memory),
+            sweep_seconds: self.sweep_seconds + next.sweep_seconds,
+            goal_seconds: self.goal_seconds + next.goal_seconds,
+        }
+    }
+
+    /// Tables swept together into one file.
+    pub fn together(specs: &[Spec]) -> Self {
+        let all = specs
+            .iter()
+            .map(|spec| Self::of(spec, false))
+            .fold(Self::default(), Self::then);
+        let disk = all.disk - (FILE_OVERHEAD - 60.0) * specs.len() as f64 + FILE_OVERHEAD;
+        Self {
+            disk,
+            memory: all.memory + all.entries * 4.0,
+            ..all
+        }
+    }
+}
+
+/// A guess at the greatest distance: each piece crosses the board, with detours.
+fn likely_max(spec: &Spec) -> f64 {
+    let graph = &spec.graph;
+    let span = graph.rings(CellSet::first(1), graph.cells()).count() as f64;
+    let cost = |piece: Piece| f64::from(spec.kinds[piece.kind()].cost);
+    (spec.pieces().map(cost).sum::<f64>() * span).max(2.0)
+}

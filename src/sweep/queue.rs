@@ -1,0 +1,211 @@
+//! The sweep for thin frontiers: widely spread costs, or few orders to a shape.
+//!
+//! It is Dijkstra's algorithm with a plain queue for each kind of piece in place of a heap.
+//! Distances only grow, so each queue stays sorted, and memory does not depend on the costs.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+
+use super::shape_graph::{Edge, Jagged, edges_of};
+use super::summary::Summary;
+use crate::error::{Error, Result};
+use crate::index::{Layout, Rank, Spec, reinsert};
+use crate::puzzle::{MAX_CELLS, Piece};
+use crate::runtime::{Context, Event};
+
+pub(crate) const UNREACHED: u32 = u32::MAX;
+
+/// Tables smaller than this are done before anyone could read a report.
+const REPORT_FROM: usize = 1 << 20;
+
+/// How many entries are expanded between two visits to the queues.
+const BATCH: usize = 64;
+
+/// An entry that was given `distance`. Its order is ranked among all, even in a halved table.
+#[derive(Clone, Copy, Default)]
+struct Queued {
+    order: u64,
+    shape: u32,
+    distance: u32,
+}
+
+/// Where a move leads.
+#[derive(Clone, Copy)]
+struct Arrival {
+    order: u64,
+    kind: usize,
+    cost: u32,
+}
+
+/// Fills `distances`, one for each entry.
+pub(crate) fn sweep_queues(
+    spec: &Spec,
+    layout: &Layout,
+    distances: &mut [u32],
+    context: &Context,
+) -> Result<Summary> {
+    let (orders, cost) = (layout.orders(), |kind: usize| spec.kinds[kind].cost);
+    let Some(steps) = layout.steps() else {
+        let follow = |order: &[Piece; MAX_CELLS], edge: &Edge| {
+            let (mut next, kind) = (*order, order[usize::from(edge.from)].kind());
+            reinsert(&mut next, edge.from.into(), edge.to.into());
+            Arrival {
+                order: orders.rank(&next).0,
+                kind,
+                cost: cost(kind).into(),
+            }
+        };
+        return run(
+            spec,
+            layout,
+            distances,
+            context,
+            |edge| edge,
+            |order| orders.unrank(order),
+            follow,
+        );
+    };
+    // For each pair of places and each order, all of an arrival in one load.
+    let tables: Vec<OnceCell<Vec<[u16; 4]>>> = vec![OnceCell::new(); orders.len().pow(2)];
+    let table = |edge: Edge| {
+        let (from, to) = (usize::from(edge.from), usize::from(edge.to));
+        let arrival = |(&order, kind): (&u16, u8)| [order, kind.into(), cost(kind.into()), 0];
+        &tables[from * orders.len() + to].get_or_init(|| {
+            steps
+                .table(from, to)
+                .iter()
+                .zip(steps.kinds_at(from))
+                .map(arrival)
+                .collect()
+        })[..]
+    };
+    let follow = |&order: &usize, table: &&[[u16; 4]]| {
+        let [order, kind, cost, _] = table[order];
+        Arrival {
+            order: order.into(),
+            kind: kind.into(),
+            cost: cost.into(),
+        }
+    };
+    run(
+        spec,
+        layout,
+        distances,
+        context,
+        table,
+        |order| order as usize,
+        follow,
+    )
+}
+
+/// `follow` takes an order as `open` gives it along an edge as `prepare` gives it.
+fn run<E, O>(
+    spec: &Spec,
+    layout: &Layout,
+    distances: &mut [u32],
+    context: &Context,
+    prepare: impl Fn(Edge) -> E,
+    open: impl Fn(u64) -> O,
+    follow: impl Fn(&O, &E) -> Arrival,
+) -> Result<Summary> {
+    let shapes = layout.shapes();
+    let (per_shape, halving) = (layout.orders_per_shape(), u32::from(layout.is_halved()));
+    let entry =
+        |shape: u32, order: u64| (u64::from(shape) * per_shape + (order >> halving)) as usize;
+    let prepared = |edge: Edge| (edge.next.0, prepare(edge));
+    let edges: Jagged<(u32, E)> = shapes
+        .iter()
+        .map(|&shape| edges_of(layout, shape).map(prepared))
+        .collect();
+
+    distances.fill(UNREACHED);
+    let mut queues = vec![VecDeque::new(); spec.kinds.len().max(1)];
+    layout.each_goal(spec, context, |Rank(goal)| {
+        if std::mem::replace(&mut distances[goal as usize], 0) != 0 {
+            let placement = layout.placement(shapes[(goal / per_shape) as usize], goal % per_shape);
+            let order = layout.orders().rank(&placement.order).0;
+            queues[0].push_back(Queued {
+                order,
+                shape: (goal / per_shape) as u32,
+                distance: 0,
+            });
+        }
+    })?;
+
+    let (mut histogram, mut done) = (Vec::new(), 0);
+    let mut current = [Queued::default(); BATCH];
+    let mut improved = vec![(0, 0, 0); BATCH * layout.graph().link_count() + 1];
+    while let Some(depth) = queues
+        .iter()
+        .filter_map(|queue| Some(queue.front()?.distance))
+        .min()
+    {
+        if depth >= UNREACHED - spec.max_cost() {
+            return Err(Error::too_large(
+                "distances pass 4,294,967,294, the limit of a table; use smaller costs",
+            ));
+        }
+        // Whether an entry is stale, or a neighbour improves, cannot be predicted. So each is
+        // written to a list in any case, and the list only grows if it should.
+        let mut found = 0;
+        for queue in 0..queues.len() {
+            loop {
+                context.check()?;
+                let mut taken = 0;
+                while taken < BATCH
+                    && let Some(at) = queues[queue].pop_front_if(|next| next.distance == depth)
+                {
+                    current[taken] = at;
+                    taken += usize::from(distances[entry(at.shape, at.order)] == depth);
+                }
+                let mut count = 0;
+                for at in &current[..taken] {
+                    let opened = open(at.order);
+                    for (shape, edge) in edges.row(at.shape as usize) {
+                        let Arrival { order, kind, cost } = follow(&opened, edge);
+                        let (known, distance) =
+                            (&mut distances[entry(*shape, order)], depth + cost);
+                        improved[count] = (order, *shape, kind as u32);
+                        count += usize::from(distance < *known);
+                        *known = distance.min(*known);
+                    }
+                }
+                for &(order, shape, kind) in &improved[..count] {
+                    let distance = depth + u32::from(spec.kinds[kind as usize].cost);
+                    queues[kind as usize].push_back(Queued {
+                        order,
+                        shape,
+                        distance,
+                    });
+                }
+                found += taken as u64;
+                if taken < BATCH {
+                    break;
+                }
+            }
+        }
+        if found > 0 {
+            histogram.push((depth, found));
+            done += found;
+        }
+        if distances.len() >= REPORT_FROM {
+            context.report(Event::Sweeping {
+                depth: depth.into(),
+                done,
+                total: layout.entries(),
+            });
+        }
+    }
+    let mut summary = Summary {
+        histogram,
+        hardest: Vec::new(),
+    };
+    let max = summary.max();
+    let hardest = (0..)
+        .zip(&*distances)
+        .filter(|&(_, &distance)| distance == max);
+    summary
+        .hardest
+        .extend(hardest.map(|(entry, _)| entry).take(Summary::MAX_HARDEST));
+    Ok(summary)
+}

@@ -1,0 +1,151 @@
+//! The ways to write moves.
+
+use super::spelling::{spelled, unknown};
+use crate::error::{Result, reject};
+use crate::puzzle::{Cell, Direction, Move, PieceMap, Position, Puzzle, Route};
+
+/// A way to write moves.
+///
+/// ```
+/// use slidebase::{Notation, Puzzle};
+///
+/// let puzzle = Puzzle::built_in("3x3")?;
+/// let start = puzzle.position("123/456/_78")?;
+/// let attempt = puzzle.default_goal()?.read_moves(&start, "7 8", None)?;
+/// assert!(attempt.reaches_goal);
+/// assert_eq!(puzzle.format_moves(attempt.legal.moves(), Notation::BlankDirection), "R2");
+/// # Ok::<(), slidebase::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// The pieces that move: `5 1 4`.
+    Piece,
+    /// Each piece between the cell that it leaves and the cell that it enters: `(1,1):R:(1,3)`.
+    Cell,
+    /// The way that each tile moves, with repeats counted: `R2DLU`.
+    TileDirection,
+    /// The way that the blank moves, with repeats counted: `L2URD`.
+    BlankDirection,
+}
+
+spelled!(Notation, "notation" {
+    Piece => "piece",
+    Cell => "cell",
+    TileDirection => "tile-direction",
+    BlankDirection => "blank-direction",
+});
+
+/// The directions on a flat board. Their initials are their letters.
+pub(crate) const DIRECTIONS: [(&str, Direction); 4] = [
+    ("Up", Direction::Up),
+    ("Down", Direction::Down),
+    ("Right", Direction::Right),
+    ("Left", Direction::Left),
+];
+
+impl Notation {
+    /// Pieces where a piece's name tells the whole move, else cells.
+    pub fn default_for(position: &Position) -> Self {
+        if position.inventory().is_permutation() {
+            Self::Piece
+        } else {
+            Self::Cell
+        }
+    }
+
+    /// Refuses a notation that cannot describe the moves from `position`.
+    pub fn check(self, puzzle: &Puzzle, position: &Position) -> Result<()> {
+        let has_directions =
+            puzzle.board().flat_grid().is_some() && position.inventory().blanks() == 1;
+        match self {
+            Self::Piece if Self::default_for(position) != Self::Piece => {
+                reject!(
+                    "the piece notation needs one blank and no alike pieces; use the cell notation"
+                )
+            }
+            Self::TileDirection | Self::BlankDirection if !has_directions => {
+                reject!("directions need a flat board with one blank; use the cell notation")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Puzzle {
+    /// Writes a route by its pieces (`5 1 4`) if they all differ and there is one blank, else by
+    /// its cells (`(1,1):R:(1,3)--(3,1):G:(1,1)`).
+    pub fn format_route(&self, route: &Route) -> String {
+        let notation = if needs_cells(route.moves()) {
+            Notation::Cell
+        } else {
+            Notation::default_for(&self.home())
+        };
+        self.format_moves(route.moves(), notation)
+    }
+
+    /// Writes moves in a notation that [suits](Notation::check) them.
+    pub fn format_moves(&self, moves: &[Move], notation: Notation) -> String {
+        let name = |step: &Move| self.roster().name(step.piece());
+        let by_cells = |step: &Move| {
+            format!(
+                "{}:{}:{}",
+                self.format_cell(step.from()),
+                name(step),
+                self.format_cell(step.to())
+            )
+        };
+        match notation {
+            Notation::Piece => moves.iter().map(name).collect::<Vec<_>>().join(" "),
+            Notation::Cell => moves.iter().map(by_cells).collect::<Vec<_>>().join("--"),
+            Notation::TileDirection => self.direction_text(moves.iter().copied()),
+            Notation::BlankDirection => {
+                self.direction_text(moves.iter().map(|step| step.reversed()))
+            }
+        }
+    }
+
+    /// `(row,column)`, `(layer,row,column)` or `(cell)`, from 1.
+    pub fn format_cell(&self, cell: Cell) -> String {
+        let Some(grid) = self.board().grid() else {
+            return format!("({})", cell.index() + 1);
+        };
+        let [column, row, layer] = grid.coordinates(cell).map(|coordinate| coordinate + 1);
+        if grid.is_flat() {
+            format!("({row},{column})")
+        } else {
+            format!("({layer},{row},{column})")
+        }
+    }
+
+    fn direction_text(&self, moves: impl Iterator<Item = Move>) -> String {
+        let letter = |step: Move| {
+            let way = self.board().grid()?.direction(step.from(), step.to())?;
+            DIRECTIONS
+                .iter()
+                .find(|&&(_, known)| known == way)
+                .map(|(word, _)| &word[..1])
+        };
+        let letters: Vec<&str> = moves.map(|step| letter(step).unwrap_or("?")).collect();
+        let mut text = String::new();
+        for run in letters.chunk_by(|a, b| a == b) {
+            text += run[0];
+            if run.len() > 1 {
+                text += &run.len().to_string();
+            }
+        }
+        text
+    }
+}
+
+/// Whether the moves themselves betray a second blank or two alike pieces, as they can when a
+/// goal has other pieces than home.
+fn needs_cells(moves: &[Move]) -> bool {
+    let mut last_seen = PieceMap::filled(None);
+    moves.windows(2).any(|pair| pair[1].to() != pair[0].from())
+        || moves.iter().any(|step| {
+            last_seen[step.piece()]
+                .replace(step.to())
+                .is_some_and(|cell| cell != step.from())
+        })
+}

@@ -1,0 +1,92 @@
+//! Text as people type it, reduced to the lines that say something.
+
+use std::borrow::Cow;
+
+use crate::error::{Result, reject};
+
+/// The longest batch line, and the longest position.
+pub(crate) const MAX_LINE_BYTES: usize = 64 << 10;
+
+#[inline]
+pub(crate) fn check_length(what: &str, bytes: usize) -> Result<()> {
+    if bytes > MAX_LINE_BYTES {
+        let limit = MAX_LINE_BYTES >> 10;
+        reject!("the {what} is longer than {limit} KB, which is the limit");
+    }
+    Ok(())
+}
+
+/// Text with LF line ends, ordinary spaces and quotes, and nothing invisible.
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
+    let is_plain = |byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
+    if text.bytes().all(is_plain) {
+        return Cow::Borrowed(text);
+    }
+    let mut plain = String::with_capacity(text.len());
+    let mut previous = ' ';
+    for c in text.chars() {
+        match c {
+            '\n' if previous == '\r' => {}
+            '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => plain.push('\n'),
+            '\u{2018}'..='\u{201B}' => plain.push('\''),
+            '\u{201C}'..='\u{201F}' => plain.push('"'),
+            '→' => plain.push_str("->"),
+            _ if is_invisible(c) => {}
+            _ if c.is_whitespace() => plain.push(' '),
+            _ => plain.push(c),
+        }
+        previous = c;
+    }
+    Cow::Owned(plain)
+}
+
+/// Direction marks, zero-width characters, byte-order marks, soft hyphens and DOS's end of file.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{1A}' | '\u{AD}' | '\u{61C}' | '\u{FEFF}'
+            | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}'
+    )
+}
+
+/// A line that says something, without its comment and outer spaces.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TextLine<'a> {
+    /// From 1.
+    pub number: u64,
+    pub text: &'a str,
+}
+
+pub(crate) fn content_lines(plain_text: &str) -> impl Iterator<Item = TextLine<'_>> {
+    (1..).zip(plain_text.lines()).filter_map(|(number, line)| {
+        let text = uncommented(line);
+        (!text.is_empty()).then_some(TextLine { number, text })
+    })
+}
+
+/// The line without its comment and outer spaces; nothing if it is only packaging.
+pub(crate) fn uncommented(line: &str) -> &str {
+    const SPREADSHEET_ERRORS: [&str; 6] =
+        ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#DIV/0!"];
+    let line = line.trim();
+    match line
+        .split_once('#')
+        .map_or(line, |(text, _)| text.trim_end())
+    {
+        // Taken for a comment, the row would vanish and shift every answer below it.
+        "" if SPREADSHEET_ERRORS
+            .iter()
+            .any(|error| line.starts_with(error)) =>
+        {
+            line
+        }
+        text if is_packaging(text) => "",
+        text => text,
+    }
+}
+
+/// A Markdown fence, or a spreadsheet's empty row or `sep=,` line.
+fn is_packaging(line: &str) -> bool {
+    let cells = line.strip_prefix("sep=").unwrap_or(line);
+    line.starts_with("```") || cells.bytes().all(|byte| b",; \t".contains(&byte))
+}

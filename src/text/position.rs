@@ -1,0 +1,294 @@
+//! Positions and goals, read and written.
+
+use super::names::{find_piece, is_number, unknown_piece};
+use super::plain::{TextLine, check_length, content_lines, plain, uncommented};
+use super::rows::{Splitter, characters, words};
+use super::spelling::{same_word, suggestion, unknown};
+use crate::error::{Error, Result, reject};
+use crate::puzzle::{Board, Cost, Goal, GoalRule, Piece, Position, Puzzle, Roster};
+use crate::wording::{counted, quoted};
+
+/// Names the default goal of every puzzle.
+pub(crate) const HOME: &str = "home";
+
+/// Reads positions. It needs no [`Puzzle`], so it can serve while one is being defined.
+#[derive(Clone, Copy)]
+pub(crate) struct PositionReader<'a> {
+    pub splitter: Splitter<'a>,
+    pieces: &'a Roster,
+}
+
+impl<'a> PositionReader<'a> {
+    pub fn new(board: &'a Board, pieces: &'a Roster) -> Self {
+        let may_touch = pieces.are_single_characters();
+        let splitter = Splitter { board, may_touch };
+        Self { splitter, pieces }
+    }
+
+    pub fn of(puzzle: &'a Puzzle) -> Self {
+        Self::new(puzzle.board(), puzzle.roster())
+    }
+
+    /// A position in which `?` may stand.
+    pub fn template(self, lines: &[TextLine]) -> Result<Position> {
+        let cells = self.splitter.cells(lines)?;
+        let mut position = Position::blank(cells.len());
+        for (piece, cell) in position.pieces_mut().iter_mut().zip(cells) {
+            *piece = find_piece(self.pieces, cell.text)
+                .ok_or_else(|| unknown_piece(self.pieces, cell.text).on_line(cell.number))?;
+        }
+        Ok(position)
+    }
+
+    /// A position without `?`.
+    pub fn exact(self, lines: &[TextLine]) -> Result<Position> {
+        let position = self.template(lines)?;
+        match lines.iter().find(|line| line.text.contains('?')) {
+            Some(line) => {
+                let message = "? cannot stand here; write a piece, _ or X in every cell";
+                Err(Error::input(message).on_line(line.number))
+            }
+            None => Ok(position),
+        }
+    }
+
+    /// Whether `line` is more like cells, right or wrong, than like prose.
+    pub fn resembles_cells(self, line: &str) -> bool {
+        let is_numbered = self.pieces.names().iter().any(|name| is_number(name));
+        let is_cell =
+            |word: &str| is_numbered && is_number(word) || find_piece(self.pieces, word).is_some();
+        let is_cells =
+            |word: &&str| is_cell(word) || self.splitter.may_touch && characters(word).all(is_cell);
+        !line.contains(':') && 2 * words(line).filter(is_cells).count() > words(line).count()
+    }
+}
+
+/// The lines of a position given in plain text, which a shell may have left in quotes.
+pub(crate) fn position_lines(text: &str) -> Result<Vec<TextLine<'_>>> {
+    check_length("position", text.len())?;
+    let inner = text
+        .trim()
+        .strip_prefix('\'')
+        .and_then(|rest| rest.strip_suffix('\''));
+    Ok(content_lines(inner.filter(|inner| !inner.contains('\'')).unwrap_or(text)).collect())
+}
+
+impl Puzzle {
+    /// Reads a position: cells in reading order, or the name of a goal that has just one position.
+    ///
+    /// ```
+    /// let puzzle = slidebase::Puzzle::built_in("2x2")?;
+    /// assert_eq!(puzzle.position("1 2/3 _")?, puzzle.position("[[1, 2], [3, 0]]")?);
+    /// # Ok::<(), slidebase::Error>(())
+    /// ```
+    pub fn position(&self, text: &str) -> Result<Position> {
+        let text = plain(text);
+        match self.goal_rule(&text) {
+            Some((name, rule)) => only_position(&self.named_goal(name, rule)?),
+            None => self.read_cells(&text, PositionReader::exact),
+        }
+    }
+
+    /// Reads a goal: one of the puzzle's names, or a position in which `?` matches anything.
+    pub fn goal(&self, text: &str) -> Result<Goal> {
+        let text = plain(text);
+        match self.goal_rule(&text) {
+            Some((name, rule)) => self.named_goal(name, rule),
+            None => self.goal_of(&self.read_cells(&text, PositionReader::template)?),
+        }
+    }
+
+    /// The goal that applies where none is given.
+    pub fn default_goal(&self) -> Result<Goal> {
+        self.goal(HOME)
+    }
+
+    /// The goals that its file says are worth building.
+    pub fn goals_to_build(&self) -> Result<Vec<Goal>> {
+        let home = self.definition().every_goal.then_some(HOME);
+        let named = self.definition().built_goals.iter().map(String::as_str);
+        home.into_iter()
+            .chain(named)
+            .map(|name| self.goal(name))
+            .collect()
+    }
+
+    /// Writes a position so that [`Self::position`] reads it back: `6 7/2 3/5 _/1 4`, `RR_/BB_/GGX`.
+    pub fn format_position(&self, position: &Position) -> String {
+        let pieces = self.roster();
+        // A `>` that touched a `-` would read as an arrow.
+        let is_letter = |name: &String| !is_number(name) && name != ">";
+        let spaced = !(pieces.are_single_characters() && pieces.names().iter().all(is_letter));
+        let mut text = String::with_capacity(3 * position.len());
+        for row in position.pieces().chunks(self.board().row_length()) {
+            for (column, &piece) in row.iter().enumerate() {
+                if spaced && column > 0 {
+                    text.push(' ');
+                }
+                text += pieces.name(piece);
+            }
+            text.push('/');
+        }
+        text.pop();
+        text
+    }
+
+    /// The goal of reaching `position`.
+    pub fn goal_of(&self, position: &Position) -> Result<Goal> {
+        let cells = self.board().len();
+        if position.len() != cells {
+            reject!(
+                "expected {}, found {}",
+                counted(cells, "cell"),
+                position.len()
+            );
+        }
+        if position
+            .pieces()
+            .iter()
+            .any(|&piece| piece.is_piece() && self.piece_cost(piece) == Cost::ZERO)
+        {
+            reject!("the position has pieces of another puzzle");
+        }
+        Goal::new(self, &self.format_position(position), vec![*position])
+    }
+
+    /// The named goal that `text` asks for, under the puzzle's own spelling.
+    pub(crate) fn goal_rule(&self, text: &str) -> Option<&(String, GoalRule)> {
+        if text.trim().contains('\n') {
+            return None;
+        }
+        let (name, goals) = (uncommented(text), &self.definition().goals);
+        let named = goals.iter().find(|(known, _)| same_word(known, name));
+        named.or_else(|| goals.first().filter(|_| same_word(name, HOME)))
+    }
+
+    fn named_goal(&self, name: &str, rule: &GoalRule) -> Result<Goal> {
+        Goal::from_rule(self, name, rule)
+            .map_err(|error| error.at(format!("goal {}", quoted(name))))
+    }
+
+    /// Reads plain text that names no goal, though it may have been meant to.
+    pub(crate) fn read_cells<'a>(
+        &'a self,
+        text: &str,
+        read: fn(PositionReader<'a>, &[TextLine]) -> Result<Position>,
+    ) -> Result<Position> {
+        let (reader, lines) = (PositionReader::of(self), position_lines(text)?);
+        read(reader, &lines).map_err(|misread| {
+            let goals = self.goal_names();
+            let is_name = |word: &str| {
+                word.starts_with(char::is_alphabetic)
+                    && word.chars().all(|c| c.is_alphanumeric() || c == '-')
+                    && !characters(word).any(|c| find_piece(self.roster(), c) == Some(Piece::BLANK))
+                    && !reader.resembles_cells(word)
+            };
+            match lines[..] {
+                [TextLine { text, .. }]
+                    if is_name(text) || suggestion(text, goals.clone()).is_some() =>
+                {
+                    unknown("goal", text, goals)
+                }
+                _ => misread,
+            }
+        })
+    }
+}
+
+/// The position that a goal's name stands for.
+pub(crate) fn only_position(goal: &Goal) -> Result<Position> {
+    match goal.only_position() {
+        Some(position) => Ok(position),
+        None => reject!(
+            "the goal {} is a set of positions; write out the one that you mean",
+            quoted(goal.name())
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(puzzle: &str, text: &str) -> Result<String> {
+        let puzzle = Puzzle::built_in(puzzle)?;
+        Ok(puzzle.format_position(&puzzle.position(text)?))
+    }
+
+    #[test]
+    fn every_way_to_write_a_board_reads_alike() {
+        for text in [
+            "0 1 3/4 2 5/7 8 6",
+            "_,1,3,\r\n4;2;5\n\n7\t8\t6 # note",
+            "013425786",
+            "013\n425\n786",
+            "013 425 786",
+            "00 01 03 04 02 05 07 08 06",
+            "[[0, 1, 3], [4, 2, 5], [7, 8, 6]]",
+            "[['_', '1', '3'], [\"4\", 2, 5], (7, 8, 6)]",
+            "'0 1 3/4 2 5/7 8 6'",
+            "# title\n03\n0 1 3\n4 2 5\n7 8 6\n",
+            "3 3\n0 1 3 4 2 5 7 8 6",
+            "\u{200F}0\u{A0}1 3/4 2 5/7 8 6/",
+        ] {
+            assert_eq!(read("3x3", text).unwrap(), "_ 1 3/4 2 5/7 8 6", "{text}");
+        }
+    }
+
+    #[test]
+    fn names_layers_and_letters_read() {
+        for (puzzle, text, position) in [
+            ("minus-cube", "MIRROR", "_ 7/4 3/5 6/1 2"),
+            ("minus-cube", "6723/5014", "6 7/2 3/5 _/1 4"),
+            ("marbles", "r,r,0\nb b _\nggx", "RR_/BB_/GGX"),
+            ("2x2", "2 2\n1 2\n3 0", "1 2/3 _"),
+            ("2x2", "home", "1 2/3 _"),
+        ] {
+            assert_eq!(read(puzzle, text).unwrap(), position);
+        }
+    }
+
+    #[test]
+    fn mistakes_say_what_was_expected() {
+        for (puzzle, text, message) in [
+            (
+                "marbles",
+                "RR_/B,B,_,G/GX",
+                r#"expected 3 cells, found 4 ("B,B,_,G")"#,
+            ),
+            ("marbles", "RR_/BB_", "expected 3 rows, found 2"),
+            (
+                "marbles",
+                "RY_/BB_/GG_",
+                r#"unknown piece "Y"; the pieces are B, G, R"#,
+            ),
+            ("marbles", "R?_/BB_/GG_", "? cannot stand here"),
+            ("3x3", "2 3 4 5 6 7 8 10", "expected 9 cells, found 8"),
+            ("3x3", "4\n1 2 3\n4 5 6\n7 8 0", "which is 3x3"),
+            ("3x3", "1 2\n4 5 6\n7 8 0", "expected 3 cells, found 2"),
+            ("3x3", "", "expected 9 cells, found 0"),
+            ("minus-cube", "diagonals", "a set of positions"),
+            ("minus-cube", "miror", r#"did you mean "mirror""#),
+            (
+                "minus-cube",
+                "other",
+                "the goals are home, mirror, diagonals",
+            ),
+        ] {
+            let error = read(puzzle, text).unwrap_err().to_string();
+            assert!(error.contains(message), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn goals_get_canonical_names() {
+        for (puzzle, text, name, templates) in [
+            ("minus-cube", "Diagonals", "diagonals", 384),
+            ("3x3", "home", "blank-last", 1),
+            ("marbles", "rr?,???,???", "RR?/???/???", 1),
+        ] {
+            let goal = Puzzle::built_in(puzzle).unwrap().goal(text).unwrap();
+            assert_eq!((goal.name(), goal.templates().len()), (name, templates));
+        }
+    }
+}

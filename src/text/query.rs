@@ -1,0 +1,192 @@
+//! One question: `START`, or `START -> GOAL`.
+
+use rustc_hash::FxHashMap;
+
+use super::encoding::check_encoding;
+use super::plain::{MAX_LINE_BYTES, check_length, content_lines, plain};
+use super::position::{PositionReader, only_position};
+use super::quick::QuickReader;
+use crate::error::{Result, reject};
+use crate::puzzle::{Goal, Piece, Position, Puzzle};
+
+/// Past this many, goals with `?` are not remembered, so that memory stays constant.
+const MAX_REMEMBERED: usize = 256;
+
+/// A start, perhaps with a goal of its own: one question for a [`Batch`](crate::Batch).
+#[derive(Clone, Debug)]
+pub struct Query {
+    start: Position,
+    pub(crate) goal: QueryGoal,
+}
+
+impl Query {
+    /// From `start` to whichever goal applies.
+    pub fn new(start: Position) -> Self {
+        Self {
+            start,
+            goal: QueryGoal::Default,
+        }
+    }
+
+    /// From `start` to the one position `end`. Far quicker to make than a [`Goal`].
+    pub fn between(start: Position, end: Position) -> Self {
+        Self {
+            start,
+            goal: QueryGoal::Exact(end),
+        }
+    }
+
+    /// From `start` to `goal`.
+    pub fn towards(start: Position, goal: Goal) -> Self {
+        Self {
+            start,
+            goal: QueryGoal::Other(goal),
+        }
+    }
+
+    /// Where it starts.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// Its own goal, else `default`. Fails unless the start has that goal's pieces.
+    pub fn goal_or(&self, default: &Goal) -> Result<Goal> {
+        let goal = match &self.goal {
+            QueryGoal::Default => default.clone(),
+            QueryGoal::Exact(position) => default.puzzle().goal_of(position)?,
+            QueryGoal::Other(goal) => goal.clone(),
+        };
+        goal.check(&self.start).map(|()| goal)
+    }
+}
+
+impl Puzzle {
+    /// Reads `START`, or `START -> GOAL`.
+    pub fn query(&self, text: &str) -> Result<Query> {
+        QueryParser::new(self).parse_tolerantly(text.as_bytes())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum QueryGoal {
+    /// None was written.
+    Default,
+    /// A position without `?`.
+    Exact(Position),
+    /// A name, or a position with `?`.
+    Other(Goal),
+}
+
+pub(crate) struct QueryParser {
+    puzzle: Puzzle,
+    /// By text. Failures too, since a sum can take long to refuse.
+    goals: FxHashMap<Box<[u8]>, Result<Goal>>,
+}
+
+impl QueryParser {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        Self {
+            puzzle: puzzle.clone(),
+
+            goals: FxHashMap::default(),
+        }
+    }
+
+    #[inline]
+    pub fn parse(&mut self, text: &[u8], quick: &QuickReader) -> Result<Query> {
+        match self.parse_tidy(text, quick) {
+            Some(query) if text.len() <= MAX_LINE_BYTES => Ok(query),
+            _ => self.parse_tolerantly(text),
+        }
+    }
+
+    #[inline]
+    fn parse_tidy(&self, text: &[u8], quick: &QuickReader) -> Option<Query> {
+        let Some(tip) = memchr::memchr(b'>', text) else {
+            return quick.read(text).map(Query::new);
+        };
+        let start = quick.read(text[..tip].strip_suffix(b"-")?)?;
+        let goal = text[tip + 1..].trim_ascii();
+        let goal = match quick.read(goal) {
+            Some(position) => QueryGoal::Exact(position),
+            None => QueryGoal::Other(self.goals.get(goal)?.clone().ok()?),
+        };
+        Some(Query { start, goal })
+    }
+
+    #[cold]
+    fn parse_tolerantly(&mut self, text: &[u8]) -> Result<Query> {
+        check_length("line", text.len())?;
+        let text = String::from_utf8_lossy(text);
+        let text = content_lines(&plain(&text))
+            .map(|line| line.text)
+            .collect::<Vec<_>>()
+            .join("\n");
+        check_encoding(&text)?;
+        let mut sides = text.split("->").map(str::trim);
+        let (start, goal) = match (sides.next(), sides.next(), sides.next()) {
+            (Some(start), goal, None) if goal != Some("") => (start, goal),
+            _ => reject!("expected START or START -> GOAL, with one goal after one arrow"),
+        };
+        let start = match self.named_goal(start) {
+            Some(goal) => only_position(&goal?)?,
+            None => self.puzzle.read_cells(start, PositionReader::exact)?,
+        };
+        let goal = match goal {
+            Some(goal) => self.goal(goal).map_err(|error| error.at("after ->"))?,
+            None => QueryGoal::Default,
+        };
+        Ok(Query { start, goal })
+    }
+
+    fn goal(&mut self, text: &str) -> Result<QueryGoal> {
+        if let Some(goal) = self.named_goal(text) {
+            return goal.map(QueryGoal::Other);
+        }
+        let template = self.puzzle.read_cells(text, PositionReader::template)?;
+        if template.cells_of(Piece::ANY).is_empty() {
+            return Ok(QueryGoal::Exact(template));
+        }
+        let goal = self.puzzle.goal_of(&template);
+        if self.goals.len() < MAX_REMEMBERED {
+            self.goals.insert(text.as_bytes().into(), goal.clone());
+        }
+        goal.map(QueryGoal::Other)
+    }
+
+    fn named_goal(&mut self, text: &str) -> Option<Result<Goal>> {
+        let (name, _) = self.puzzle.goal_rule(text)?;
+        let remembered = self.goals.entry(name.as_bytes().into());
+        Some(remembered.or_insert_with(|| self.puzzle.goal(name)).clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn goals_are_sorted_into_their_kinds() {
+        let cube = Puzzle::built_in("minus-cube").unwrap();
+
+        for (text, answer) in [
+            ("home # -> mirror", "default"),
+            ("6723501 4 -> 1", "expected 8 cells"),
+            ("67235014->07435612", "exact _ 7/4 3/5 6/1 2"),
+            ("67235014 → Mirror", "other mirror"),
+            ("67235014 -> mirror", "other mirror"),
+            ("home -> 1???????", "other 1 ?/? ?/? ?/? ?"),
+            ("home -> miror", "after ->: unknown goal"),
+            ("home ->", "expected START or"),
+            ("home -> home -> home", "expected START or"),
+        ] {
+            let found = match cube.query(text).map(|query| query.goal) {
+                Ok(QueryGoal::Default) => "default".into(),
+                Ok(QueryGoal::Exact(goal)) => format!("exact {}", cube.format_position(&goal)),
+                Ok(QueryGoal::Other(goal)) => format!("other {}", goal.name()),
+                Err(error) => error.to_string(),
+            };
+            assert!(found.starts_with(answer), "{text}: {found}");
+        }
+    }
+}
