@@ -1,6 +1,11 @@
 //! Puzzles as a capable user of the `pathfinding` crate would write them.
 
 use std::collections::BTreeSet;
+use std::hint::black_box;
+
+use pathfinding::prelude::{bfs, bfs_reach, dijkstra_all};
+
+use crate::report::timed;
 
 pub const BLANK: u8 = b'_';
 
@@ -54,7 +59,7 @@ impl<const N: usize> Rules<N> {
                     .filter(|&next| goal[next] != b'X')
             };
             for (cell, part) in table[usize::from(piece)].iter_mut().enumerate() {
-                let steps = pathfinding::prelude::bfs(&cell, around, |&cell| goal[cell] == piece)
+                let steps = bfs(&cell, around, |&cell| goal[cell] == piece)
                     .map_or(0, |path| path.len() - 1);
                 *part = steps as u32 * self.costs[usize::from(piece)];
             }
@@ -69,7 +74,7 @@ impl<const N: usize> Rules<N> {
     }
 }
 
-pub fn cube() -> Rules<8> {
+fn cube() -> Rules<8> {
     Rules::new(|cell| vec![cell ^ 1, cell ^ 2, cell ^ 4])
 }
 
@@ -87,7 +92,35 @@ pub fn marbles() -> Rules<9> {
     rules
 }
 
-pub fn arrangements<const N: usize>(items: [u8; N]) -> BTreeSet<[u8; N]> {
+/// How long `dijkstra_all` takes to find the distances that a plain `build` stores.
+pub fn dijkstra_seconds() -> f64 {
+    let cube = cube();
+    let marbles = marbles();
+    let goals = marble_goals();
+    assert_eq!(goals.len(), 896);
+    let value = |piece: u8| if piece == BLANK { 8 } else { piece - b'0' };
+    let diagonals: Vec<_> = arrangements(*b"1234567_")
+        .into_iter()
+        .filter(|board| (0..4).all(|cell| value(board[cell]) + value(board[7 - cell]) == 9))
+        .map(|board| (board, 0))
+        .collect();
+    // An extra source, one free move from every goal, stands for the goal set.
+    const SOURCE: [u8; 8] = [0; 8];
+    let from_set = |board: &[u8; 8]| match *board {
+        SOURCE => diagonals.clone(),
+        _ => cube.successors(board),
+    };
+    let (seconds, ()) = timed(|| {
+        black_box(dijkstra_all(b"67235_14", |board| cube.successors(board)));
+        black_box(dijkstra_all(&SOURCE, from_set));
+        for goal in &goals {
+            black_box(dijkstra_all(goal, |board| marbles.successors(board)));
+        }
+    });
+    seconds
+}
+
+fn arrangements<const N: usize>(items: [u8; N]) -> BTreeSet<[u8; N]> {
     let swaps = |board: &[u8; N]| {
         let swapped = |cell: usize| {
             let mut next = *board;
@@ -96,11 +129,11 @@ pub fn arrangements<const N: usize>(items: [u8; N]) -> BTreeSet<[u8; N]> {
         };
         (1..N).map(swapped).collect::<Vec<_>>()
     };
-    pathfinding::prelude::bfs_reach(items, swaps).collect()
+    bfs_reach(items, swaps).collect()
 }
 
 /// One goal from each of the 896 classes.
-pub fn marble_goals() -> BTreeSet<[u8; 9]> {
+fn marble_goals() -> BTreeSet<[u8; 9]> {
     let image = |goal: &[u8; 9], symmetry: usize| {
         std::array::from_fn(|cell| {
             let (row, column) = if symmetry & 1 == 0 {

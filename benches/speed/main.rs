@@ -1,0 +1,83 @@
+//! Times slidebase beside an earlier commit and a few peers. See `docs/benchmarks.md`.
+
+mod bench;
+mod commit;
+mod instances;
+mod patterns;
+mod peer;
+mod queries;
+mod report;
+mod searches;
+mod seeded;
+mod side;
+mod tables;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::{Parser, ValueEnum};
+
+use bench::Bench;
+use instances::Instances;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Section {
+    /// The two built-in puzzles: building, single queries and batches
+    Queries,
+    /// The five algorithms, beside the pathfinding crate
+    Searches,
+    /// Complete tables
+    Tables,
+    /// Pattern databases for 4x4
+    Fifteen,
+    /// Pattern databases with unequal costs
+    Weighted,
+    /// Pattern databases for 5x5
+    TwentyFour,
+    /// Ten 5x5 positions, one at a time
+    Ten,
+    /// The compact 2x7 table: 17 GB of memory, and 5.5 GB of disk for each binary
+    Huge,
+}
+
+#[derive(Parser)]
+struct Options {
+    #[arg(default_values = ["queries", "searches", "tables", "fifteen"])]
+    sections: Vec<Section>,
+    /// A commit of this repository to compare with
+    #[arg(long, value_name = "REV")]
+    against: Option<String>,
+    /// Published positions and answers, in place of seeded positions
+    #[arg(long, value_name = "FOLDER")]
+    instances: Option<PathBuf>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() {
+    let options = Options::parse();
+    let against = options.against.as_deref();
+    let instances = Instances(options.instances);
+    let bench = Bench::new(against.map(commit::release_binary));
+    for section in options.sections {
+        let started = Instant::now();
+        println!("\n## {section:?}\n");
+        report::heading(&match (section, against) {
+            (Section::Searches, _) => searches::COLUMNS.to_vec(),
+            (_, Some(against)) => vec!["work", "ours", against, "ratio"],
+            (_, None) => vec!["work", "ours"],
+        });
+        match section {
+            Section::Queries => queries::run(&bench),
+            Section::Searches => searches::run(),
+            Section::Tables => tables::run(&bench, &instances),
+            Section::Fifteen => patterns::fifteen(&bench, &instances),
+            Section::Weighted => patterns::weighted(&bench, &instances),
+            Section::TwentyFour => patterns::twenty_four(&bench, &instances),
+            Section::Ten => patterns::ten(&bench, &instances),
+            Section::Huge => tables::huge(&bench, &instances),
+        }
+        eprintln!("\n{section:?} took {} s", started.elapsed().as_secs());
+    }
+}

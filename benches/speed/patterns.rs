@@ -1,0 +1,87 @@
+//! Pattern databases, and IDA* with them.
+
+use crate::bench::Job::{Build, ColdQuery, FirstQuery, Query};
+use crate::bench::{Bench, Runs};
+use crate::instances::{Instances, Set, case};
+use crate::report;
+
+pub fn fifteen(bench: &Bench, instances: &Instances) {
+    let hundred = instances.hundred_4x4();
+    let first = hundred.text.lines().next().unwrap();
+    let [unbuilt] = bench.race(5, [FirstQuery(&distance("4x4", &[first], "2"))]);
+    report::seconds("the first 4x4 query, two threads", &unbuilt.wall());
+
+    let [build] = bench.race(3, [Build(&["4x4", "--threads", "1"])]);
+    report::seconds("`build 4x4`, CPU time", &build.cpu());
+    bench.report_space(&build);
+    solve_on_one_and_two_threads(bench, "4x4", &hundred, 15);
+    solve_on_one_and_two_threads(bench, "4x4", &Set::seeded_4x4(1000), 3);
+
+    // Last, since the kernel caches files that it has read differently from those just written.
+    let file = bench.write("positions.txt", &hundred.text);
+    let [cold] = bench.race(3, [ColdQuery(&distance("4x4", &["--file", &file], "1"))]);
+    check(&hundred, &cold);
+    report::seconds(&format!("{}, from cold files", hundred.name), &cold.wall());
+}
+
+pub fn weighted(bench: &Bench, instances: &Instances) {
+    let heavy = case("puzzles/heavy-15.toml");
+    let [build] = bench.race(1, [Build(&[&heavy, "--threads", "2"])]);
+    report::seconds("`build` for heavy-15, two threads", &build.wall());
+    bench.report_space(&build);
+    let set = instances.hundred_heavy();
+    let file = bench.write("positions.txt", &set.text);
+    let args = ["distance", &heavy, "--file", &file, "--threads", "1"];
+    let [runs] = bench.race(3, [Query(&args)]);
+    check(&set, &runs);
+    report::seconds(&format!("{} on heavy-15, CPU time", set.name), &runs.cpu());
+
+    let marbles = case("puzzles/marbles-5x5.toml");
+    let pair = "GYYY_/_G__B/BRGB_/_GY__/R_RRB -> GYYYY/G___B/G___B/G___B/RRRRB";
+    let args = ["distance", &marbles, pair, "--threads", "2"];
+    let [runs] = bench.race(9, [FirstQuery(&args)]);
+    assert_eq!(runs.costs(), [59]);
+    report::seconds("the first marbles-5x5 query, two threads", &runs.wall());
+}
+
+pub fn twenty_four(bench: &Bench, instances: &Instances) {
+    let set = instances.few_5x5();
+    let [build] = bench.race(1, [Build(&["5x5", "--threads", "2"])]);
+    report::seconds("`build 5x5`, two threads", &build.wall());
+    bench.report_space(&build);
+    solve_on_one_and_two_threads(bench, "5x5", &set, 3);
+}
+
+pub fn ten(bench: &Bench, instances: &Instances) {
+    let sets = instances.ten_5x5();
+    for side in &bench.sides {
+        side.slidebase(&["build", "5x5"]);
+    }
+    for set in sets {
+        let [runs] = bench.race(1, [Query(&distance("5x5", &[set.text.trim()], "2"))]);
+        check(&set, &runs);
+        let what = format!("{}, {} moves, two threads", set.name, runs.costs()[0]);
+        report::seconds(&what, &runs.wall());
+    }
+}
+
+fn solve_on_one_and_two_threads(bench: &Bench, puzzle: &str, set: &Set, rounds: usize) {
+    let file = bench.write("positions.txt", &set.text);
+    let args = |threads| distance(puzzle, &["--file", &file], threads);
+    let [one, two] = bench.race(rounds, [Query(&args("1")), Query(&args("2"))]);
+    check(set, &one);
+    assert_eq!(one.costs(), two.costs(), "one thread and two disagree");
+    report::seconds(&format!("{}, CPU time", set.name), &one.cpu());
+    report::seconds("the same, two threads", &two.wall());
+}
+
+fn distance<'a>(puzzle: &'a str, input: &[&'a str], threads: &'a str) -> Vec<&'a str> {
+    let options = ["--goal", "blank-first", "--threads", threads];
+    [&["distance", puzzle], input, &options].concat()
+}
+
+fn check(set: &Set, runs: &Runs) {
+    if let Some(published) = &set.costs {
+        assert_eq!(&runs.costs(), published, "{}", set.name);
+    }
+}
