@@ -179,20 +179,31 @@ impl Error {
     }
 
     pub(crate) fn io(action: &'static str, path: &Path, cause: io::Error) -> Self {
-        let (path, source) = (path.to_owned(), Arc::new(cause));
-        Self::new(
-            ErrorKind::Io,
-            Problem::Io {
-                action,
-                path,
-                source,
-            },
-        )
+        let problem = Problem::Io {
+            action,
+            path: path.to_owned(),
+            source: Arc::new(cause),
+        };
+        Self::new(ErrorKind::Io, problem)
     }
 
     pub(crate) fn counted_as(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self
+    }
+
+    pub(crate) fn does_not_fit(work: String, on_disk: bool, needed: f64, available: u64) -> Self {
+        let problem = Problem::DoesNotFit {
+            work,
+            on_disk,
+            needed,
+            available,
+        };
+        Self::new(ErrorKind::TooLarge, problem)
+    }
+
+    pub(crate) fn stopped(kind: ErrorKind, lower_bound: u64) -> Self {
+        Self::new(kind, Problem::Stopped { lower_bound })
     }
 
     /// Records the line, which shows once [`Self::in_file`] names the text.
@@ -257,13 +268,11 @@ impl Display for Error {
                 available,
             } => {
                 let (needed, available) = (size(*needed), size(*available as f64));
-                match on_disk {
-                    true => write!(f, "{work} needs {needed} of disk, but {available} is free"),
-                    false => write!(
-                        f,
-                        "{work} needs {needed} of memory, but the limit is {available}"
-                    ),
-                }
+                let (what, bound) = match on_disk {
+                    true => ("disk", format!("{available} is free")),
+                    false => ("memory", format!("the limit is {available}")),
+                };
+                write!(f, "{work} needs {needed} of {what}, but {bound}")
             }
             Problem::SearchOutOfMemory { limit, lower_bound } => write!(
                 f,

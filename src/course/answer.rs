@@ -26,11 +26,8 @@ impl Exercise {
         if self.with_open {
             meter.watcher = Some(&mut show);
         }
-        let engine = Engine::new(Sources::new(
-            store,
-            &self.goal,
-            Method::new(algorithm, heuristic),
-        ));
+        let method = Method::new(algorithm, heuristic);
+        let engine = Engine::new(Sources::new(store, &self.goal, method));
         let route = match self.goal.admits(start) {
             true => engine.search(start, &mut meter).route(algorithm)?,
             false => None,
@@ -40,20 +37,15 @@ impl Exercise {
             let everywhere = Space::new(&marbles.goal_of(start)?).without_goal();
             bfs(&everywhere, *start, &mut meter)?;
         }
-        let (path, cost) = match route {
-            Some(route) => (
-                marbles.format_moves(route.moves(), Notation::Cell),
-                route.cost().to_string(),
-            ),
-            None => ("no path".into(), "inf".into()),
+        let mut text = match &route {
+            Some(route) => marbles.format_moves(route.moves(), Notation::Cell),
+            None => "no path".into(),
         };
-        let time = self
-            .with_time
-            .then(|| format!("\n{:.3} seconds", meter.elapsed().as_secs_f64()));
-        Ok(format!(
-            "{path}\nNum: {}\nCost: {cost}{}",
-            meter.generated,
-            time.unwrap_or_default()
-        ))
+        let cost = route.map_or("inf".into(), |route| route.cost().to_string());
+        text += &format!("\nNum: {}\nCost: {cost}", meter.generated);
+        if self.with_time {
+            text += &format!("\n{:.3} seconds", meter.elapsed().as_secs_f64());
+        }
+        Ok(text)
     }
 }

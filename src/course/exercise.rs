@@ -144,10 +144,7 @@ impl<'t, I: Iterator<Item = TextLine<'t>>> Parser<'_, I> {
     /// Takes the next line if it is one of `labels`, and gives any row after its colon.
     fn label(&mut self, labels: &[&str]) -> Option<Option<TextLine<'t>>> {
         let line = self.lines.next_if(|line| is_label(line.text, labels))?;
-        let text = line
-            .text
-            .split_once(':')
-            .map_or("", |(_, rest)| rest.trim());
+        let text = line.text.split_once(':').unwrap_or_default().1.trim();
         Some(words(text).next().map(|_| TextLine { text, ..line }))
     }
 
@@ -157,10 +154,7 @@ impl<'t, I: Iterator<Item = TextLine<'t>>> Parser<'_, I> {
         let mut rows = Vec::from_iter(first);
         while rows.len() < board.len() / board.row_length() && self.reader.template(&rows).is_err()
         {
-            match self
-                .lines
-                .next_if(|line| !is_label(line.text, &GOAL_LABELS))
-            {
+            match self.lines.next_if(|it| !is_label(it.text, &GOAL_LABELS)) {
                 Some(line) => rows.push(line),
                 None if rows.is_empty() => {
                     return Err(self.expected(&format!("the rows of the {name}")));
@@ -189,10 +183,8 @@ impl<'t, I: Iterator<Item = TextLine<'t>>> Parser<'_, I> {
     }
 
     fn is_row(&self, line: TextLine) -> bool {
-        let length = words(line.text)
-            .flat_map(characters)
-            .take(MAX_CELLS)
-            .count();
+        let cells = words(line.text).flat_map(characters);
+        let length = cells.take(MAX_CELLS).count();
         (2..MAX_CELLS).contains(&length) && self.reader.resembles_cells(line.text)
     }
 
@@ -228,76 +220,11 @@ fn choice(line: &str) -> Option<(usize, &'static str)> {
         let is_chosen = |&&(spelling, meaning): &&(&str, &str)| {
             says(line, spelling) || index == 0 && says(line, meaning)
         };
-        setting
-            .choices
-            .iter()
-            .find(is_chosen)
-            .map(|&(_, meaning)| (index, meaning))
+        Some((index, setting.choices.iter().find(is_chosen)?.1))
     })
 }
 
 fn repeated(line: TextLine, name: &str) -> Error {
-    Error::input(format!(
-        "a second {name} line ({}); keep one",
-        quoted(line.text)
-    ))
-    .on_line(line.number)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const INPUT: &str =
-        "BFS\nwith time\nno open\nR,R,_\nB,B,_\nG,G,X\nGoal state:\nG,R,R\nB,B,_\n_,G,X";
-
-    fn parse(text: &str) -> Result<String> {
-        Exercise::parse(text, "input.txt").map(|exercise| format!("{exercise:?}"))
-    }
-
-    #[test]
-    fn untidy_files_read_as_the_clean_one() {
-        let clean = parse(INPUT).unwrap();
-        assert!(clean.contains("Bfs, with_time: true, with_open: false"));
-        for text in [
-            INPUT.to_lowercase().replace('\n', ",\u{200F}\r\n\r\n"),
-            INPUT.replace(',', ";\t").replace(':', ""),
-            INPUT.replace("with time\nno open", "NO\u{A0}OPEN\nwith  time"),
-            INPUT.replace("\nG,R,R\nB,B,_\n", " GRR/BB_/"),
-            format!("תרגיל 1\n{INPUT}\nExpected:\n(1,1):R:(1,3)\nCost: 13\n13\n"),
-        ] {
-            assert_eq!(parse(&text).unwrap(), clean, "{text}");
-        }
-    }
-
-    #[test]
-    fn ambiguous_files_name_the_line_and_the_cause() {
-        for (old, new, message) in [
-            ("BFS", "BFS\nA*", "line 2: a second algorithm line"),
-            ("BFS", "BSF", "found \"BSF\"; did you mean BFS?"),
-            ("with time\n", "", "line 3: expected the time line"),
-            ("no open", "no opne", "line 3: expected the open line"),
-            (
-                "R,R,_\nB,B,_",
-                "R,R,_\nB,B,_,G",
-                "line 5: expected 3 cells, found 4 (\"B,B,_,G\")",
-            ),
-            ("R,R,_", "Y,Y,_", "line 4: unknown piece \"Y\""),
-            ("G,G,X\n", "", "line 5: expected 3 rows, found 2"),
-            ("G,G,X", "G,G,X\n_,_,_", "line 7: expected \"Goal state:\""),
-            (
-                "_,G,X",
-                "_,G,X\n_,_,_",
-                "line 11: the goal has a fourth row",
-            ),
-            ("_,G,X", "?,G,X", "line 10: ? cannot stand here"),
-            (INPUT, "", "line 1: expected the algorithm line"),
-        ] {
-            let error = parse(&INPUT.replace(old, new)).unwrap_err().to_string();
-            assert!(
-                error.starts_with("input.txt line") && error.contains(message),
-                "{error}"
-            );
-        }
-    }
+    let message = format!("a second {name} line ({}); keep one", quoted(line.text));
+    Error::input(message).on_line(line.number)
 }

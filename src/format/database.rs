@@ -1,6 +1,6 @@
 //! A database over any bytes, whose blocks are checked as they are first read.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,7 +26,8 @@ use crate::runtime::{Context, prefetch};
 /// assert_eq!(Table::new(&database, &goal)?.distance(&cube.home())?, Some(Cost::new(18)));
 /// # Ok::<(), slidebase::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Database({:?})", self.path())]
 pub struct Database(Arc<Opened>);
 
 struct Opened {
@@ -40,6 +41,7 @@ struct Opened {
 }
 
 /// Where a database came from, and the goal that it was opened for.
+#[derive(derive_more::Constructor)]
 pub(crate) struct Origin {
     pub path: PathBuf,
     pub goal: Option<String>,
@@ -61,13 +63,7 @@ impl Database {
     pub fn from_bytes(
         bytes: impl AsRef<[u8]> + Send + Sync + RefUnwindSafe + 'static,
     ) -> Result<Self> {
-        Self::new(
-            bytes,
-            Origin {
-                path: "(memory)".into(),
-                goal: None,
-            },
-        )
+        Self::new(bytes, Origin::new("(memory)".into(), None))
     }
 
     pub(crate) fn new(
@@ -78,10 +74,8 @@ impl Database {
             Flaw::Damage(reason) => origin.damaged(reason),
             Flaw::Newer(version) => {
                 let path = origin.path.clone();
-                Error::new(
-                    ErrorKind::NewerFormat,
-                    Problem::NewerFormat { path, version },
-                )
+                let problem = Problem::NewerFormat { path, version };
+                Error::new(ErrorKind::NewerFormat, problem)
             }
         })?;
         Ok(Self(Arc::new(Opened {
@@ -112,20 +106,13 @@ impl Database {
 
     /// What it is.
     pub fn description(&self) -> Description {
-        let Header {
-            role,
-            encoding,
-            puzzle,
-            goal,
-            pieces,
-            ..
-        } = self.header().clone();
+        let header = self.header().clone();
         Description {
-            role,
-            puzzle,
-            goal,
-            pieces,
-            is_compact: encoding.is_compact(),
+            role: header.role,
+            puzzle: header.puzzle,
+            goal: header.goal,
+            pieces: header.pieces,
+            is_compact: header.encoding.is_compact(),
         }
     }
 
@@ -184,21 +171,13 @@ impl Database {
         let (file, extents) = (self.as_bytes(), self.0.extents);
         let bytes = &file[extents.body + block * BLOCK..];
         let bytes = &bytes[..bytes.len().min(BLOCK)];
-        (0..BLOCK)
-            .step_by(64)
-            .for_each(|line| prefetch(bytes, line));
+        (0..BLOCK).step_by(64).for_each(|at| prefetch(bytes, at));
         let stored = &file[extents.checksums + 8 * block..][..8];
         if block_checksum(self.header().fingerprint, block, bytes) != stored {
             return Err(self.damaged(format_args!("block {block} fails its checksum")));
         }
         self.0.checked[block / 64].fetch_or(1 << (block % 64), Relaxed);
         Ok(())
-    }
-}
-
-impl fmt::Debug for Database {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Database").field(&self.path()).finish()
     }
 }
 
@@ -227,18 +206,15 @@ impl Codes<'_> {
 
     #[inline(always)]
     pub fn prefetch(&self, Rank(entry): Rank) {
-        prefetch(
-            self.body,
-            ((self.first_bit + entry * self.bits) / 8) as usize,
-        );
+        let bit = self.first_bit + entry * self.bits;
+        prefetch(self.body, (bit / 8) as usize);
     }
 
     #[inline(always)]
     fn check(&self, block: usize) -> Result<()> {
-        if self.checked[block / 64].load(Relaxed) >> (block % 64) & 1 == 1 {
-            Ok(())
-        } else {
-            self.database.check_first_time(block)
+        match self.checked[block / 64].load(Relaxed) >> (block % 64) & 1 {
+            1 => Ok(()),
+            _ => self.database.check_first_time(block),
         }
     }
 }

@@ -103,21 +103,18 @@ impl Header {
     pub(crate) fn read(file: &[u8]) -> Result<(Self, Extents), Flaw> {
         let damage = |cause: &str| Flaw::Damage(cause.to_owned());
         let Some(prefix) = file.first_chunk::<PREFIX>() else {
-            return Err(damage(if file.is_empty() {
-                "it is empty"
+            let state = if file.is_empty() {
+                "empty"
             } else {
-                "it is cut short"
-            }));
+                "cut short"
+            };
+            return Err(Flaw::Damage(format!("it is {state}")));
         };
         if prefix[..8] != MAGIC {
             return Err(damage("it does not start as a slidebase database does"));
         }
-        let number = |at: usize, len: usize| {
-            prefix[at..at + len]
-                .iter()
-                .rev()
-                .fold(0, |n, &byte| n << 8 | u64::from(byte))
-        };
+        let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
+        let number = |at: usize, len: usize| prefix[at..at + len].iter().rfold(0, append);
         let (version, intact) = (number(8, 4) as u32, xxh3_64(&prefix[..32]) == number(32, 8));
         if !intact || version == 0 {
             return Err(damage("its prefix fails its checksum"));
@@ -127,12 +124,9 @@ impl Header {
         }
         let length = |at, len| number(at, len).min(usize::MAX as u64 / 3) as usize;
         let extents = Extents::new(length(12, 4), length(16, 8));
-        if extents.file_len() != file.len() {
-            return Err(Flaw::Damage(format!(
-                "expected {} bytes, found {}",
-                extents.file_len(),
-                file.len()
-            )));
+        let (expected, found) = (extents.file_len(), file.len());
+        if expected != found {
+            return Err(damage(&format!("expected {expected} bytes, found {found}")));
         }
         let bytes = &file[PREFIX..extents.checksums];
         if xxh3_64(bytes) != number(24, 8) {
@@ -145,12 +139,8 @@ impl Header {
                 && header.encoding.bytes_for(header.entries) < extents.body_len as u64
                 && header.details_offset() + 4 <= extents.body_len
         };
-        Ok((
-            header
-                .filter(fits)
-                .ok_or_else(|| damage("its header makes no sense"))?,
-            extents,
-        ))
+        let sensible = header.filter(fits).map(|header| (header, extents));
+        sensible.ok_or_else(|| damage("its header makes no sense"))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::database::Database;
 use super::section::Section;
-use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::error::{Error, Result};
 use crate::index::{Layouts, Placement, Rank, Shape, Spec};
 use crate::puzzle::Piece;
 use crate::runtime::{Context, Event, map_together};
@@ -18,11 +18,8 @@ impl Database {
     pub fn prove(&self, context: &Context) -> Result<()> {
         self.verify(context)?;
         let details = self.details()?;
-        let specs: Option<Vec<Spec>> = details
-            .specs
-            .iter()
-            .map(|bytes| Spec::from_bytes(bytes))
-            .collect();
+        let specs = details.specs.iter().map(|bytes| Spec::from_bytes(bytes));
+        let specs: Option<Vec<Spec>> = specs.collect();
         let listed = self.header().tables.iter().map(|table| table.0);
         let Some(specs) = specs.filter(|specs| specs.iter().map(Spec::fingerprint).eq(listed))
         else {
@@ -30,23 +27,14 @@ impl Database {
         };
         let (needed, available) = (self.entries() as f64 / 8.0 * 3.0, context.memory());
         if needed > available as f64 {
-            let problem = Problem::DoesNotFit {
-                work: "a proof".into(),
-                on_disk: false,
-                needed,
-                available,
-            };
-            return Err(Error::new(ErrorKind::TooLarge, problem));
+            let work = "a proof".into();
+            return Err(Error::does_not_fit(work, false, needed, available));
         }
         let layouts = Layouts::default();
         let summaries = map_together(context, &specs, |spec| {
             let section = Section::new(self.clone(), spec, &layouts)?;
-            let proof = Proof {
-                spec,
-                shapes: section.layout.shapes(),
-                section,
-                context,
-            };
+            let shapes = section.layout.shapes();
+            let proof = Proof::new(spec, section, shapes, context);
             match proof.section.encoding.is_compact() {
                 true => proof.by_levels(),
                 false => proof.by_local_rule(),
@@ -61,6 +49,7 @@ impl Database {
     }
 }
 
+#[derive(derive_more::Constructor)]
 struct Proof<'a> {
     spec: &'a Spec,
     section: Section,
@@ -78,18 +67,14 @@ impl Marks {
 
     /// Says whether the mark is new.
     fn add(&self, entry: u64) -> bool {
-        !self.has(entry)
-            && self.0[entry as usize / 64].fetch_or(1 << (entry % 64), Relaxed) >> (entry % 64) & 1
-                == 0
+        let (word, bit) = (&self.0[entry as usize / 64], 1 << (entry % 64));
+        !self.has(entry) && word.fetch_or(bit, Relaxed) & bit == 0
     }
 
     fn within(&self, range: std::ops::Range<u64>) -> impl Iterator<Item = u64> {
-        let words = range
-            .step_by(64)
-            .filter(|&entry| self.0[entry as usize / 64].load(Relaxed) != 0);
-        words
-            .flat_map(|entry| entry..entry + 64)
-            .filter(|&entry| self.has(entry))
+        let is_marked = |&first: &u64| self.0[first as usize / 64].load(Relaxed) != 0;
+        let words = range.step_by(64).filter(is_marked);
+        words.flat_map(|it| it..it + 64).filter(|&it| self.has(it))
     }
 }
 
@@ -103,10 +88,8 @@ impl Proof<'_> {
     }
 
     fn goals(&self) -> Result<Marks> {
-        let goals = self.no_marks();
-        self.section
-            .layout
-            .each_goal(self.spec, self.context, |Rank(goal)| _ = goals.add(goal))?;
+        let (goals, layout) = (self.no_marks(), &self.section.layout);
+        layout.each_goal(self.spec, self.context, |Rank(goal)| _ = goals.add(goal))?;
         Ok(goals)
     }
 
@@ -126,41 +109,37 @@ impl Proof<'_> {
         Ok(map_together(self.context, starts, task)?.into_iter().sum())
     }
 
+    fn report(&self, done: u64) {
+        let total = self.entries();
+        self.context.report(Event::Proving { done, total });
+    }
+
     fn wrong(&self, entry: u64) -> Error {
-        self.section.database.damaged(format_args!(
-            "entry {entry} does not follow from its neighbours"
-        ))
+        let reason = format!("entry {entry} does not follow from its neighbours");
+        self.section.database.damaged(reason)
     }
 
     /// Zero exactly at the goals, and elsewhere the least of move cost plus neighbour's distance.
     fn by_local_rule(&self) -> Result<Summary> {
         let (goals, encoding, done) = (self.goals()?, self.section.encoding, AtomicU64::new(0));
-        let distance = |entry: Rank| {
-            self.section.code(entry).map(|code| {
-                if encoding.is_unreachable(code) {
-                    u64::MAX
-                } else {
-                    code.into()
-                }
-            })
+        let widened = |code| match encoding.is_unreachable(code) {
+            true => u64::MAX,
+            false => code.into(),
         };
+        let distance = |entry: Rank| self.section.code(entry).map(widened);
         self.in_tasks(|range| {
             let len = range.end - range.start;
             for entry in range {
                 let mut least = if goals.has(entry) { 0 } else { u64::MAX };
                 for (next, piece) in self.neighbours(entry) {
-                    least = least.min(
-                        distance(next)?.saturating_add(self.spec.kinds[piece.kind()].cost.into()),
-                    );
+                    let cost = self.spec.kinds[piece.kind()].cost;
+                    least = least.min(distance(next)?.saturating_add(cost.into()));
                 }
                 if distance(Rank(entry))? != least {
                     return Err(self.wrong(entry));
                 }
             }
-            self.context.report(Event::Proving {
-                done: done.fetch_add(len, Relaxed) + len,
-                total: self.entries(),
-            });
+            self.report(done.fetch_add(len, Relaxed) + len);
             Ok(0)
         })?;
         self.section.survey(Summary::MAX_HARDEST)
@@ -187,15 +166,10 @@ impl Proof<'_> {
                 break;
             }
             summary.histogram.push((depth, found));
-            summary.hardest = frontier
-                .within(0..self.entries())
-                .take(Summary::MAX_HARDEST)
-                .collect();
+            let hardest = frontier.within(0..self.entries());
+            summary.hardest = hardest.take(Summary::MAX_HARDEST).collect();
             (frontier, done) = (next, done + found);
-            self.context.report(Event::Proving {
-                done,
-                total: self.entries(),
-            });
+            self.report(done);
         }
         self.in_tasks(|range| {
             for entry in range.filter(|&entry| !seen.has(entry)) {

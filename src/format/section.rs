@@ -25,36 +25,25 @@ pub(crate) struct Section {
 impl Section {
     pub(crate) fn new(database: Database, spec: &Spec, layouts: &Layouts) -> Result<Self> {
         let header = database.header();
-        let number = header
-            .tables
-            .binary_search_by_key(&spec.fingerprint(), |table| table.0);
-        let number =
-            number.map_err(|_| database.damaged("it lacks a table that it should hold"))?;
-        let first = header.tables[number].1;
-        let end = header
-            .tables
-            .get(number + 1)
-            .map_or(header.entries, |next| next.1);
-        let len = end
-            .checked_sub(first)
-            .filter(|_| end <= header.entries)
-            .unwrap_or(0);
+        let (tables, entries) = (&header.tables, header.entries);
+        let Ok(number) = tables.binary_search_by_key(&spec.fingerprint(), |table| table.0) else {
+            return Err(database.damaged("it lacks a table that it should hold"));
+        };
+        let first = tables[number].1;
+        let end = tables.get(number + 1).map_or(entries, |next| next.1);
+        let len = end.saturating_sub(first) * u64::from(end <= entries);
         // Compared roughly first, so that a forged header cannot ask for an absurd layout.
         let least = spec.orders() * binomial(spec.graph.len(), spec.piece_count()) as f64;
-        let layout = (least <= len as f64)
-            .then(|| layouts.of(spec))
-            .transpose()?
-            .filter(|layout| layout.entries() == len);
+        let layout = (least <= len as f64).then(|| layouts.of(spec));
+        let layout = layout.transpose()?.filter(|layout| layout.entries() == len);
         let layout = layout.ok_or_else(|| database.damaged("a table in it has the wrong size"))?;
         let encoding = header.encoding;
         if encoding.is_compact() && spec.compact_encoding() != Some(encoding) {
             return Err(database.damaged("its encoding does not suit its table"));
         }
-        let layering = if encoding == Encoding::Bit {
-            spec.layering()
-        } else {
-            None
-        };
+        let layering = (encoding == Encoding::Bit)
+            .then(|| spec.layering())
+            .flatten();
         Ok(Self {
             database,
             layout,
@@ -86,21 +75,19 @@ impl Section {
     /// The depth if it is stored, else a stand-in from which [`Self::beside`] gives right differences.
     #[inline(always)]
     pub fn relative_depth(&self, placement: &Placement) -> Result<Option<u32>> {
-        Ok(self
-            .reachable_code(placement)?
-            .map(|code| match (self.encoding, self.layering) {
-                (_, Some(layering)) => HIGH + 2 * code + layering.side(placement.occupied) as u32,
-                (Encoding::Mod3, _) => HIGH + code,
-                _ => code,
-            }))
+        let depth = |code| match (self.encoding, self.layering) {
+            (_, Some(layering)) => HIGH + 2 * code + layering.side(placement.occupied) as u32,
+            (Encoding::Mod3, _) => HIGH + code,
+            _ => code,
+        };
+        Ok(self.reachable_code(placement)?.map(depth))
     }
 
     /// The depth of `placement`, one move from an entry at depth `near`.
     #[inline(always)]
     pub fn beside(&self, near: u32, placement: &Placement) -> Result<u32> {
-        let code = self
-            .reachable_code(placement)?
-            .ok_or_else(|| self.inconsistent())?;
+        let code = self.reachable_code(placement)?;
+        let code = code.ok_or_else(|| self.inconsistent())?;
         Ok(self.encoding.beside(near, code))
     }
 

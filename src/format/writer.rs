@@ -48,30 +48,26 @@ impl<'a> Writer<'a> {
         let (out, body) = (Mutex::new(out), self.extents.body);
         let write_at = |offset: usize, bytes: &[u8]| {
             let mut out = lock(&out);
-            let written = out
-                .seek(SeekFrom::Start(offset as u64))
-                .and_then(|_| out.write_all(bytes));
+            let start = SeekFrom::Start(offset as u64);
+            let written = out.seek(start).and_then(|_| out.write_all(bytes));
             written.map_err(|cause| Error::io("write", path, cause))
         };
         // Fresh buffers would cost a page fault for every page of the file.
         let spare_buffers = Mutex::new(Vec::new());
-        let checksums = map_together(
-            context,
-            body / CHUNK..self.file_len().div_ceil(CHUNK),
-            |chunk| {
-                let mut buffer = lock(&spare_buffers).pop().unwrap_or_default();
-                let from = (chunk * CHUNK).max(body);
-                let to = ((chunk + 1) * CHUNK).min(self.file_len());
-                let bytes = self.body_part(from - body, to - from, &mut buffer);
-                let blocks = ((from - body) / BLOCK..).zip(bytes.chunks(BLOCK));
-                let sums = blocks
-                    .map(|(number, block)| block_checksum(self.header.fingerprint, number, block));
-                let sums = Vec::from_iter(sums);
-                write_at(from, bytes)?;
-                lock(&spare_buffers).push(buffer);
-                Ok(sums)
-            },
-        )?;
+        let chunks = body / CHUNK..self.file_len().div_ceil(CHUNK);
+        let checksums = map_together(context, chunks, |chunk| {
+            let mut buffer = lock(&spare_buffers).pop().unwrap_or_default();
+            let from = (chunk * CHUNK).max(body);
+            let to = ((chunk + 1) * CHUNK).min(self.file_len());
+            let bytes = self.body_part(from - body, to - from, &mut buffer);
+            let blocks = ((from - body) / BLOCK..).zip(bytes.chunks(BLOCK));
+            let sums = blocks
+                .map(|(number, block)| block_checksum(self.header.fingerprint, number, block));
+            let sums = Vec::from_iter(sums);
+            write_at(from, bytes)?;
+            lock(&spare_buffers).push(buffer);
+            Ok(sums)
+        })?;
         let mut start = self.start.clone();
         start.extend(checksums.into_iter().flatten().flatten());
         start.resize(body, 0);

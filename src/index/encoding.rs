@@ -78,10 +78,8 @@ mod tests {
     fn a_neighbours_depth_is_recovered_from_its_code() {
         for near in 1..40 {
             for depth in [near - 1, near, near + 1] {
-                assert_eq!(
-                    Encoding::Mod3.beside(near, Encoding::Mod3.code(depth)),
-                    depth
-                );
+                let code = Encoding::Mod3.code(depth);
+                assert_eq!(Encoding::Mod3.beside(near, code), depth);
             }
             for depth in [near - 1, near + 1] {
                 assert_eq!(Encoding::Bit.beside(near, Encoding::Bit.code(depth)), depth);

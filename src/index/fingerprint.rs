@@ -1,7 +1,5 @@
 //! A spec as bytes, and the hash of those that names a table.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -9,7 +7,20 @@ use super::spec::{Kind, Spec};
 use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, Position};
 
 /// Identifies what a file or a table in it was built from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    derive_more::Display,
+)]
+#[display("{_0:016x}")]
 pub(crate) struct Fingerprint(pub u64);
 
 impl Fingerprint {
@@ -19,23 +30,14 @@ impl Fingerprint {
     }
 }
 
-impl fmt::Display for Fingerprint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:016x}", self.0)
-    }
-}
-
 impl Spec {
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(b'T', &self.to_bytes())
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = vec![
-            self.graph.len() as u8,
-            self.kinds.len() as u8,
-            self.zoned.into(),
-        ];
+        let mut bytes = vec![self.graph.len() as u8, self.kinds.len() as u8];
+        bytes.push(self.zoned.into());
         for cell in self.graph.cells() {
             bytes.extend(&self.graph.around(cell).0.to_le_bytes()[..self.graph.len().div_ceil(8)]);
         }
@@ -43,12 +45,8 @@ impl Spec {
             bytes.extend(kind.cost.to_le_bytes());
             bytes.push(kind.count);
         }
-        bytes.extend(
-            self.goals
-                .iter()
-                .flat_map(|goal| goal.pieces())
-                .map(|piece| piece.code()),
-        );
+        let pieces = self.goals.iter().flat_map(Position::pieces);
+        bytes.extend(pieces.map(|piece| piece.code()));
         bytes
     }
 
@@ -62,14 +60,8 @@ impl Spec {
         let mask_len = cells.div_ceil(8).max(1);
         let (links, rest) = rest.split_at_checked(cells * mask_len)?;
         let (kinds, goals) = rest.split_at_checked(kinds * 3)?;
-        let around = |bytes: &[u8]| {
-            CellSet(
-                bytes
-                    .iter()
-                    .rev()
-                    .fold(0, |set, &byte| set << 8 | u64::from(byte)),
-            )
-        };
+        let append = |set: u64, &byte: &u8| set << 8 | u64::from(byte);
+        let around = |bytes: &[u8]| CellSet(bytes.iter().rfold(0, append));
         let kind = |bytes: &[u8]| Kind {
             cost: u16::from_le_bytes([bytes[0], bytes[1]]),
             count: bytes[2],
@@ -101,23 +93,15 @@ impl Spec {
             let allowed = |piece: &Piece| match *piece {
                 Piece::BLANK | Piece::ANY => true,
                 Piece::OTHER => self.zoned,
-                _ => self
-                    .kinds
-                    .get(piece.kind())
-                    .is_some_and(|kind| placed[*piece] <= kind.count),
+                _ => self.counts().nth(piece.kind()) >= Some(placed[*piece]),
             };
-            let room = goal
-                .cells_where(|piece| piece.is_piece() || piece == Piece::ANY)
-                .len();
+            let room = goal.cells_where(|piece| piece.is_piece() || piece == Piece::ANY);
             goal.len() == graph.len()
                 && goal.pieces().iter().all(allowed)
-                && room >= self.piece_count()
+                && room.len() >= self.piece_count()
         };
         graph.cells().into_iter().all(links_agree)
-            && self
-                .kinds
-                .iter()
-                .all(|kind| kind.cost > 0 && kind.count > 0)
+            && self.kinds.iter().all(|it| it.cost > 0 && it.count > 0)
             && self.piece_count() + 2 * usize::from(self.zoned) <= graph.len()
             && !self.goals.is_empty()
             && self.goals.iter().all(goal_fits)

@@ -43,16 +43,10 @@ impl Placement {
 
     pub fn after(mut self, from: Cell, to: Cell) -> Self {
         let occupied = self.occupied.moved(from, to);
-        reinsert(
-            &mut self.order,
-            self.occupied.place_of(from),
-            occupied.place_of(to),
-        );
-        Self {
-            occupied,
-            blank: from,
-            order: self.order,
-        }
+        let (left, taken) = (self.occupied.place_of(from), occupied.place_of(to));
+        reinsert(&mut self.order, left, taken);
+        (self.occupied, self.blank) = (occupied, from);
+        self
     }
 }
 
@@ -70,13 +64,11 @@ pub(crate) struct Layout {
 impl Layout {
     /// The table must be small enough to build; a plan decides that first.
     fn new(spec: &Spec, halving: Option<(CellSet, bool)>) -> Result<Self> {
+        let zones = || Zones::new(&spec.graph, spec.piece_count());
         Ok(Self {
             graph: spec.graph.clone(),
             orders: Orders::new(spec.counts()),
-            zones: spec
-                .zoned
-                .then(|| Zones::new(&spec.graph, spec.piece_count()))
-                .transpose()?,
+            zones: spec.zoned.then(zones).transpose()?,
             halving,
             subsets: binomial(spec.graph.len(), spec.piece_count()),
             steps: OnceLock::new(),
@@ -145,15 +137,11 @@ impl Layout {
 
     pub fn shape_of(&self, placement: &Placement) -> Shape {
         let free = self.graph.cells() - placement.occupied;
-        let zone = if self.zones.is_some() {
-            self.graph.region(CellSet::of(placement.blank), free)
-        } else {
-            free
+        let zone = match self.zones {
+            Some(_) => self.graph.region(CellSet::of(placement.blank), free),
+            None => free,
         };
-        Shape {
-            occupied: placement.occupied,
-            zone,
-        }
+        Shape::new(placement.occupied, zone)
     }
 
     /// Every shape, by number.
@@ -161,16 +149,10 @@ impl Layout {
         let mut all = Vec::with_capacity(self.shape_count() as usize);
         for occupied in shapes::subsets(self.graph.len(), self.orders.len()) {
             let free = self.graph.cells() - occupied;
+            let shape = |zone| Shape { occupied, zone };
             match self.zones {
-                Some(_) => all.extend(
-                    self.graph
-                        .regions(free)
-                        .map(|zone| Shape { occupied, zone }),
-                ),
-                None => all.push(Shape {
-                    occupied,
-                    zone: free,
-                }),
+                Some(_) => all.extend(self.graph.regions(free).map(shape)),
+                None => all.push(shape(free)),
             }
         }
         all
@@ -180,10 +162,7 @@ impl Layout {
     #[inline(always)]
     pub fn rank(&self, placement: &Placement) -> Option<Rank> {
         let (order, odd) = self.orders.rank(&placement.order);
-        if self
-            .holds_odd_orders(placement.occupied)
-            .is_some_and(|stored| stored != odd)
-        {
+        if self.holds_odd_orders(placement.occupied) == Some(!odd) {
             return None;
         }
         Some(self.entry(self.shape_id(placement.occupied, placement.blank), order))
@@ -225,18 +204,10 @@ impl Layout {
 
     /// The reverse of [`Self::rank`], for a complete table.
     pub fn unrank(&self, Rank(rank): Rank) -> Placement {
-        let occupied = shapes::unrank(
-            rank / self.orders_per_shape(),
-            self.graph.len(),
-            self.orders.len(),
-        );
-        self.placement(
-            Shape {
-                occupied,
-                zone: self.graph.cells() - occupied,
-            },
-            rank % self.orders_per_shape(),
-        )
+        let (graph, orders) = (&self.graph, self.orders_per_shape());
+        let occupied = shapes::unrank(rank / orders, graph.len(), self.orders.len());
+        let shape = Shape::new(occupied, graph.cells() - occupied);
+        self.placement(shape, rank % orders)
     }
 
     /// Visits the entry of each goal of `spec`, some perhaps more than once.
@@ -257,14 +228,9 @@ impl Layout {
             for (piece, cell) in placement.order.iter_mut().zip(placement.occupied) {
                 *piece = goal.at(cell);
             }
-            for blank in if spec.zoned {
-                blanks
-            } else {
-                CellSet::first(1)
-            } {
-                self.rank(&Placement { blank, ..placement })
-                    .into_iter()
-                    .for_each(&mut visit);
+            for blank in if spec.zoned { blanks } else { CellSet(1) } {
+                placement.blank = blank;
+                self.rank(&placement).into_iter().for_each(&mut visit);
             }
         }
         Ok(())
@@ -286,12 +252,8 @@ impl Layouts {
         if known.len() == Self::MAX_KEPT {
             known.clear();
         }
-        let key = (
-            spec.graph.clone(),
-            spec.counts().collect(),
-            spec.zoned,
-            halving,
-        );
+        let counts = spec.counts().collect();
+        let key = (spec.graph.clone(), counts, spec.zoned, halving);
         Ok(match known.entry(key) {
             Entry::Occupied(entry) => entry.get().clone(),
             Entry::Vacant(entry) => entry.insert(Arc::new(Layout::new(spec, halving)?)).clone(),

@@ -23,10 +23,9 @@ impl Orders {
     pub fn new(counts: impl Iterator<Item = u8>) -> Self {
         let counts: Vec<u8> = counts.collect();
         let len = counts.iter().copied().map(usize::from).sum();
-        let digits = if len == counts.len() {
-            Vec::new()
-        } else {
-            digit_rows(&counts)
+        let digits = match len == counts.len() {
+            true => Vec::new(),
+            false => digit_rows(&counts),
         };
         Self {
             total: arrangements(counts.iter().copied()) as u64,
@@ -53,10 +52,9 @@ impl Orders {
     #[inline(always)]
     pub fn rank(&self, order: &[Piece]) -> (u64, bool) {
         let order = &order[..self.len];
-        if self.digits.is_empty() {
-            rank_distinct(order)
-        } else {
-            (self.rank_alike(order), false)
+        match self.digits.is_empty() {
+            true => rank_distinct(order),
+            false => (self.rank_alike(order), false),
         }
     }
 
@@ -134,9 +132,7 @@ fn digit_rows(counts: &[u8]) -> Vec<Digit> {
 #[inline]
 pub(crate) fn reinsert(order: &mut [Piece], from: usize, to: usize) {
     (from..to).for_each(|place| order.swap(place, place + 1));
-    (to..from)
-        .rev()
-        .for_each(|place| order.swap(place, place + 1));
+    (to..from).rev().for_each(|it| order.swap(it, it + 1));
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use crate::puzzle::{Cell, CellSet, Graph, binomial};
 
 /// The occupied cells, and the free cells that a piece may move into.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::Constructor)]
 pub(crate) struct Shape {
     pub occupied: CellSet,
     pub zone: CellSet,
@@ -12,26 +12,28 @@ pub(crate) struct Shape {
 impl Shape {
     /// Each move from this shape, as the cell left and the cell entered.
     pub fn slides(self, graph: &Graph) -> impl Iterator<Item = (Cell, Cell)> {
-        let movable = if self.zone.len() == 1 {
-            graph.around_any(self.zone) & self.occupied
-        } else {
-            self.occupied
+        let movable = match self.zone.len() {
+            1 => graph.around_any(self.zone) & self.occupied,
+            _ => self.occupied,
         };
-        movable.into_iter().flat_map(move |from| {
-            (graph.around(from) & self.zone)
-                .into_iter()
-                .map(move |to| (from, to))
-        })
+        let targets = move |from| (graph.around(from) & self.zone).into_iter();
+        movable
+            .into_iter()
+            .flat_map(move |from| targets(from).map(move |to| (from, to)))
     }
 }
 
 /// How many sets of the same size have a smaller mask.
 #[inline(always)]
 pub(crate) fn rank(set: CellSet) -> u64 {
-    set.into_iter()
-        .enumerate()
-        .map(|(i, cell)| binomial(cell.index(), i + 1))
-        .sum()
+    rank_among(set, 0)
+}
+
+/// What the members of `set` add to a rank if `below` other members come before them.
+#[inline(always)]
+fn rank_among(set: CellSet, below: usize) -> u64 {
+    let members = set.into_iter().zip(below + 1..);
+    members.map(|(cell, nth)| binomial(cell.index(), nth)).sum()
 }
 
 pub(crate) fn unrank(mut rank: u64, cells: usize, size: usize) -> CellSet {
@@ -51,9 +53,8 @@ pub(crate) fn subsets(cells: usize, size: usize) -> impl Iterator<Item = CellSet
     let next = |&CellSet(set): &CellSet| {
         // Carry the lowest run's top bit up one place, and drop the rest of the run to the bottom.
         let carried = set.wrapping_add(set & set.wrapping_neg());
-        Some(CellSet(
-            carried | ((set ^ carried) >> 2).checked_shr(set.trailing_zeros())?,
-        ))
+        let dropped = ((set ^ carried) >> 2).checked_shr(set.trailing_zeros())?;
+        Some(CellSet(carried | dropped))
     };
     std::iter::successors(Some(CellSet::first(size)), next).take(binomial(cells, size) as usize)
 }
@@ -72,20 +73,14 @@ impl SubsetRanks {
         let low_cells = cells.div_ceil(2);
         let part = |mask: u64| {
             // The set's size tells how many members lie below the high cells.
-            let high = CellSet(mask << low_cells)
-                .into_iter()
-                .zip(size.saturating_sub(CellSet(mask).len()) + 1..);
+            let below = size.saturating_sub(CellSet(mask).len());
             [
-                rank(CellSet(mask)) as u32,
-                high.map(|(cell, nth)| binomial(cell.index(), nth))
-                    .sum::<u64>() as u32,
+                rank(CellSet(mask)),
+                rank_among(CellSet(mask << low_cells), below),
             ]
+            .map(|part| part as u32)
         };
-        let masks = if cells <= Self::MAX_CELLS {
-            1 << low_cells
-        } else {
-            0
-        };
+        let masks = u64::from(cells <= Self::MAX_CELLS) << low_cells;
         Self {
             parts: (0..masks).map(part).collect(),
             low_cells,
@@ -94,10 +89,8 @@ impl SubsetRanks {
 
     #[inline(always)]
     pub fn rank(&self, set: CellSet) -> u32 {
-        let (low, high) = (
-            set.0 as usize & self.parts.len().wrapping_sub(1),
-            (set.0 >> self.low_cells) as usize,
-        );
+        let low = set.0 as usize & self.parts.len().wrapping_sub(1);
+        let high = (set.0 >> self.low_cells) as usize;
         match (self.parts.get(low), self.parts.get(high)) {
             (Some(low), Some(high)) => low[0] + high[1],
             _ => rank(set) as u32,

@@ -6,8 +6,9 @@ use crate::puzzle::{
     CellSet, Count, Graph, Parities, Piece, Position, arrangements, binomial, exact_arrangements,
     fillings,
 };
+use itertools::Itertools;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Constructor)]
 pub(crate) struct Kind {
     pub cost: u16,
     pub count: u8,
@@ -38,11 +39,7 @@ impl Spec {
     }
 
     pub fn max_cost(&self) -> u32 {
-        self.kinds
-            .iter()
-            .map(|kind| kind.cost.into())
-            .max()
-            .unwrap_or(1)
+        self.kinds.iter().fold(1, |max, it| max.max(it.cost.into()))
     }
 
     fn free_cells(&self) -> usize {
@@ -71,19 +68,12 @@ impl Spec {
         let mut colours = self.goals.iter().map(|goal| {
             let (fixed, open) = (goal.cells_where(Piece::is_piece), goal.cells_of(Piece::ANY));
             let (left, open_dark) = (self.piece_count() - fixed.len(), (open & dark).len());
-            let (fewest, most) = (
-                left.saturating_sub(open.len() - open_dark),
-                left.min(open_dark),
-            );
+            let fewest = left.saturating_sub(open.len() - open_dark);
+            let most = left.min(open_dark);
             (fewest == most).then(|| ((fixed & dark).len() + most) % 2)
         });
-        let first = colours.next()??;
-        colours
-            .all(|colour| colour == Some(first))
-            .then_some(Layering {
-                dark,
-                goal_colour: first,
-            })
+        let goal_colour = colours.all_equal_value().ok()??;
+        Some(Layering { dark, goal_colour })
     }
 
     /// The smallest encoding that is sure to serve, if costs are equal.
@@ -95,10 +85,9 @@ impl Spec {
             _ => true,
         };
         let one_bit = parity_is_no_bar && self.layering().is_some() && self.graph.mixes_freely();
-        (self.max_cost() == 1).then_some(if one_bit {
-            Encoding::Bit
-        } else {
-            Encoding::Mod3
+        (self.max_cost() == 1).then_some(match one_bit {
+            true => Encoding::Bit,
+            false => Encoding::Mod3,
         })
     }
 
@@ -110,12 +99,10 @@ impl Spec {
     /// How many shapes there are: exact unless zoned.
     pub fn shapes(&self) -> f64 {
         let subsets = binomial(self.graph.len(), self.piece_count()) as f64;
-        subsets
-            * if self.zoned {
-                Zones::average(&self.graph, self.piece_count())
-            } else {
-                1.0
-            }
+        let zones = self
+            .zoned
+            .then(|| Zones::average(&self.graph, self.piece_count()));
+        subsets * zones.unwrap_or(1.0)
     }
 
     /// Each goal position, with the cells where a zoned pattern's blank may be.
@@ -133,10 +120,8 @@ impl Spec {
     pub fn goal_count(&self) -> f64 {
         let ways = |template: &Position| {
             let placed = template.inventory();
-            let left = (0..)
-                .zip(self.counts())
-                .map(|(kind, count)| count - placed[Piece::of_kind(kind)]);
-            let left = Vec::from_iter(left);
+            let left = |(kind, count)| count - placed[Piece::of_kind(kind)];
+            let left = Vec::from_iter(self.counts().enumerate().map(left));
             let blanks = placed[Piece::ANY].saturating_sub(left.iter().sum());
             arrangements(left.into_iter().chain([blanks]))
         };

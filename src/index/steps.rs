@@ -54,9 +54,7 @@ impl Steps {
     pub const MAX_ORDERS: u64 = 1 << 16;
 
     pub fn new(orders: &Orders) -> Self {
-        let tables = std::iter::repeat_with(OnceLock::new)
-            .take(orders.len().pow(2))
-            .collect();
+        let tables = vec![OnceLock::new(); orders.len().pow(2)];
         Self {
             places: orders.len(),
             total: orders.total() as usize,
@@ -73,11 +71,8 @@ impl Steps {
         self.tables[number].get_or_init(|| {
             let mut table = vec![0; self.total];
             for kind in self.selections.kinds() {
-                let pairs = self
-                    .selections
-                    .with(from, kind)
-                    .iter()
-                    .zip(self.selections.with(to, kind));
+                let with = |place| self.selections.with(place, kind);
+                let pairs = with(from).iter().zip(with(to));
                 pairs.for_each(|(&before, &after)| table[usize::from(before)] = after);
             }
             table.into()
@@ -88,10 +83,9 @@ impl Steps {
     pub fn kinds_at(&self, place: usize) -> Vec<u8> {
         let mut kinds = vec![0; self.total];
         for kind in self.selections.kinds() {
-            self.selections
-                .with(place, kind)
-                .iter()
-                .for_each(|&order| kinds[usize::from(order)] = kind as u8);
+            for &order in self.selections.with(place, kind) {
+                kinds[usize::from(order)] = kind as u8;
+            }
         }
         kinds
     }

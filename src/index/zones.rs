@@ -21,17 +21,15 @@ impl Zones {
         let stride = Self::record_bytes(graph);
         let mut records = Zeroed::<u8>::new(binomial(graph.len(), pieces) as usize * stride)?;
         let mut count = 0_u64;
-        for (record, occupied) in records
-            .chunks_exact_mut(stride)
-            .zip(shapes::subsets(graph.len(), pieces))
-        {
+        let sets = shapes::subsets(graph.len(), pieces);
+        for (record, occupied) in records.chunks_exact_mut(stride).zip(sets) {
             let (first, regions) = record.split_at_mut(FIRST_SHAPE_BYTES);
             first.copy_from_slice(&(count as u32).to_le_bytes());
             for (number, region) in graph.regions(graph.cells() - occupied).enumerate() {
                 if number > 0 {
-                    region
-                        .into_iter()
-                        .for_each(|cell| regions[cell.index()] = number as u8);
+                    for cell in region {
+                        regions[cell.index()] = number as u8;
+                    }
                 }
                 count += 1;
             }
@@ -56,9 +54,8 @@ impl Zones {
         let samples = sets.min(1009);
         let regions = |sample: u64| {
             let rank = u128::from(sample) * u128::from(sets) / u128::from(samples);
-            graph
-                .regions(graph.cells() - shapes::unrank(rank as u64, graph.len(), pieces))
-                .count()
+            let occupied = shapes::unrank(rank as u64, graph.len(), pieces);
+            graph.regions(graph.cells() - occupied).count()
         };
         (0..samples).map(regions).sum::<usize>() as f64 / samples as f64
     }

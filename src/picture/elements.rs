@@ -1,51 +1,20 @@
 //! The SVG elements that boards are made of.
 
-use std::fmt;
-use std::ops::{Add, Mul, Sub};
-
+use derive_more::{Add, Display, Mul, Sub};
 use unicode_width::UnicodeWidthStr;
 
 use crate::wording::escaped;
 
 pub(crate) const INK: &str = "#1f2933";
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Add, Sub, Mul, Display)]
+#[display("{_0:.0} {_1:.0}")]
 pub(crate) struct Point(pub f64, pub f64);
 
 impl Point {
     /// The same direction, at length 1.
     pub fn unit(self) -> Self {
         self * self.0.hypot(self.1).recip()
-    }
-}
-
-impl Add for Point {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1)
-    }
-}
-
-impl Sub for Point {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        self + other * -1.0
-    }
-}
-
-impl Mul<f64> for Point {
-    type Output = Self;
-
-    fn mul(self, factor: f64) -> Self {
-        Self(self.0 * factor, self.1 * factor)
-    }
-}
-
-impl fmt::Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.0} {:.0}", self.0, self.1)
     }
 }
 

@@ -28,12 +28,9 @@ impl Puzzle {
         let (mut position, mut cost, mut body) = (*start, 0, String::new());
         for index in 0..frames {
             let step = moves.get(index).copied();
-            let caption = match step {
-                Some(step) => format!(
-                    "{}. move {}",
-                    index + 1,
-                    self.format_moves(&[step], notation)
-                ),
+            let written = step.map(|step| self.format_moves(&[step], notation));
+            let caption = match written {
+                Some(written) => format!("{}. move {written}", index + 1),
                 None => format!("goal, at cost {cost}"),
             };
             let x = MARGIN + (index % columns) as f64 * pitch.0;

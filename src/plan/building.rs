@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use super::recipe::Recipe;
 use crate::error::{Error, Result};
-use crate::format::{Database, Description, Details, Header, Role, Writer};
+use crate::format::{Database, Details, Header, Role, Writer};
 use crate::index::Spec;
 use crate::runtime::{Context, Event, Zeroed};
 use crate::store::{Claim, Store};
@@ -48,11 +48,8 @@ impl Recipe {
             return Ok(built(database, false, Duration::ZERO));
         }
         let Some(file) = store.file(&self.name) else {
-            return Ok(built(
-                self.build_in_memory(store, context)?,
-                true,
-                Duration::ZERO,
-            ));
+            let database = self.build_in_memory(store, context)?;
+            return Ok(built(database, true, Duration::ZERO));
         };
         let claim = Claim::new(file.path(), context)?;
         if let Some(database) = usable()? {
@@ -61,9 +58,8 @@ impl Recipe {
         self.sweep(store, context, |writer| {
             writer.write(&claim.file, file.path(), context)
         })?;
-        let (written, failed) = (Instant::now(), |cause| {
-            Error::io("write", file.path(), cause)
-        });
+        let written = Instant::now();
+        let failed = |cause| Error::io("write", file.path(), cause);
         store.close(&self.name);
         claim.publish(file.path()).map_err(failed)?;
         let synced_in = written.elapsed();
@@ -88,39 +84,24 @@ impl Recipe {
         context: &Context,
         write: impl FnOnce(&Writer<'_>) -> Result<T>,
     ) -> Result<T> {
-        let Description {
-            role,
-            puzzle,
-            goal,
-            pieces,
-            is_compact,
-        } = self.description().clone();
-        let filled = Filled::sweep(&self.specs, is_compact, store.layouts(), context);
+        let described = self.description().clone();
+        let filled = Filled::sweep(&self.specs, described.is_compact, store.layouts(), context);
         context.report(Event::Finished);
         let filled = filled?;
-        let firsts = filled
-            .sizes
-            .iter()
-            .scan(0, |next, size| Some(std::mem::replace(next, *next + size)));
+        let first = |next: &mut u64, size| Some(std::mem::replace(next, *next + size));
+        let firsts = filled.sizes.iter().scan(0, first);
+        let goal = (described.role != Role::EveryGoal).then_some(described.goal);
+        let fingerprints = self.specs.iter().map(Spec::fingerprint);
         let header = Header {
             fingerprint: self.name.fingerprint,
-            role,
+            role: described.role,
             encoding: filled.encoding,
             entries: filled.len(),
             max: filled.summary.max(),
-            puzzle,
-            goal: if role == Role::EveryGoal {
-                String::new()
-            } else {
-                goal
-            },
-            pieces,
-            tables: self
-                .specs
-                .iter()
-                .map(Spec::fingerprint)
-                .zip(firsts)
-                .collect(),
+            puzzle: described.puzzle,
+            goal: goal.unwrap_or_default(),
+            pieces: described.pieces,
+            tables: fingerprints.zip(firsts).collect(),
         };
         let details = Details {
             specs: self.specs.iter().map(Spec::to_bytes).collect(),

@@ -10,15 +10,9 @@ impl Goal {
     /// Whether the plans for its puzzle's [`goals_to_build`](Puzzle::goals_to_build) cover it.
     pub fn is_built_by_default(&self) -> bool {
         let definition = self.puzzle().definition();
-        let has_home_pieces = self
-            .inventory()
-            .pieces()
-            .eq(definition.home.inventory().pieces());
-        every_goal_fingerprint(self).is_some() && has_home_pieces
-            || definition
-                .built_goals
-                .iter()
-                .any(|name| name == self.name())
+        let home = definition.home.inventory();
+        every_goal_fingerprint(self).is_some() && home.pieces().eq(self.inventory().pieces())
+            || definition.built_goals.iter().any(|it| it == self.name())
     }
 }
 
@@ -32,9 +26,8 @@ impl Database {
         let fingerprint = || match role {
             Role::EveryGoal => {
                 let names = pieces.split(',').filter(|name| !name.is_empty());
-                let mut cells: Vec<Piece> = names
-                    .map(|name| piece_called(puzzle.roster(), name).ok())
-                    .collect::<Option<_>>()?;
+                let cells = names.map(|name| piece_called(puzzle.roster(), name).ok());
+                let mut cells: Vec<Piece> = cells.collect::<Option<_>>()?;
                 cells.resize(puzzle.board().len(), Piece::BLANK);
                 every_goal_fingerprint(&puzzle.goal_of(&Position::of(cells)).ok()?)
             }

@@ -22,6 +22,7 @@ const QUICK_PATTERN_SECONDS: f64 = 0.4;
 const DISK_MARGIN: u64 = 1 << 30;
 
 /// The pattern databases that a search can have now.
+#[derive(Default)]
 pub(crate) struct FoundPatterns {
     pub partitions: Vec<Vec<PatternDatabase>>,
     /// Whether the goal's best plan would give much stronger ones.
@@ -34,24 +35,17 @@ impl Planner<'_> {
     /// The complete table if it is stored, or can be built unasked in `seconds`.
     pub fn quick_table(&self, seconds: f64) -> Result<Option<Table>> {
         let (spec, frame) = fold(self.goal, self.goal.inventory().kinds());
-        let mut found = None;
-        for fingerprint in every_goal_fingerprint(self.goal)
-            .into_iter()
-            .chain([spec.fingerprint()])
-        {
-            found = found.map_or_else(|| self.find(fingerprint), |found| Ok(Some(found)))?;
-        }
+        let shared = every_goal_fingerprint(self.goal).map_or(Ok(None), |file| self.find(file))?;
+        let mut found = match shared {
+            None => self.find(spec.fingerprint())?,
+            shared => shared,
+        };
         let is_wanted = found.is_none() && self.context.may_build_unasked();
         if is_wanted && Forecast::of(&spec, false).seconds() <= seconds {
             found = self.build_within_budget(&self.quick_recipe()?)?;
         }
-        let table = |database| {
-            Ok(Table::over(
-                self.goal,
-                self.framed(database, (spec, frame))?,
-            ))
-        };
-        found.map(table).transpose()
+        let pattern = found.map(|database| self.framed(database, (spec, frame)));
+        Ok(pattern.transpose()?.map(|all| Table::over(self.goal, all)))
     }
 
     fn quick_recipe(&self) -> Result<Recipe> {
@@ -79,10 +73,8 @@ impl Planner<'_> {
         let recipe = self.complete();
         self.check_fit(std::slice::from_ref(&recipe))?;
         let folded = fold(self.goal, self.goal.inventory().kinds());
-        Ok(Table::over(
-            self.goal,
-            self.framed(self.build(&recipe)?, folded)?,
-        ))
+        let all_pieces = self.framed(self.build(&recipe)?, folded)?;
+        Ok(Table::over(self.goal, all_pieces))
     }
 
     /// The patterns that a plan made for the goal, else small ones that take only a moment.
@@ -96,19 +88,13 @@ impl Planner<'_> {
             }
         }
         let partitions = self.partitions_within(QUICK_PATTERN_SECONDS, f64::INFINITY)?;
-        let are_weak = partitions.iter().any(|partition| !partition.is_empty());
-        Ok(FoundPatterns {
-            are_weak,
-            ..self.open_patterns(&partitions)?
-        })
+        let mut found = self.open_patterns(&partitions)?;
+        found.are_weak = partitions.iter().any(|partition| !partition.is_empty());
+        Ok(found)
     }
 
     fn open_patterns(&self, partitions: &[Partition]) -> Result<FoundPatterns> {
-        let mut all = FoundPatterns {
-            partitions: Vec::new(),
-            are_weak: false,
-            are_partial: false,
-        };
+        let mut all = FoundPatterns::default();
         for partition in with_reflections(self.goal, partitions) {
             let mut patterns = Vec::new();
             for pattern in partition {
@@ -119,11 +105,9 @@ impl Planner<'_> {
                     found => found,
                 };
                 all.are_partial |= found.is_none();
-                patterns.extend(
-                    found
-                        .map(|database| self.framed(database, folded))
-                        .transpose()?,
-                );
+                if let Some(database) = found {
+                    patterns.push(self.framed(database, folded)?);
+                }
             }
             all.partitions.push(patterns);
         }
@@ -149,12 +133,8 @@ impl Planner<'_> {
         }
         let started = Instant::now();
         let built = self.build(recipe);
-        let bytes = built
-            .as_ref()
-            .map_or(0, |database| database.as_bytes().len());
-        self.context
-            .first_use()
-            .spend(started.elapsed(), bytes as u64);
+        let bytes = built.as_ref().map_or(0, |it| it.as_bytes().len() as u64);
+        self.context.first_use().spend(started.elapsed(), bytes);
         built.map(Some)
     }
 
@@ -165,20 +145,10 @@ impl Planner<'_> {
         let (free, total) = self.store.disk().unwrap_or((u64::MAX, 0));
         let needed = recipe.disk() + DISK_MARGIN.min(total / 10) as f64;
         let failure = if needed > free as f64 && recipe.forecast.seconds() <= FIRST_USE_SECONDS {
-            let work = "storing it with a margin".into();
-            Error::new(
-                ErrorKind::TooLarge,
-                Problem::DoesNotFit {
-                    work,
-                    on_disk: true,
-                    needed,
-                    available: free,
-                },
-            )
+            Error::does_not_fit("storing it with a margin".into(), true, needed, free)
         } else {
-            match recipe.build(self.store, self.context, || {
-                self.find(recipe.name.fingerprint)
-            }) {
+            let stored = || self.find(recipe.name.fingerprint);
+            match recipe.build(self.store, self.context, stored) {
                 Err(error) if error.kind() == ErrorKind::Io => error,
                 built => return Ok(built?.database),
             }
@@ -191,12 +161,7 @@ impl Planner<'_> {
 impl Table {
     /// The complete table for `goal`, if it is stored. Never builds.
     pub fn open(store: &Store, goal: &Goal) -> Result<Option<Self>> {
-        Planner {
-            store,
-            goal,
-            context: &Context::new().never_building(),
-        }
-        .quick_table(0.0)
+        Planner::new(store, goal, &Context::new().never_building()).quick_table(0.0)
     }
 
     /// The complete table for `goal`, built now if it is missing.
@@ -204,11 +169,6 @@ impl Table {
     /// Fails with [`ErrorKind::TooLarge`] if it does not fit; a [`Solver`](crate::Solver) needs no
     /// complete table.
     pub fn open_or_build(store: &Store, goal: &Goal, context: &Context) -> Result<Self> {
-        Planner {
-            store,
-            goal,
-            context,
-        }
-        .table()
+        Planner::new(store, goal, context).table()
     }
 }

@@ -5,9 +5,10 @@ use crate::index::{Naming, fold};
 use crate::puzzle::{Cell, CellSet, Goal, Partition, Piece, PieceSet, binomial};
 use crate::runtime::Context;
 use crate::sweep::Forecast;
+use itertools::Itertools;
 
 /// What the patterns may take.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 pub(crate) struct Allowance {
     pub seconds_each: f64,
     pub memory: f64,
@@ -60,17 +61,9 @@ pub(crate) fn choose_partitions(
             && forecast.memory.max(together) <= allowance.memory
             && together <= allowance.disk
     };
-    let mut known = KNOWN.iter().filter_map(|maps| {
-        maps.iter()
-            .map(|map| drawn(goal, cells, map))
-            .collect::<Option<Vec<_>>>()
-    });
-    let found = known.find(|partitions| {
-        partitions
-            .iter()
-            .flatten()
-            .all(|&pattern| fits(pattern, partitions.len()))
-    });
+    let draw = |maps: &&[&str]| maps.iter().map(|map| drawn(goal, cells, map)).collect();
+    let all_fit = |set: &Vec<Partition>| set.iter().flatten().all(|&it| fits(it, set.len()));
+    let found = KNOWN.iter().filter_map(draw).find(all_fit);
     let chosen = found.unwrap_or_else(|| vec![clustered(goal, cells, |pattern| fits(pattern, 1))]);
     context.check().map(|()| chosen)
 }
@@ -88,10 +81,8 @@ fn drawn(goal: &Goal, cells: &[Cell], map: &str) -> Option<Partition> {
     }
     let letters = || map.bytes().filter(|&letter| letter != b' ').zip(cells);
     let pattern = |name: u8| {
-        letters()
-            .filter(|&(letter, _)| letter == name)
-            .map(|(_, &cell)| home.at(cell))
-            .collect()
+        let own = letters().filter(|&(letter, _)| letter == name);
+        own.map(|(_, &cell)| home.at(cell)).collect()
     };
     Some((b'a'..=map.bytes().max()?).map(pattern).collect())
 }
@@ -100,29 +91,20 @@ fn drawn(goal: &Goal, cells: &[Cell], map: &str) -> Option<Partition> {
 /// are the pieces whose getting in each other's way costs most.
 fn clustered(goal: &Goal, cells: &[Cell], fits: impl Fn(PieceSet) -> bool) -> Partition {
     let (graph, pieces) = (goal.puzzle().board().graph(), goal.puzzle().roster());
-    let mut left: Vec<(Piece, Cell)> = Vec::new();
-    let mut placed = PieceSet::default();
-    for template in goal.templates() {
-        for &cell in cells.iter().rev() {
-            let piece = template.at(cell);
-            if piece.is_piece() && !placed.contains(piece) {
-                placed = placed.with(piece);
-                left.push((piece, cell));
-            }
-        }
-    }
+    let places = goal
+        .templates()
+        .iter()
+        .cartesian_product(cells.iter().rev());
+    let placed = places.map(|(template, &cell)| (template.at(cell), cell));
+    let mut left = Vec::from_iter(placed.filter(|it| it.0.is_piece()).unique_by(|it| it.0));
     left.sort_by_key(|&(piece, _)| std::cmp::Reverse(pieces.cost(piece)));
 
     let mut partition = Vec::new();
     while !left.is_empty() {
         let (mut pattern, mut homes) = (PieceSet::default(), CellSet::EMPTY);
         let remoteness = |homes: CellSet, (piece, cell): (Piece, Cell)| {
-            let rings = graph
-                .rings(CellSet::of(cell), goal.open_cells())
-                .enumerate();
-            let steps: usize = rings
-                .map(|(steps, ring)| steps * (ring & homes).len())
-                .sum();
+            let rings = graph.rings(CellSet::of(cell), goal.open_cells()).zip(0..);
+            let steps: usize = rings.map(|(ring, n)| n * (ring & homes).len()).sum();
             steps as u64 * (1 << 20) / pieces.cost(piece).get()
         };
         while let Some(next) = (0..left.len()).min_by_key(|&i| remoteness(homes, left[i])) {

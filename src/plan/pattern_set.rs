@@ -4,6 +4,7 @@ use crate::error::{Result, reject};
 use crate::format::Database;
 use crate::index::{Naming, fold};
 use crate::puzzle::{Goal, Partition, Piece, PieceMap, PieceSet};
+use itertools::Itertools;
 
 /// The most sums that a search takes the maximum of, reflections included.
 pub(crate) const MAX_PARTITIONS: usize = 8;
@@ -11,12 +12,9 @@ pub(crate) const MAX_PARTITIONS: usize = 8;
 /// The folded number of each piece, under each symmetry that keeps the goal and the costs.
 fn numberings(goal: &Goal) -> Vec<PieceMap<Piece>> {
     let naming = Naming::new(goal.inventory(), goal.puzzle().roster());
-    let symmetries = naming
-        .folding_symmetries(goal, goal.templates())
-        .into_iter();
-    symmetries
-        .map(|symmetry| naming.names(&goal.templates()[0], symmetry))
-        .collect()
+    let names = |symmetry| naming.names(&goal.templates()[0], symmetry);
+    let symmetries = naming.folding_symmetries(goal, goal.templates());
+    symmetries.into_iter().map(names).collect()
 }
 
 fn numbers_of(pattern: PieceSet, numbering: &PieceMap<Piece>) -> PieceSet {
@@ -24,21 +22,15 @@ fn numbers_of(pattern: PieceSet, numbering: &PieceMap<Piece>) -> PieceSet {
 }
 
 fn pieces_numbered(goal: &Goal, numbering: &PieceMap<Piece>, numbers: PieceSet) -> PieceSet {
-    let pieces = goal.inventory().kinds().iter();
-    pieces
-        .filter(|&piece| numbers.contains(numbering[piece]))
-        .collect()
+    let has_number = |&piece: &Piece| numbers.contains(numbering[piece]);
+    goal.inventory().kinds().iter().filter(has_number).collect()
 }
 
 /// Partitions as a file holds them: by the pieces' folded numbers, which symmetric goals share.
 pub(crate) fn partition_masks(goal: &Goal, partitions: &[Partition]) -> Vec<Vec<u64>> {
     let numbering = numberings(goal).swap_remove(0);
     let mask = |&pattern: &PieceSet| numbers_of(pattern, &numbering).0;
-    Vec::from_iter(
-        partitions
-            .iter()
-            .map(|partition| partition.iter().map(mask).collect()),
-    )
+    Vec::from_iter(partitions.iter().map(|it| it.iter().map(mask).collect()))
 }
 
 /// The partitions that a pattern set's file lists.
@@ -46,33 +38,22 @@ pub(crate) fn partitions_in(list: &Database, goal: &Goal) -> Result<Vec<Partitio
     let numbering = numberings(goal).swap_remove(0);
     let pattern = |&mask: &u64| pieces_numbered(goal, &numbering, PieceSet(mask));
     let masks = list.details()?.partitions;
-    let partitions = Vec::from_iter(
-        masks
-            .iter()
-            .map(|masks| masks.iter().map(pattern).collect()),
-    );
+    let partitions = Vec::from_iter(masks.iter().map(|it| it.iter().map(pattern).collect()));
     check_partitions(goal, &partitions).map_err(|error| list.damaged(error))?;
     Ok(partitions)
 }
 
 /// The partitions, then those of their reflections and rotations that need no other files.
 pub(crate) fn with_reflections(goal: &Goal, partitions: &[Partition]) -> Vec<Partition> {
-    let files = |partition: &Partition| {
-        let each = partition
-            .iter()
-            .map(|&pattern| fold(goal, pattern).0.fingerprint());
-        let mut files = Vec::from_iter(each);
-        files.sort();
-        files
-    };
+    let file = |&pattern: &PieceSet| fold(goal, pattern).0.fingerprint();
+    let files = |partition: &Partition| partition.iter().map(file).sorted().collect_vec();
     let (numberings, mut all) = (numberings(goal), Vec::new());
     for numbering in &numberings {
         let reflect = |&pattern: &PieceSet| {
             pieces_numbered(goal, numbering, numbers_of(pattern, &numberings[0]))
         };
         for partition in partitions {
-            let mut image = Vec::from_iter(partition.iter().map(reflect));
-            image.sort();
+            let image = partition.iter().map(reflect).sorted().collect_vec();
             // Each image is folded in its own right, so a reflected lookup cannot be unsound.
             if all.len() < MAX_PARTITIONS
                 && !all.contains(&image)
@@ -88,10 +69,8 @@ pub(crate) fn with_reflections(goal: &Goal, partitions: &[Partition]) -> Vec<Par
 /// Patterns that overlap would count a move twice, and the answer could then be too dear.
 pub(crate) fn check_partitions(goal: &Goal, partitions: &[Partition]) -> Result<()> {
     if !(1..=MAX_PARTITIONS).contains(&partitions.len()) {
-        reject!(
-            "expected 1 to {MAX_PARTITIONS} partitions, found {}",
-            partitions.len()
-        );
+        let found = partitions.len();
+        reject!("expected 1 to {MAX_PARTITIONS} partitions, found {found}");
     }
     for partition in partitions {
         let mut left = goal.inventory().kinds();

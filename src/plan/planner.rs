@@ -3,7 +3,7 @@
 use super::partitions::{Allowance, choose_partitions};
 use super::pattern_set::partitions_in;
 use super::recipe::{Recipe, pattern_set_fingerprint};
-use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::error::{Error, Result};
 use crate::format::Database;
 use crate::index::Fingerprint;
 use crate::puzzle::{Goal, Partition};
@@ -18,7 +18,7 @@ const MAX_PATTERNS_DISK: f64 = 8e9;
 const MAX_MEMORY: u64 = 1_000_000_000_000_000;
 
 /// One goal's files in one store, and the room that there is for more.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 pub(crate) struct Planner<'a> {
     pub store: &'a Store,
     pub goal: &'a Goal,
@@ -27,10 +27,8 @@ pub(crate) struct Planner<'a> {
 
 impl Planner<'_> {
     pub fn find(&self, fingerprint: Fingerprint) -> Result<Option<Database>> {
-        self.store.find(
-            &FileName::new(self.goal.puzzle().label(), fingerprint),
-            self.goal.name(),
-        )
+        let name = FileName::new(self.goal.puzzle().label(), fingerprint);
+        self.store.find(&name, self.goal.name())
     }
 
     /// The partitions in the goal's pattern set, if there is one.
@@ -61,10 +59,8 @@ impl Planner<'_> {
         for &pattern in partitions.iter().flatten() {
             let mut recipe = self.surveyed(Recipe::pattern(self.goal, pattern));
             recipe.is_shared = recipes.iter().any(|earlier| earlier.name == recipe.name);
-            if recipes
-                .iter()
-                .all(|earlier| earlier.description() != recipe.description())
-            {
+            let is_same = |earlier: &Recipe| earlier.description() == recipe.description();
+            if !recipes.iter().any(is_same) {
                 recipes.push(recipe);
             }
         }
@@ -75,15 +71,8 @@ impl Planner<'_> {
     /// The strongest partitions that fit, whose patterns take at most `seconds_each`.
     pub fn partitions_within(&self, seconds_each: f64, disk: f64) -> Result<Vec<Partition>> {
         let (memory, disk) = (self.context.memory() as f64, disk.min(MAX_PATTERNS_DISK));
-        choose_partitions(
-            self.goal,
-            Allowance {
-                seconds_each,
-                memory,
-                disk,
-            },
-            self.context,
-        )
+        let allowance = Allowance::new(seconds_each, memory, disk);
+        choose_partitions(self.goal, allowance, self.context)
     }
 
     pub fn default_patterns(&self) -> Result<Vec<Recipe>> {
@@ -103,53 +92,30 @@ impl Planner<'_> {
     }
 
     pub fn check_fit(&self, recipes: &[Recipe]) -> Result<()> {
-        let Some(largest) =
-            still_to_build(recipes).max_by(|a, b| a.memory().total_cmp(&b.memory()))
-        else {
+        let by_memory = |a: &&Recipe, b: &&Recipe| a.memory().total_cmp(&b.memory());
+        let Some(largest) = still_to_build(recipes).max_by(by_memory) else {
             return Ok(());
         };
+        let check = |on_disk, needed: f64, available: u64| {
+            if needed <= available as f64 {
+                return Ok(());
+            }
+            let (what, entries) = (largest.description(), grouped(largest.entries()));
+            let work = format!("{what}, with {entries} positions,");
+            Err(Error::does_not_fit(work, on_disk, needed, available))
+        };
+        let memory = self.context.memory().min(MAX_MEMORY);
         let disk = still_to_build(recipes).map(Recipe::disk).sum();
-        let lacks = [
-            (
-                false,
-                largest.memory(),
-                self.context.memory().min(MAX_MEMORY),
-            ),
-            (true, disk, self.free_disk()),
-        ];
-        let Some((on_disk, needed, available)) =
-            lacks.into_iter().find(|lack| lack.1 > lack.2 as f64)
-        else {
-            return Ok(());
-        };
-        let work = format!(
-            "{}, with {} positions,",
-            largest.description(),
-            grouped(largest.entries())
-        );
-        Err(Error::new(
-            ErrorKind::TooLarge,
-            Problem::DoesNotFit {
-                work,
-                on_disk,
-                needed,
-                available,
-            },
-        ))
+        check(false, largest.memory(), memory).and_then(|()| check(true, disk, self.free_disk()))
     }
 }
 
 pub(crate) fn still_to_build(recipes: &[Recipe]) -> impl Iterator<Item = &Recipe> {
-    recipes
-        .iter()
-        .filter(|recipe| !recipe.is_built && !recipe.is_shared)
+    recipes.iter().filter(|it| !it.is_built && !it.is_shared)
 }
 
 /// A measure of how well some patterns prune: their entries.
 pub(crate) fn strength(recipes: &[Recipe]) -> u64 {
-    recipes
-        .iter()
-        .filter(|recipe| !recipe.is_shared)
-        .map(|recipe| recipe.entries() as u64)
-        .sum()
+    let files = recipes.iter().filter(|recipe| !recipe.is_shared);
+    files.map(|recipe| recipe.entries() as u64).sum()
 }

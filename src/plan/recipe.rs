@@ -15,6 +15,8 @@ const MAX_EVERY_GOAL: f64 = 2e6;
 /// How many goals are sorted into their classes in a second.
 const GOALS_A_SECOND: f64 = 5e5;
 
+#[derive(derive_more::Debug)]
+#[debug("Recipe({description:?})")]
 /// One file of a [`Plan`](crate::Plan), and a forecast of what building it takes.
 pub struct Recipe {
     pub(crate) name: FileName,
@@ -130,12 +132,8 @@ impl Recipe {
         let names = |pattern: &PieceSet| goal.puzzle().roster().list(pattern.iter());
         let text = |partition: &Partition| Vec::from_iter(partition.iter().map(names)).join("/");
         let pieces = Vec::from_iter(partitions.iter().map(text)).join(" ");
-        let mut recipe = Self::new(
-            goal,
-            Role::PatternSet,
-            pattern_set_fingerprint(goal),
-            pieces,
-        );
+        let fingerprint = pattern_set_fingerprint(goal);
+        let mut recipe = Self::new(goal, Role::PatternSet, fingerprint, pieces);
         recipe.partition_masks = partition_masks(goal, partitions);
         recipe
     }
@@ -147,12 +145,6 @@ impl Recipe {
                 .is_ok_and(|details| details.partitions == self.partition_masks),
             _ => !self.insists || database.header().encoding.is_compact(),
         }
-    }
-}
-
-impl std::fmt::Debug for Recipe {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Recipe").field(&self.description).finish()
     }
 }
 

@@ -54,19 +54,14 @@ pub struct Plan {
 impl Plan {
     /// Works out what `request` takes, whether or not it fits the context's memory and the disk.
     pub fn new(store: &Store, goal: &Goal, request: &Request, context: &Context) -> Result<Self> {
-        let planner = Planner {
-            store,
-            goal,
-            context,
-        };
+        let planner = Planner::new(store, goal, context);
         let mut replaced = None;
         let recipes = match request {
             Request::Patterns(partitions) => {
                 check_partitions(goal, partitions)?;
                 let recipes = planner.patterns(partitions);
-                let stronger = planner
-                    .listed_patterns()
-                    .filter(|listed| strength(listed) > strength(&recipes));
+                let listed = planner.listed_patterns();
+                let stronger = listed.filter(|listed| strength(listed) > strength(&recipes));
                 replaced = stronger.and_then(|listed| Some(listed.last()?.description().clone()));
                 recipes
             }
@@ -107,25 +102,20 @@ impl Plan {
 
     /// About how many bytes its files take, built or not.
     pub fn disk(&self) -> f64 {
-        self.recipes
-            .iter()
-            .filter(|recipe| !recipe.is_shared)
-            .map(Recipe::disk)
-            .sum()
+        let files = self.recipes.iter().filter(|recipe| !recipe.is_shared);
+        files.map(Recipe::disk).sum()
     }
 
     /// About how many bytes of memory building the missing ones takes.
     pub fn memory(&self) -> f64 {
-        still_to_build(&self.recipes)
-            .map(Recipe::memory)
-            .fold(0.0, f64::max)
+        let each = still_to_build(&self.recipes).map(Recipe::memory);
+        each.fold(0.0, f64::max)
     }
 
     /// About how long building the missing ones takes one slow core.
     pub fn time(&self) -> Duration {
-        still_to_build(&self.recipes)
-            .map(Recipe::time)
-            .fold(Duration::ZERO, Duration::saturating_add)
+        let each = still_to_build(&self.recipes).map(Recipe::time);
+        each.fold(Duration::ZERO, Duration::saturating_add)
     }
 
     /// The goal's list of patterns, if this plan would put a weaker one in its place.
@@ -175,19 +165,16 @@ impl Plan {
 
     fn verified(&self, name: &FileName, context: &Context) -> Result<Option<Database>> {
         let found = self.store.find(name, self.goal.name())?;
-        found
-            .map(|database| database.verify(context).map(|()| database))
-            .transpose()
+        found.iter().try_for_each(|it| it.verify(context))?;
+        Ok(found)
     }
 }
 
 /// The strongest patterns that fit, or those in use if they are stronger. None if none fits.
 fn strongest_patterns(planner: Planner<'_>) -> Result<Option<Vec<Recipe>>> {
-    let listed = planner
-        .listed_patterns()
-        .filter(|recipes| planner.check_fit(recipes).is_ok());
+    let fits = |recipes: &Vec<Recipe>| planner.check_fit(recipes).is_ok();
+    let listed = planner.listed_patterns().filter(fits);
     let candidates = listed.into_iter().chain([planner.default_patterns()?]);
-    Ok(candidates
-        .max_by_key(|recipes| strength(recipes))
-        .filter(|recipes| strength(recipes) > 0))
+    let strongest = candidates.max_by_key(|recipes| strength(recipes));
+    Ok(strongest.filter(|recipes| strength(recipes) > 0))
 }

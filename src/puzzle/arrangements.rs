@@ -51,10 +51,8 @@ pub(crate) fn next_arrangement<T: Ord>(items: &mut [T]) -> bool {
         items.reverse();
         return false;
     };
-    let successor = items
-        .iter()
-        .rposition(|item| *item > items[pivot])
-        .unwrap_or(pivot);
+    let is_greater = |item: &T| *item > items[pivot];
+    let successor = items.iter().rposition(is_greater).unwrap_or(pivot);
     items.swap(pivot, successor);
     items[pivot + 1..].reverse();
     true
@@ -80,9 +78,7 @@ pub(crate) fn fillings<P: Iterator<Item = Piece>>(
     let mut has_more = true;
     std::iter::from_fn(move || {
         has_more.then(|| {
-            for (cell, &piece) in open.into_iter().zip(&left) {
-                position.put(cell, piece);
-            }
+            position.deal(open, &left);
             has_more = next_arrangement(&mut left);
             position
         })

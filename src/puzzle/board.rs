@@ -2,12 +2,15 @@
 
 use std::sync::OnceLock;
 
+use itertools::Itertools;
+
 use super::cell::{Cell, CellSet, MAX_CELLS};
 use super::graph::Graph;
 use super::grid::{Direction, Grid};
 use super::links::LinkGroup;
 use super::symmetry::automorphisms;
 use crate::error::{Result, reject};
+use crate::wording::counted;
 
 pub(crate) struct Board {
     grid: Option<Grid>,
@@ -20,27 +23,17 @@ pub(crate) struct Board {
 
 impl Board {
     pub fn grid_of(size: [usize; 3], wrap: bool) -> Result<Self> {
-        let cells = size
-            .iter()
-            .fold(1_usize, |cells, &side| cells.saturating_mul(side));
+        let cells = size.into_iter().fold(1, usize::saturating_mul);
         Self::check_cell_count(cells)?;
         let grid = Grid { size, wrap };
-        let from_each = |from: Cell| {
-            Direction::ALL
-                .into_iter()
-                .filter_map(move |way| Some((from, grid.step(from, way)?)))
-        };
-        Ok(Self::new(
-            Some(grid),
-            cells,
-            (0..cells).map(Cell::new).flat_map(from_each),
-        ))
+        let link = |(from, way)| Some((from, grid.step(from, way)?));
+        let steps = (0..cells).map(Cell::new).cartesian_product(Direction::ALL);
+        Ok(Self::new(Some(grid), cells, steps.filter_map(link)))
     }
 
     pub fn linked(cells: usize, links: &[(Cell, Cell)]) -> Self {
-        let mut both_ways: Vec<_> = links.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
-        both_ways.sort();
-        Self::new(None, cells, both_ways.into_iter())
+        let both_ways = links.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+        Self::new(None, cells, both_ways.sorted())
     }
 
     pub fn check_cell_count(cells: usize) -> Result<()> {
@@ -51,14 +44,19 @@ impl Board {
         }
     }
 
+    pub fn check_length(&self, cells: usize) -> Result<()> {
+        if cells != self.len() {
+            reject!("expected {}, found {cells}", counted(self.len(), "cell"));
+        }
+        Ok(())
+    }
+
     fn new(grid: Option<Grid>, cells: usize, links: impl Iterator<Item = (Cell, Cell)>) -> Self {
         let mut neighbours = vec![CellSet::EMPTY; cells];
-        let is_new = |&(from, to): &(Cell, Cell)| {
-            let known = neighbours[from.index()].contains(to);
+        let links = links.unique().collect_vec();
+        for &(from, to) in &links {
             neighbours[from.index()] |= CellSet::of(to);
-            !known
-        };
-        let links: Vec<_> = links.filter(is_new).collect();
+        }
         Self {
             grid,
             graph: Graph::new(neighbours),
@@ -106,10 +104,7 @@ impl Board {
                 None => self.graph.cells().into_iter().collect(),
             };
             let images = automorphisms(&self.graph.restricted_to(&order));
-            images
-                .into_iter()
-                .map(|image| order[image.index()])
-                .collect()
+            images.iter().map(|image| order[image.index()]).collect()
         });
         all.chunks_exact(self.len())
     }

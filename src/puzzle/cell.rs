@@ -1,6 +1,8 @@
 //! Cells, and sets of them in one machine word.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::ops::{BitOr as _, Sub};
+
+use derive_more::{BitAnd, BitOr, BitOrAssign};
 
 pub(crate) const MAX_CELLS: usize = 64;
 
@@ -20,7 +22,16 @@ impl Cell {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// For each of `cells`, its place in that list.
+pub(crate) fn places_in(cells: &[Cell]) -> [Cell; MAX_CELLS] {
+    let mut places = [Cell::default(); MAX_CELLS];
+    for (place, cell) in cells.iter().enumerate() {
+        places[cell.index()] = Cell::new(place);
+    }
+    places
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BitAnd, BitOr, BitOrAssign)]
 pub(crate) struct CellSet(pub u64);
 
 impl CellSet {
@@ -28,11 +39,7 @@ impl CellSet {
 
     /// Cells `0..count`.
     pub fn first(count: usize) -> Self {
-        Self(
-            u64::MAX
-                .checked_shr((MAX_CELLS - count) as u32)
-                .unwrap_or(0),
-        )
+        Self(u64::MAX.unbounded_shr((MAX_CELLS - count) as u32))
     }
 
     pub fn of(cell: Cell) -> Self {
@@ -91,31 +98,8 @@ impl IntoIterator for CellSet {
 
 impl FromIterator<Cell> for CellSet {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
-        cells
-            .into_iter()
-            .fold(Self::EMPTY, |set, cell| set | Self::of(cell))
-    }
-}
-
-impl BitOr for CellSet {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for CellSet {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
-
-impl BitAnd for CellSet {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+        let sets = cells.into_iter().map(Self::of);
+        sets.fold(Self::EMPTY, Self::bitor)
     }
 }
 

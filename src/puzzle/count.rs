@@ -1,11 +1,9 @@
 //! Numbers of positions and routes, which outgrow any integer type.
 
-use std::fmt;
-
 use num_bigint::BigUint;
 
 /// An exact number of any size. It prints all its digits.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub struct Count(pub(crate) BigUint);
 
 impl Count {
@@ -18,11 +16,5 @@ impl Count {
     pub fn to_f64(&self) -> f64 {
         let digits = self.0.iter_u32_digits().rev();
         digits.fold(0.0, |high, digit| high * 2_f64.powi(32) + f64::from(digit))
-    }
-}
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }

@@ -1,6 +1,5 @@
 //! A puzzle: its board, its pieces and its named goals.
 
-use std::fmt;
 use std::sync::Arc;
 
 use super::board::Board;
@@ -13,7 +12,6 @@ use super::position::Position;
 use super::roster::Roster;
 use super::route::Move;
 use crate::error::{Result, reject};
-use crate::wording::counted;
 
 /// A board, its pieces and their costs, and some named goals. Cheap to clone.
 ///
@@ -25,7 +23,8 @@ use crate::wording::counted;
 /// assert_eq!(puzzle.numbers(&start.after(step)), [1, 2, 3, 0]);
 /// # Ok::<(), slidebase::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Puzzle({:?})", self.label())]
 pub struct Puzzle(Arc<Definition>);
 
 /// Everything that a puzzle file says.
@@ -91,9 +90,8 @@ impl Puzzle {
 
     /// The cells that are linked to `cell`.
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<'_> {
-        self.board()
-            .links()
-            .filter_map(move |(from, to)| (from == cell).then_some(to))
+        let links = self.board().links();
+        links.filter_map(move |(from, to)| (from == cell).then_some(to))
     }
 
     /// The board's geometry, unless it is given by links.
@@ -120,36 +118,19 @@ impl Puzzle {
     /// Pieces that are all named from 1 to 253 give their names; others count from 1 in the order
     /// of [`Self::pieces`].
     pub fn numbers(&self, position: &Position) -> Vec<u8> {
-        position
-            .pieces()
-            .iter()
-            .map(|&piece| self.roster().number(piece))
-            .collect()
+        let number = |&piece| self.roster().number(piece);
+        position.pieces().iter().map(number).collect()
     }
 
     /// The reverse of [`Self::numbers`], for a position without `?`.
     pub fn position_from_numbers(&self, numbers: &[u8]) -> Result<Position> {
-        let cells = self.board().len();
-        if numbers.len() != cells {
-            reject!(
-                "expected {}, found {}",
-                counted(cells, "cell"),
-                numbers.len()
-            );
-        }
+        self.board().check_length(numbers.len())?;
         let position = Position::of(numbers.iter().map(|&number| self.roster().numbered(number)));
-        match position
-            .pieces()
-            .iter()
-            .position(|&piece| piece == Piece::ANY)
-        {
-            Some(cell) => reject!(
-                "cell {} holds {}, which is no piece",
-                cell + 1,
-                numbers[cell]
-            ),
-            None => Ok(position),
+        if let Some(cell) = position.cells_of(Piece::ANY).lowest() {
+            let (cell, number) = (cell.index() + 1, numbers[cell.index()]);
+            reject!("cell {cell} holds {number}, which is no piece");
         }
+        Ok(position)
     }
 
     /// Each legal move, piece by piece in reading order: up, down, right, left.
@@ -157,21 +138,9 @@ impl Puzzle {
         let (position, blanks) = (*position, position.cells_of(Piece::BLANK));
         let groups = self.board().link_groups().iter();
         let slides = groups.flat_map(move |group| group.slides(blanks, Move::default()));
-        slides
-            .map(move |(from, to)| {
-                Move::new(
-                    from,
-                    to,
-                    position.at(from),
-                    self.piece_cost(position.at(from)),
-                )
-            })
-            .filter(|step| step.cost() > Cost::ZERO)
-    }
-}
-
-impl fmt::Debug for Puzzle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Puzzle").field(&self.label()).finish()
+        let cost = move |from| self.piece_cost(position.at(from));
+        let moves =
+            slides.map(move |(from, to)| Move::new(from, to, position.at(from), cost(from)));
+        moves.filter(|step| step.cost() > Cost::ZERO)
     }
 }

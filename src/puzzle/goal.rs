@@ -1,7 +1,8 @@
 //! Goals: sets of positions, written as templates in which `?` matches anything.
 
-use std::fmt;
 use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
 
 use super::cell::CellSet;
 use super::cost::Cost;
@@ -10,8 +11,7 @@ use super::goal_rule::GoalRule;
 use super::pieces::{Inventory, InventoryCheck, Piece, PieceSet};
 use super::position::Position;
 use super::solvability::{ParityTest, Solvability};
-use crate::error::{Error, Result, reject};
-use crate::wording::counted;
+use crate::error::{Result, reject};
 
 /// Where the pieces of one puzzle should end up: one position or any of several. Cheap to clone.
 ///
@@ -25,7 +25,8 @@ use crate::wording::counted;
 /// assert_eq!(puzzle.goal_within_reach(&swapped).unwrap().name(), "snail");
 /// # Ok::<(), slidebase::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Goal({:?}, {:?})", self.puzzle(), self.name())]
 pub struct Goal(Arc<GoalParts>);
 
 struct GoalParts {
@@ -54,17 +55,14 @@ impl Goal {
         let Some(first) = templates.first() else {
             reject!("no position meets this goal");
         };
-        let exact = templates
-            .iter()
-            .find(|template| template.cells_of(Piece::ANY).is_empty());
+        let open = |template: &Position| template.cells_of(Piece::ANY);
+        let exact = templates.iter().find(|template| open(template).is_empty());
         let (inventory, blocked) = match exact {
             Some(position) => (position.inventory(), position.cells_of(Piece::BLOCKED)),
             None => home_blocked_as(&puzzle.home(), first)?,
         };
         for template in &mut templates {
-            (blocked & template.cells_of(Piece::ANY))
-                .into_iter()
-                .for_each(|cell| template.put(cell, Piece::BLOCKED));
+            template.fill(blocked & open(template), Piece::BLOCKED);
             if template.cells_of(Piece::BLOCKED) != blocked {
                 reject!(
                     "the goal must block the same cells everywhere; write X or ? in each blocked cell"
@@ -80,12 +78,7 @@ impl Goal {
         }
         templates.sort_unstable();
         templates.dedup();
-        let mut wildcards: Vec<_> = templates
-            .iter()
-            .map(|template| template.cells_of(Piece::ANY))
-            .collect();
-        wildcards.sort_unstable();
-        wildcards.dedup();
+        let wildcards = templates.iter().map(open).unique().collect();
         let (puzzle, name) = (puzzle.clone(), name.to_owned());
         Ok(Self(Arc::new(GoalParts {
             puzzle,
@@ -122,8 +115,7 @@ impl Goal {
     pub fn contains(&self, position: &Position) -> bool {
         let matches = |&open: &CellSet| {
             let mut masked = *position;
-            open.into_iter()
-                .for_each(|cell| masked.put(cell, Piece::ANY));
+            masked.fill(open, Piece::ANY);
             self.0.templates.binary_search(&masked).is_ok()
         };
         self.0.wildcards.iter().any(matches) && self.admits(position)
@@ -161,21 +153,16 @@ impl Goal {
         let mut position = self.0.templates[0];
         for cell in position.cells_of(Piece::ANY) {
             let placed = position.inventory();
-            let missing = self
-                .0
-                .inventory
-                .pieces()
-                .find(|&piece| placed[piece] < self.0.inventory[piece]);
+            let is_missing = |&piece: &Piece| placed[piece] < self.inventory()[piece];
+            let missing = self.inventory().pieces().find(is_missing);
             position.put(cell, missing.unwrap_or(Piece::BLANK));
         }
         position
     }
 
     fn costs(&self) -> impl Iterator<Item = Cost> {
-        self.inventory()
-            .kinds()
-            .iter()
-            .map(|piece| self.puzzle().piece_cost(piece))
+        let pieces = self.inventory().kinds().iter();
+        pieces.map(|piece| self.puzzle().piece_cost(piece))
     }
 
     /// The cost of the cheapest piece.
@@ -191,59 +178,39 @@ impl Goal {
     /// Whether `start` has the goal's pieces and blocked cells.
     #[inline]
     pub(crate) fn admits(&self, start: &Position) -> bool {
-        self.0.inventory_check.matches(start.pieces())
-            && self
-                .0
-                .blocked
-                .into_iter()
-                .all(|cell| start.at(cell) == Piece::BLOCKED)
+        let is_blocked = |cell| start.at(cell) == Piece::BLOCKED;
+        self.0.inventory_check.matches(start.pieces()) && self.blocked().into_iter().all(is_blocked)
     }
 
     /// Fails, naming the difference, unless `start` has this goal's pieces and blocked cells.
     #[inline]
     pub fn check(&self, start: &Position) -> Result<()> {
-        if self.admits(start) {
-            Ok(())
-        } else {
-            Err(self.difference(start))
+        match self.admits(start) {
+            true => Ok(()),
+            false => self.name_difference(start),
         }
     }
 
     #[cold]
-    fn difference(&self, start: &Position) -> Error {
+    fn name_difference(&self, start: &Position) -> Result<()> {
+        self.puzzle().board().check_length(start.len())?;
         let (found, wanted) = (start.inventory(), self.inventory());
-        let cells = self.puzzle().board().len();
-        if start.len() != cells {
-            return Error::input(format!(
-                "expected {}, found {}",
-                counted(cells, "cell"),
-                start.len()
-            ));
-        }
-        let kinds = PieceSet(found.kinds().0 | wanted.kinds().0);
-        let differences: Vec<String> = (kinds
-            .iter()
-            .filter(|&piece| found[piece] != wanted[piece])
-            .take(3))
-        .map(|piece| {
-            let name = self.puzzle().roster().name(piece);
-            format!(
-                "{} of piece {name} where the goal has {}",
-                found[piece], wanted[piece]
-            )
-        })
-        .collect();
+        let difference = |piece| {
+            let (name, found, wanted) =
+                (self.puzzle().piece_name(piece), found[piece], wanted[piece]);
+            (found != wanted)
+                .then(|| format!("{found} of piece {name} where the goal has {wanted}"))
+        };
+        let kinds = PieceSet(found.kinds().0 | wanted.kinds().0).iter();
+        let differences = kinds.filter_map(difference).take(3).join(", and ");
         if !differences.is_empty() {
-            return Error::input(format!(
-                "the start's pieces differ from the goal's: it has {}",
-                differences.join(", and ")
-            ));
+            reject!("the start's pieces differ from the goal's: it has {differences}");
         }
         let stray = CellSet(start.cells_of(Piece::BLOCKED).0 ^ self.0.blocked.0);
         let cell = stray.lowest().map_or(0, |cell| cell.index() + 1);
-        Error::input(format!(
+        reject!(
             "the start's blocked cells differ from the goal's: cell {cell} is X in only one of them"
-        ))
+        )
     }
 }
 
@@ -269,13 +236,4 @@ fn home_blocked_as(home: &Position, template: &Position) -> Result<(Inventory, C
     inventory[Piece::BLANK] = blanks;
     inventory[Piece::BLOCKED] = blocked.len() as u8;
     Ok((inventory, blocked))
-}
-
-impl fmt::Debug for Goal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Goal")
-            .field(self.puzzle())
-            .field(&self.name())
-            .finish()
-    }
 }

@@ -33,12 +33,8 @@ impl SumRule {
         let mut values = vec![(Piece::BLANK, self.blank)];
         for piece in left.kinds().iter() {
             // The puzzle file's reader has made sure that they are numbers.
-            values.extend(
-                pieces
-                    .name(piece)
-                    .parse::<i64>()
-                    .map(|value| (piece, value)),
-            );
+            let value = pieces.name(piece).parse::<i64>();
+            values.extend(value.map(|value| (piece, value)));
         }
         let template = Position::of(home.pieces().iter().map(|_| Piece::ANY));
         let mut search = Filler {
@@ -77,10 +73,9 @@ impl Filler<'_> {
             return Ok(());
         };
         let Some(&cell) = cells.get(filled) else {
-            return if sum == self.sums.total {
-                self.fill(group + 1, 0, 0)
-            } else {
-                Ok(())
+            return match sum == self.sums.total {
+                true => self.fill(group + 1, 0, 0),
+                false => Ok(()),
             };
         };
         let (shared, is_last) = (self.template.at(cell), filled + 1 == cells.len());

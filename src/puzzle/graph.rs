@@ -1,16 +1,12 @@
 //! Cells and links, without geometry.
 
-use super::cell::{Cell, CellSet};
+use super::cell::{Cell, CellSet, places_in};
 
 /// For each cell, the cells linked to it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Constructor)]
 pub(crate) struct Graph(Vec<CellSet>);
 
 impl Graph {
-    pub fn new(neighbours: Vec<CellSet>) -> Self {
-        Self(neighbours)
-    }
-
     pub fn len(&self) -> usize {
         self.0.len()
     }
@@ -25,9 +21,8 @@ impl Graph {
     }
 
     pub fn around_any(&self, cells: CellSet) -> CellSet {
-        cells
-            .into_iter()
-            .fold(CellSet::EMPTY, |set, cell| set | self.around(cell))
+        let rings = cells.into_iter().map(|cell| self.around(cell));
+        rings.fold(CellSet::EMPTY, |all, ring| all | ring)
     }
 
     pub fn link_count(&self) -> usize {
@@ -36,17 +31,11 @@ impl Graph {
 
     /// The graph on `cells` alone, renumbered in that order.
     pub fn restricted_to(&self, cells: &[Cell]) -> Self {
-        let mut numbers = [Cell::default(); super::MAX_CELLS];
-        cells
-            .iter()
-            .enumerate()
-            .for_each(|(i, cell)| numbers[cell.index()] = Cell::new(i));
+        let numbers = places_in(cells);
         let kept: CellSet = cells.iter().copied().collect();
         let renumbered = |&cell: &Cell| {
-            (self.around(cell) & kept)
-                .into_iter()
-                .map(|next| numbers[next.index()])
-                .collect()
+            let neighbours = (self.around(cell) & kept).into_iter();
+            neighbours.map(|next| numbers[next.index()]).collect()
         };
         Self(cells.iter().map(renumbered).collect())
     }
@@ -79,11 +68,11 @@ impl Graph {
 
     /// The dark cells of a two-colouring in which each part's lowest cell is light, if there is one.
     pub fn dark_cells(&self) -> Option<CellSet> {
-        let starts = self
-            .regions(self.cells())
-            .filter_map(CellSet::lowest)
-            .collect();
-        let odd_rings = self.rings(starts, self.cells()).skip(1).step_by(2);
+        let starts = self.regions(self.cells()).filter_map(CellSet::lowest);
+        let odd_rings = self
+            .rings(starts.collect(), self.cells())
+            .skip(1)
+            .step_by(2);
         let dark = odd_rings.fold(CellSet::EMPTY, |dark, ring| dark | ring);
         let apart = |colour: CellSet| (self.around_any(colour) & colour).is_empty();
         (apart(dark) && apart(self.cells() - dark)).then_some(dark)

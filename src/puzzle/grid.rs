@@ -96,16 +96,11 @@ impl Grid {
 
     /// The way from one cell to the next; where both ways round lead there, the direct one.
     pub fn direction(&self, from: Cell, to: Cell) -> Option<Direction> {
-        let leads = |grid: Self| {
-            Direction::ALL
-                .into_iter()
-                .find(|&way| grid.step(from, way) == Some(to))
-        };
-        leads(Self {
-            wrap: false,
-            ..*self
-        })
-        .or_else(|| leads(*self))
+        let ways = Direction::ALL
+            .into_iter()
+            .filter(|&way| self.step(from, way) == Some(to));
+        let goes_round = |way: &Direction| (way.axis_and_step().1 > 0) != (to > from);
+        ways.min_by_key(goes_round)
     }
 
     /// The cells with the shortest side running fastest. Then a move passes the fewest other

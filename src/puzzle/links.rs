@@ -41,8 +41,7 @@ impl LinkGroup {
             into_blank |= self.touching[blank.index()].0;
             barred |= self.touching[blank.index()].1;
         }
-        CellSet(into_blank & !barred)
-            .into_iter()
-            .map(|link| self.ends[link.index()])
+        let links = CellSet(into_blank & !barred).into_iter();
+        links.map(|link| self.ends[link.index()])
     }
 }

@@ -23,7 +23,7 @@ pub(crate) use arrangements::{
 };
 pub(crate) use board::Board;
 pub use cell::Cell;
-pub(crate) use cell::{CellSet, MAX_CELLS};
+pub(crate) use cell::{CellSet, MAX_CELLS, places_in};
 pub use cost::{Cost, LowerBound};
 pub use count::Count;
 pub(crate) use definition::Definition;

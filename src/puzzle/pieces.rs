@@ -77,17 +77,14 @@ pub(crate) type Inventory = PieceMap<u8>;
 impl Inventory {
     /// The kinds that occur at least once.
     pub fn kinds(&self) -> PieceSet {
-        (0..MAX_CELLS)
-            .map(Piece::of_kind)
-            .filter(|&piece| self[piece] > 0)
-            .collect()
+        let all = (0..MAX_CELLS).map(Piece::of_kind);
+        all.filter(|&piece| self[piece] > 0).collect()
     }
 
     /// Every piece, repeats included, in order.
     pub fn pieces(&self) -> impl Iterator<Item = Piece> {
-        self.kinds()
-            .iter()
-            .flat_map(|piece| std::iter::repeat_n(piece, self[piece].into()))
+        let alike = |piece| std::iter::repeat_n(piece, self[piece].into());
+        self.kinds().iter().flat_map(alike)
     }
 
     /// Whether there is one blank and no two pieces are alike.
@@ -118,10 +115,8 @@ impl InventoryCheck {
             let Some(width) = inventory[piece].checked_ilog2() else {
                 return u8::MAX;
             };
-            (sum, cells) = (
-                sum | u64::from(inventory[piece]) << next,
-                cells + usize::from(inventory[piece]),
-            );
+            sum |= u64::from(inventory[piece]) << next;
+            cells += usize::from(inventory[piece]);
             let after = next + width as u8 + 1;
             std::mem::replace(&mut next, after)
         });
@@ -152,11 +147,7 @@ impl PieceSet {
 
     /// The set with `piece` added. Marks are ignored.
     pub(crate) fn with(self, piece: Piece) -> Self {
-        if piece.is_piece() {
-            Self(self.0 | 1 << piece.kind())
-        } else {
-            self
-        }
+        Self(self.0 | 1_u64.unbounded_shl(piece.kind() as u32))
     }
 
     pub(crate) fn without(self, others: Self) -> Self {
@@ -165,9 +156,8 @@ impl PieceSet {
 
     /// The pieces, in order.
     pub fn iter(self) -> impl Iterator<Item = Piece> {
-        CellSet(self.0)
-            .into_iter()
-            .map(|bit| Piece::of_kind(bit.index()))
+        let bits = CellSet(self.0).into_iter();
+        bits.map(|bit| Piece::of_kind(bit.index()))
     }
 }
 
@@ -189,12 +179,10 @@ mod tests {
         };
         for wanted in (0..1024).map(|number| board(number).inventory()) {
             let inventory_check = InventoryCheck::new(&wanted);
-            assert!(
-                (0..1024)
-                    .map(board)
-                    .all(|found| inventory_check.matches(found.pieces())
-                        == (found.inventory() == wanted))
-            );
+            for found in (0..1024).map(board) {
+                let is_same = found.inventory() == wanted;
+                assert_eq!(inventory_check.matches(found.pieces()), is_same);
+            }
         }
     }
 }

@@ -1,6 +1,5 @@
 //! What stands in each cell.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::cell::{Cell, CellSet, MAX_CELLS};
@@ -17,7 +16,8 @@ use super::route::Move;
 /// assert_eq!(position.pieces()[8], slidebase::Piece::BLOCKED);
 /// # Ok::<(), slidebase::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, derive_more::Debug)]
+#[debug("{:?}", &cells.map(Piece::code)[..self.len()])]
 pub struct Position {
     /// Blank past `len`.
     cells: [Piece; MAX_CELLS],
@@ -52,6 +52,17 @@ impl Position {
         self.cells[cell.index()] = piece;
     }
 
+    pub(crate) fn fill(&mut self, cells: CellSet, piece: Piece) {
+        cells.into_iter().for_each(|cell| self.put(cell, piece));
+    }
+
+    /// Puts `pieces` into `cells`, in turn.
+    pub(crate) fn deal(&mut self, cells: impl IntoIterator<Item = Cell>, pieces: &[Piece]) {
+        for (cell, &piece) in cells.into_iter().zip(pieces) {
+            self.put(cell, piece);
+        }
+    }
+
     /// What stands in each cell, in reading order.
     pub fn pieces(&self) -> &[Piece] {
         &self.cells[..usize::from(self.len)]
@@ -66,16 +77,12 @@ impl Position {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Cell, Piece)> {
-        self.pieces()
-            .iter()
-            .enumerate()
-            .map(|(i, &piece)| (Cell::new(i), piece))
+        (0..).map(Cell::new).zip(self.pieces().iter().copied())
     }
 
     pub(crate) fn cells_where(&self, test: impl Fn(Piece) -> bool) -> CellSet {
-        CellSet(self.iter().fold(0, |set, (cell, piece)| {
-            set | u64::from(test(piece)) << cell.index()
-        }))
+        let bit = |(cell, piece): (Cell, Piece)| u64::from(test(piece)) << cell.index();
+        CellSet(self.iter().map(bit).sum())
     }
 
     pub(crate) fn cells_of(&self, wanted: Piece) -> CellSet {
@@ -84,9 +91,7 @@ impl Position {
 
     pub(crate) fn inventory(&self) -> Inventory {
         let mut inventory = Inventory::filled(0);
-        self.pieces()
-            .iter()
-            .for_each(|&piece| inventory[piece] += 1);
+        self.iter().for_each(|(_, piece)| inventory[piece] += 1);
         inventory
     }
 
@@ -110,22 +115,12 @@ impl Position {
     /// The position after each of `moves` in turn.
     #[must_use]
     pub fn after_all(&self, moves: &[Move]) -> Self {
-        moves
-            .iter()
-            .fold(*self, |position, &step| position.after(step))
+        moves.iter().fold(*self, |at, &step| at.after(step))
     }
 }
 
 impl Hash for Position {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write(&self.cells.map(Piece::code)[..self.len()]);
-    }
-}
-
-impl fmt::Debug for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list()
-            .entries(self.pieces().iter().map(|piece| piece.code()))
-            .finish()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::cost::Cost;
 use super::pieces::{Piece, PieceMap};
+use itertools::Itertools;
 
 const BLOCKED_NUMBER: u8 = 255;
 const ANY_NUMBER: u8 = 254;
@@ -68,7 +69,7 @@ impl Roster {
 
     /// `1,2,3`.
     pub fn list(&self, pieces: impl Iterator<Item = Piece>) -> String {
-        Vec::from_iter(pieces.map(|piece| self.name(piece))).join(",")
+        pieces.map(|piece| self.name(piece)).join(",")
     }
 
     pub fn number(&self, piece: Piece) -> u8 {

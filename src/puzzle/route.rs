@@ -5,19 +5,16 @@ use super::cost::Cost;
 use super::pieces::Piece;
 
 /// One piece sliding along a link into a blank cell.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, derive_more::Debug)]
+#[debug("Move {{ from: {:?}, to: {:?}, cost: {:?} }}", self.from(), self.to(), self.cost())]
 // One word, so that searches keep it in a register: a byte each for the cells and the piece, then the cost.
 pub struct Move(u64);
 
 impl Move {
     #[inline(always)]
     pub(crate) fn new(from: Cell, to: Cell, piece: Piece, cost: Cost) -> Self {
-        Self(
-            from.index() as u64
-                | (to.index() as u64) << 8
-                | u64::from(piece.code()) << 16
-                | cost.get() << 32,
-        )
+        let cells = from.index() as u64 | (to.index() as u64) << 8;
+        Self(cells | u64::from(piece.code()) << 16 | cost.get() << 32)
     }
 
     /// The cell that the piece leaves.
@@ -53,16 +50,6 @@ impl Move {
     #[must_use]
     pub fn reversed(self) -> Self {
         Self::new(self.to(), self.from(), self.piece(), self.cost())
-    }
-}
-
-impl std::fmt::Debug for Move {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Move")
-            .field("from", &self.from())
-            .field("to", &self.to())
-            .field("cost", &self.cost())
-            .finish()
     }
 }
 

@@ -5,6 +5,7 @@ use super::cell::{Cell, CellSet};
 use super::graph::Graph;
 use super::pieces::{Inventory, Piece};
 use super::position::Position;
+use itertools::Itertools;
 
 /// What is known without a search of whether a position can reach a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,18 +28,10 @@ pub(crate) fn shape_parity(blank: Cell, dark: CellSet) -> bool {
 }
 
 fn parity_class(position: &Position, dark: CellSet) -> bool {
-    let pieces = position.pieces();
-    let inversions = |(i, piece): (usize, &Piece)| {
-        pieces[i..]
-            .iter()
-            .filter(|later| later.is_piece() && *later < piece)
-            .count()
-    };
-    let odd = pieces.iter().enumerate().map(inversions).sum::<usize>() % 2 == 1;
-    odd ^ position
-        .cells_of(Piece::BLANK)
-        .lowest()
-        .is_some_and(|blank| shape_parity(blank, dark))
+    let pieces = position.pieces().iter().filter(|piece| piece.is_piece());
+    let inversions = pieces.array_combinations().filter(|[a, b]| a > b).count();
+    let blank = position.cells_of(Piece::BLANK).lowest();
+    (inversions % 2 == 1) ^ blank.is_some_and(|blank| shape_parity(blank, dark))
 }
 
 /// The parity classes that hold a goal, on a two-coloured board with one blank and no alike pieces.
@@ -60,10 +53,9 @@ impl Parities {
                 seen[usize::from(parity_class(&goal, dark))] = true;
             }
         }
-        if seen == [true; 2] {
-            Self::Both
-        } else {
-            Self::Only(seen[1])
+        match seen {
+            [true, true] => Self::Both,
+            [_, odd] => Self::Only(odd),
         }
     }
 }
@@ -107,13 +99,10 @@ impl ParityTest {
     }
 
     pub fn verdict(&self, start: &Position) -> Solvability {
-        match self.parity {
-            Some((dark, class))
-                if parity_class(&start.restricted_to(&self.open), dark) != class =>
-            {
-                Solvability::Unsolvable
-            }
-            _ if self.mixes_freely => Solvability::Solvable,
+        let differs = |(dark, class)| parity_class(&start.restricted_to(&self.open), dark) != class;
+        match (self.parity.is_some_and(differs), self.mixes_freely) {
+            (true, _) => Solvability::Unsolvable,
+            (_, true) => Solvability::Solvable,
             _ => Solvability::Unknown,
         }
     }

@@ -12,14 +12,11 @@ const MAX_STEPS: usize = 200_000;
 pub(crate) fn automorphisms(graph: &Graph) -> Vec<Cell> {
     let identity: Vec<Cell> = graph.cells().into_iter().collect();
     // Each cell after a neighbour, so that few images are left to try.
-    let spread = |part: CellSet| {
-        graph
-            .rings(part.into_iter().take(1).collect(), part)
-            .flatten()
-    };
+    let spread = |part: CellSet| graph.rings(part.into_iter().take(1).collect(), part);
+    let rings = graph.regions(graph.cells()).flat_map(spread);
     let mut search = Backtracker {
         graph,
-        order: graph.regions(graph.cells()).flat_map(spread).collect(),
+        order: rings.flatten().collect(),
         image: identity.clone(),
         found: identity,
         steps: 0,
@@ -49,17 +46,14 @@ impl Backtracker<'_> {
             return;
         };
         let around = self.graph.around(cell);
-        let candidates = self.order[..mapped]
-            .iter()
-            .fold(unused, |candidates, &earlier| {
-                let near = self.graph.around(self.image[earlier.index()]);
-                if around.contains(earlier) {
-                    candidates & near
-                } else {
-                    candidates - near
-                }
-            });
-        for image in candidates {
+        let narrow = |left: CellSet, &earlier: &Cell| {
+            let near = self.graph.around(self.image[earlier.index()]);
+            match around.contains(earlier) {
+                true => left & near,
+                false => left - near,
+            }
+        };
+        for image in self.order[..mapped].iter().fold(unused, narrow) {
             if self.graph.around(image).len() == around.len() {
                 self.image[cell.index()] = image;
                 self.extend(mapped + 1, unused - CellSet::of(image));

@@ -1,6 +1,5 @@
 //! What every long call is given: threads, memory, a deadline, progress and cancelling.
 
-use std::fmt;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -11,7 +10,7 @@ use web_time::Instant;
 use super::event::Event;
 use super::first_use_budget::FirstUseBudget;
 use super::memory::{spare_addresses, spare_memory};
-use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// What a thread may hold besides its share of the work: buffers, and a small search.
 const THREAD_BYTES: u64 = 16 << 20;
@@ -39,7 +38,8 @@ const THREAD_ADDRESSES: u64 = 400 << 20;
 /// assert_eq!(error.kind(), ErrorKind::Interrupted);
 /// # Ok::<(), slidebase::Error>(())
 /// ```
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::Debug)]
+#[debug("Context {{ threads: {threads:?}, memory: {memory:?}, .. }}")]
 pub struct Context {
     threads: Option<NonZero<usize>>,
     memory: Option<u64>,
@@ -121,15 +121,14 @@ impl Context {
         } else {
             return Ok(());
         };
-        Err(Error::new(kind, Problem::Stopped { lower_bound: 0 }))
+        Err(Error::stopped(kind, 0))
     }
 
     /// As many as were asked for, unless the memory cannot hold them.
     pub(crate) fn threads(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let wanted = self
-            .threads
-            .map_or_else(|| *self.ledger.cores.get_or_init(cores), NonZero::get);
+        let wanted = self.threads.map(NonZero::get);
+        let wanted = wanted.unwrap_or_else(|| *self.ledger.cores.get_or_init(cores));
         let by_memory = self.memory.map_or(u64::MAX, |bytes| bytes / THREAD_BYTES);
         let by_addresses = self.addresses() / THREAD_ADDRESSES;
         (wanted as u64).min(by_memory).min(by_addresses).max(1) as usize
@@ -137,10 +136,9 @@ impl Context {
 
     /// Asks the system afresh each time, unless a limit was given.
     pub(crate) fn memory(&self) -> u64 {
+        let memory = self.memory.unwrap_or_else(spare_memory);
         // A growing list reserves up to twice what it holds.
-        self.memory
-            .unwrap_or_else(spare_memory)
-            .min(self.addresses() / 2)
+        memory.min(self.addresses() / 2)
     }
 
     fn addresses(&self) -> u64 {
@@ -164,13 +162,9 @@ impl Context {
             listener(event);
         }
     }
-}
 
-impl fmt::Debug for Context {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Context")
-            .field("threads", &self.threads)
-            .field("memory", &self.memory)
-            .finish_non_exhaustive()
+    pub(crate) fn report_sweep(&self, depth: u32, done: u64, total: u64) {
+        let depth = depth.into();
+        self.report(Event::Sweeping { depth, done, total });
     }
 }

@@ -46,9 +46,8 @@ pub(crate) fn together(context: &Context, work: &SharedWork<'_>) {
     thread::scope(|scope| {
         join_in(context, work, scope);
         // A thread that only waits lends its seat.
-        has_lent = busy
-            .fetch_update(Relaxed, Relaxed, |busy| busy.checked_sub(1))
-            .is_ok();
+        let lent = busy.fetch_update(Relaxed, Relaxed, |busy| busy.checked_sub(1));
+        has_lent = lent.is_ok();
     });
     busy.fetch_add(has_lent.into(), Relaxed);
 }
@@ -56,10 +55,8 @@ pub(crate) fn together(context: &Context, work: &SharedWork<'_>) {
 fn join_in<'a>(context: &'a Context, work: &'a SharedWork<'_>, scope: &'a Scope<'a, '_>) {
     work(&|| {
         let (busy, seats) = (context.busy_threads(), context.threads());
-        if busy
-            .fetch_update(Relaxed, Relaxed, |busy| (busy < seats).then_some(busy + 1))
-            .is_err()
-        {
+        let seated = |busy| (busy < seats).then_some(busy + 1);
+        if busy.fetch_update(Relaxed, Relaxed, seated).is_err() {
             return;
         }
         let helper = move || {

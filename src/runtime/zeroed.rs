@@ -19,9 +19,7 @@ impl<T: Pod> Zeroed<T> {
     pub fn new(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());
         let array = if bytes < HUGE_PAGE || cfg!(target_family = "wasm") {
-            bytemuck::allocation::try_zeroed_vec(len)
-                .ok()
-                .map(Self::Heap)
+            bytemuck::try_zeroed_vec(len).ok().map(Self::Heap)
         } else {
             huge_pages(bytes).map(|map| Self::Pages(map, bytes))
         };

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::meter::Limits;
 use super::solver::Solver;
-use crate::error::{ErrorKind, Result};
+use super::sources::Sources;
+use crate::error::{Error, ErrorKind, Result};
 use crate::index::{GoalClasses, Rank};
 use crate::puzzle::{Cost, Position};
 use crate::runtime::in_order;
@@ -17,6 +18,8 @@ use crate::text::{Query, QueryGoal};
 /// How many goals keep their solvers.
 const MAX_SOLVERS: usize = 1024;
 
+#[derive(derive_more::Debug)]
+#[debug("Batch({model:?})")]
 /// Answers queries in order, with lookups overlapped and searches shared among the threads.
 ///
 /// ```
@@ -66,23 +69,15 @@ impl Batch {
         let serves = |solver: &&Solver| {
             solver.goal().name() == goal.name() && solver.goal().puzzle().is_clone_of(goal.puzzle())
         };
-        if let Some(solver) = [&self.model]
-            .into_iter()
-            .chain(self.solvers.get(goal.name()))
-            .find(serves)
-        {
+        let known = self.solvers.get(goal.name()).filter(serves);
+        if let Some(solver) = Some(&self.model).filter(serves).or(known) {
             return Ok(solver.clone());
         }
         if self.solvers.len() == MAX_SOLVERS {
             self.solvers.clear();
         }
-        let Solver { engine, context } = &self.model;
-        let solver = Solver::with_method(
-            &engine.sources.store,
-            &goal,
-            self.model.method().clone(),
-            context,
-        );
+        let Sources { store, method, .. } = &self.model.engine.sources;
+        let solver = Solver::with_method(store, &goal, method.clone(), &self.model.context);
         self.solvers.insert(goal.name().to_owned(), solver.clone());
         Ok(solver)
     }
@@ -96,28 +91,19 @@ impl Batch {
         mut deliver: impl FnMut(usize, Result<T>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let abandoned = Arc::new(AtomicBool::new(false));
-        let context = self
-            .model
-            .context
-            .clone()
-            .with_cancel_flag(abandoned.clone());
-        let jobs = queries
-            .iter()
-            .map(|query| (self.solver(query), query.start()))
-            .enumerate();
-        in_order(
-            &context,
-            jobs,
-            |(index, (solver, start))| {
-                (
-                    index,
-                    solver.and_then(|solver| work(&solver.with_context(&context), start)),
-                )
-            },
-            |(index, result)| {
-                deliver(index, result).inspect_err(|_| abandoned.store(true, Relaxed))
-            },
-        )
+        let context = self.model.context.clone();
+        let context = context.with_cancel_flag(abandoned.clone());
+        let jobs = queries.iter().map(|query| self.solver(query)).enumerate();
+        let answer = |(index, solver): (usize, Result<Solver>)| {
+            let solver = solver.map(|solver| solver.with_context(&context));
+            (
+                index,
+                solver.and_then(|it| work(&it, queries[index].start())),
+            )
+        };
+        in_order(&context, jobs, answer, |(index, result)| {
+            deliver(index, result).inspect_err(|_| abandoned.store(true, Relaxed))
+        })
     }
 
     /// As [`Self::answer`] with [`Solver::distance`], and far faster where there are tables.
@@ -143,19 +129,14 @@ impl Batch {
     ) -> Result<usize, E> {
         let (mut done, mut fetches) = (0, Vec::with_capacity(LOOKUPS_AT_ONCE));
         for some in queries.chunks(LOOKUPS_AT_ONCE) {
-            fetches.extend(
-                some.iter()
-                    .map_while(|query| self.fetch(query, limits).transpose()),
-            );
+            let fetch = |query| self.fetch(query, limits).transpose();
+            fetches.extend(some.iter().map_while(fetch));
             let needs_search = fetches.len() < some.len();
             for fetch in fetches.drain(..) {
                 let distance = fetch.and_then(|(table, rank)| {
                     rank.map_or(Ok(None), |rank| table.distance_at(rank))
                 });
-                if distance
-                    .as_ref()
-                    .is_err_and(|error| error.kind() == ErrorKind::Damaged)
-                {
+                if distance.as_ref().err().map(Error::kind) == Some(ErrorKind::Damaged) {
                     // A solver opens the file again, which may have been repaired.
                     (self.default_table, self.class_tables) = (None, Vec::new());
                     return Ok(done);
@@ -197,10 +178,8 @@ impl Batch {
         match &query.goal {
             QueryGoal::Default => self.default_table = Some(table.clone()),
             QueryGoal::Exact(goal) => {
-                let classes = self
-                    .classes
-                    .get_or_insert_with(|| GoalClasses::new(table.goal().puzzle()));
-                if let Some(class) = classes.lead(goal) {
+                let new = || GoalClasses::new(table.goal().puzzle());
+                if let Some(class) = self.classes.get_or_insert_with(new).lead(goal) {
                     self.class_tables
                         .resize(self.class_tables.len().max(class + 1), None);
                     self.class_tables[class] = Some(table.clone());
@@ -210,11 +189,5 @@ impl Batch {
         }
         let rank = table.rank(query.start())?;
         Ok(Some((table, rank)))
-    }
-}
-
-impl std::fmt::Debug for Batch {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Batch").field(&self.model).finish()
     }
 }

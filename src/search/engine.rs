@@ -12,7 +12,7 @@ use super::sources::Sources;
 use super::space::Space;
 use super::state::{State, with_state};
 use super::textbook::{Descent, Style, astar, bfs, dfbnb, dfid, idastar};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::plan::FIRST_USE_SECONDS;
 use crate::puzzle::{Cost, Position, Route, Solvability};
 use crate::runtime::{Event, Seat};
@@ -73,13 +73,11 @@ impl Engine {
 
     /// What the table or parity says, with no search.
     pub fn solvability(&self, table: Option<&Table>, start: &Position) -> Result<Solvability> {
-        Ok(
-            match table.map(|table| table.distance(start)).transpose()? {
-                Some(Some(_)) => Solvability::Solvable,
-                Some(None) => Solvability::Unsolvable,
-                None => self.sources.goal.solvability(start),
-            },
-        )
+        let Some(table) = table else {
+            return Ok(self.sources.goal.solvability(start));
+        };
+        let distance = table.distance(start)?;
+        Ok(distance.map_or(Solvability::Unsolvable, |_| Solvability::Solvable))
     }
 }
 
@@ -88,17 +86,13 @@ impl Search<'_, '_> {
     pub fn route(&mut self, algorithm: Option<Algorithm>) -> Result<Option<Route>> {
         let sources = &self.engine.sources;
         sources.goal.check(self.start)?;
-        sources
-            .afresh_if_damaged(|| self.attempt(algorithm))
-            .map_err(|error| {
-                // A search that was stopped while it waited for its databases still has this to show.
-                if error.is_stop() && self.meter.proven() == Cost::ZERO {
-                    let manhattan = Manhattan::new(&sources.goal, sources.goal.inventory().kinds());
-                    self.meter
-                        .prove(Cost::new(manhattan.total(self.start).unwrap_or(0).into()));
-                }
-                error.with_lower_bound(self.meter.proven().get())
-            })
+        let route = sources.afresh_if_damaged(|| self.attempt(algorithm));
+        // A search that was stopped while it waited for its databases still has this to show.
+        if route.as_ref().is_err_and(Error::is_stop) && self.meter.proven() == Cost::ZERO {
+            let bound = Manhattan::of_all(&sources.goal).total(self.start);
+            self.meter.prove(Cost::new(bound.unwrap_or(0).into()));
+        }
+        route.map_err(|error| error.with_lower_bound(self.meter.proven().get()))
     }
 
     fn attempt(&mut self, algorithm: Option<Algorithm>) -> Result<Option<Route>> {
@@ -115,9 +109,7 @@ impl Search<'_, '_> {
             }
         }
         let table = engine.sources.table(FIRST_USE_SECONDS, self.meter)?;
-        let is_exact = method
-            .heuristic
-            .is_none_or(|kind| kind == HeuristicKind::Exact);
+        let is_exact = matches!(method.heuristic, None | Some(HeuristicKind::Exact));
         if let Some(table) = &table
             && algorithm.map_or(is_exact, |algorithm| algorithm == Algorithm::Lookup)
         {
@@ -130,9 +122,8 @@ impl Search<'_, '_> {
         };
         let context = self.meter.budget.context;
         if !is_solvable {
-            engine
-                .warning
-                .call_once(|| context.report(Event::MayNotEnd));
+            let warn = || context.report(Event::MayNotEnd);
+            engine.warning.call_once(warn);
         }
         let _seat = Seat::take(context);
         let ceiling = table.map(|table| table.ceiling());
@@ -156,26 +147,17 @@ impl Search<'_, '_> {
     fn glance(&mut self) -> Result<Option<Route>> {
         let (engine, start) = (self.engine, self.start);
         let nodes = engine.glance_nodes.load(Relaxed);
-        if nodes == 0
-            || engine
-                .sources
-                .planner(self.meter.budget.context)
-                .listed_partitions()?
-                .is_some()
-        {
+        let planner = engine.sources.planner(self.meter.budget.context);
+        if nodes == 0 || planner.listed_partitions()?.is_some() {
             engine.glance_nodes.store(0, Relaxed);
             return Ok(None);
         }
-        let manhattan = Manhattan::new(
-            &engine.sources.goal,
-            engine.sources.goal.inventory().kinds(),
-        );
+        let manhattan = Manhattan::of_all(&engine.sources.goal);
         let mut aside = self.meter.aside(nodes);
         let mut glance = engine.search(start, &mut aside);
         let found = with_state!(start, S => glance.informed::<S>(Algorithm::AStar, &manhattan, false, None));
-        engine
-            .glance_nodes
-            .fetch_min(nodes.saturating_sub(aside.generated + 1), Relaxed);
+        let left = nodes.saturating_sub(aside.generated + 1);
+        engine.glance_nodes.fetch_min(left, Relaxed);
         let route = found.ok().flatten();
         if route.is_some() {
             self.ran = Algorithm::AStar;
@@ -210,9 +192,8 @@ impl Search<'_, '_> {
         if algorithm == Algorithm::IdaStar
             && is_solvable
             && self.meter.watcher.is_none()
-            && let Some(steps) = heuristic
-                .as_patterns()
-                .and_then(|patterns| PatternSteps::new(&engine.sources.goal, patterns))
+            && heuristic.exact.is_none()
+            && let Some(steps) = PatternSteps::new(&engine.sources.goal, &heuristic.additive)
         {
             return batched_idastar(&steps, &engine.automata, start, self.meter);
         }

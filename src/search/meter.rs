@@ -56,14 +56,10 @@ impl Budget<'_> {
     /// Reports progress, and says how many more nodes may be generated before asking again.
     pub fn renew(&mut self, nodes: u64, bound: Cost) -> Result<u64> {
         let (now, lower_bound) = (Instant::now(), bound.get());
-        self.context
-            .check()
-            .map_err(|error| error.with_lower_bound(lower_bound))?;
+        let checked = self.context.check();
+        checked.map_err(|error| error.with_lower_bound(lower_bound))?;
         if nodes >= self.nodes || self.deadline.is_some_and(|end| now >= end) {
-            return Err(Error::new(
-                ErrorKind::GaveUp,
-                Problem::Stopped { lower_bound },
-            ));
+            return Err(Error::stopped(ErrorKind::GaveUp, lower_bound));
         }
         if nodes >= LONGEST_STRIDE {
             self.context.report(Event::Searching { lower_bound, nodes });
@@ -118,10 +114,8 @@ impl<'a> Meter<'a> {
 
     /// For a short search on the side, within the same limits, whose nodes do not count.
     pub fn aside(&self, nodes: u64) -> Self {
-        let mut aside = Self::new(
-            self.budget.context,
-            Limits::default().with_nodes(nodes.min(self.budget.nodes)),
-        );
+        let limits = Limits::default().with_nodes(nodes.min(self.budget.nodes));
+        let mut aside = Self::new(self.budget.context, limits);
         aside.budget.deadline = self.budget.deadline;
         aside
     }
@@ -135,10 +129,8 @@ impl<'a> Meter<'a> {
         }
         let result = work(&context);
         self.preparing += started.elapsed();
-        self.budget.deadline = self
-            .budget
-            .deadline
-            .and_then(|end| end.checked_add(started.elapsed().min(grace)));
+        let postponed = |end: Instant| end.checked_add(started.elapsed().min(grace));
+        self.budget.deadline = self.budget.deadline.and_then(postponed);
         result.map_err(|error| error.with_lower_bound(self.proven.get()))
     }
 
@@ -194,10 +186,9 @@ impl<'a> Meter<'a> {
 
     /// For a search that follows one which ran out: the allocator may keep some of what that freed.
     pub fn halve_memory(&mut self) {
-        self.memory
-            .get_mut()
-            .into_iter()
-            .for_each(|bytes| *bytes /= 2);
+        if let Some(bytes) = self.memory.get_mut() {
+            *bytes /= 2;
+        }
     }
 
     pub fn afford(&self, bytes: usize) -> Result<()> {

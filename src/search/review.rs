@@ -73,11 +73,12 @@ impl Solver {
         let mut best_total = |count: usize| best_from(count).map(|rest| spent(count) + rest.cost());
         let mut is_lost =
             |count: usize| Ok::<_, Error>(spent(count) > optimum || best_total(count)? > optimum);
+        let mut review = Review {
+            optimum,
+            first_loss: None,
+        };
         if !is_lost(moves.len())? {
-            return Ok(Some(Review {
-                optimum,
-                first_loss: None,
-            }));
+            return Ok(Some(review));
         }
         // The best total never falls as moves are made, so a few searches find where it first rises.
         let (mut sound, mut lost) = (0, moves.len());
@@ -89,13 +90,11 @@ impl Solver {
         }
         let extra = Cost::new(best_total(lost)?.get().saturating_sub(optimum.get()));
         let better = best_from(sound)?.moves().first().copied();
-        Ok(Some(Review {
-            optimum,
-            first_loss: Some(Loss {
-                index: sound,
-                extra,
-                better,
-            }),
-        }))
+        review.first_loss = Some(Loss {
+            index: sound,
+            extra,
+            better,
+        });
+        Ok(Some(review))
     }
 }

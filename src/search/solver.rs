@@ -35,7 +35,8 @@ use crate::tables::Table;
 /// assert_eq!(solver.distance(&start, Limits::default())?.unwrap().get(), 41);
 /// # Ok::<(), slidebase::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Solver({:?}, {:?})", self.goal(), self.method())]
 pub struct Solver {
     pub(crate) engine: Arc<Engine>,
     pub(crate) context: Context,
@@ -55,12 +56,8 @@ impl Solver {
         algorithm: Option<Algorithm>,
         heuristic: Option<HeuristicKind>,
     ) -> Result<Self> {
-        let solver = Self::with_method(
-            store,
-            goal,
-            Method::new(algorithm, heuristic),
-            &store.default_context,
-        );
+        let method = Method::new(algorithm, heuristic);
+        let solver = Self::with_method(store, goal, method, &store.default_context);
         solver.instant_table(Limits::default())?;
         Ok(solver)
     }
@@ -68,19 +65,15 @@ impl Solver {
     /// A solver that has opened nothing yet.
     pub fn with_method(store: &Store, goal: &Goal, method: Method, context: &Context) -> Self {
         let engine = Arc::new(Engine::new(Sources::new(store, goal, method)));
-        Self {
-            engine,
-            context: context.clone(),
-        }
+        let context = context.clone();
+        Self { engine, context }
     }
 
     /// The same solver and databases, for calls with another deadline, listener or cancel flag.
     #[must_use]
     pub fn with_context(&self, context: &Context) -> Self {
-        Self {
-            engine: self.engine.clone(),
-            context: context.clone(),
-        }
+        let (engine, context) = (self.engine.clone(), context.clone());
+        Self { engine, context }
     }
 
     /// Its goal.
@@ -90,9 +83,8 @@ impl Solver {
 
     /// The complete table, if it is stored or can be built on first use.
     pub fn table(&self, limits: Limits) -> Result<Option<Table>> {
-        self.engine
-            .sources
-            .table(FIRST_USE_SECONDS, &mut self.meter(limits))
+        let sources = &self.engine.sources;
+        sources.table(FIRST_USE_SECONDS, &mut self.meter(limits))
     }
 
     /// Searches for a route from `start`.
@@ -129,10 +121,8 @@ impl Solver {
     ) -> Result<Option<Cost>> {
         let sources = &self.engine.sources;
         let look_up = || {
-            sources
-                .table(INSTANT_SECONDS, meter)?
-                .map(|table| table.distance(start))
-                .transpose()
+            let table = sources.table(INSTANT_SECONDS, meter)?;
+            table.map(|table| table.distance(start)).transpose()
         };
         match sources.afresh_if_damaged(look_up)? {
             Some(distance) => Ok(distance),
@@ -148,15 +138,13 @@ impl Solver {
     ) -> Result<Option<Route>> {
         let is_optimal =
             |algorithm: &Algorithm| !algorithm.counts_moves() || self.goal().has_equal_costs();
-        self.engine
-            .search(start, meter)
-            .route(self.method().algorithm.filter(is_optimal))
+        let algorithm = self.method().algorithm.filter(is_optimal);
+        self.engine.search(start, meter).route(algorithm)
     }
 
     pub(crate) fn instant_table(&self, limits: Limits) -> Result<Option<Table>> {
-        self.engine
-            .sources
-            .table(INSTANT_SECONDS, &mut self.meter(limits))
+        let sources = &self.engine.sources;
+        sources.table(INSTANT_SECONDS, &mut self.meter(limits))
     }
 
     pub(crate) fn method(&self) -> &Method {
@@ -165,14 +153,5 @@ impl Solver {
 
     pub(crate) fn meter(&self, limits: Limits) -> Meter<'_> {
         Meter::new(&self.context, limits)
-    }
-}
-
-impl std::fmt::Debug for Solver {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Solver")
-            .field(self.goal())
-            .field(self.method())
-            .finish()
     }
 }

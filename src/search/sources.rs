@@ -46,20 +46,13 @@ impl Sources {
     }
 
     pub fn planner<'a>(&'a self, context: &'a Context) -> Planner<'a> {
-        Planner {
-            store: &self.store,
-            goal: &self.goal,
-            context,
-        }
+        Planner::new(&self.store, &self.goal, context)
     }
 
     /// The complete table, if it is stored, takes at most `seconds` to build, or the method needs it.
     pub fn table(&self, seconds: f64, meter: &mut Meter<'_>) -> Result<Option<Table>> {
-        if let Some(settled) = self
-            .known
-            .try_lock()
-            .ok()
-            .and_then(|known| known.table_within(seconds))
+        if let Ok(known) = self.known.try_lock()
+            && let Some(settled) = known.table_within(seconds)
         {
             return Ok(settled);
         }
@@ -77,13 +70,10 @@ impl Sources {
     }
 
     pub fn heuristic(&self, meter: &mut Meter<'_>) -> Result<Arc<Heuristic>> {
-        if let Some(heuristic) = self
-            .known
-            .try_lock()
-            .ok()
-            .and_then(|known| known.heuristic.clone())
+        if let Ok(known) = self.known.try_lock()
+            && let Some(heuristic) = &known.heuristic
         {
-            return Ok(heuristic);
+            return Ok(heuristic.clone());
         }
         let table = self.table(FIRST_USE_SECONDS, meter)?;
         meter.prepare(|context| {
@@ -91,22 +81,18 @@ impl Sources {
             if let Some(heuristic) = &known.heuristic {
                 return Ok(heuristic.clone());
             }
-            let (heuristic, is_final) = match (self.method.heuristic, table) {
-                (None | Some(HeuristicKind::Exact), Some(table)) => (Heuristic::exact(table), true),
+            let mut is_final = true;
+            let heuristic = match (self.method.heuristic, table) {
+                (None | Some(HeuristicKind::Exact), Some(table)) => Heuristic::exact(table),
                 (None | Some(HeuristicKind::Patterns), table) => {
                     let found = self.planner(context).quick_patterns()?;
                     if found.are_weak && table.is_none() {
                         context.report(Event::WeakHeuristic(self.goal.name()));
                     }
-                    (
-                        Heuristic::of_patterns(&self.goal, found.partitions),
-                        !found.are_partial,
-                    )
+                    is_final = !found.are_partial;
+                    Heuristic::of_patterns(&self.goal, found.partitions)
                 }
-                (Some(kind), _) => (
-                    Heuristic::open(&self.store, &self.goal, kind, context)?,
-                    true,
-                ),
+                (Some(kind), _) => Heuristic::open(&self.store, &self.goal, kind, context)?,
             };
             let heuristic = Arc::new(heuristic);
             known.heuristic = is_final.then(|| heuristic.clone());

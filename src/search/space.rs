@@ -2,7 +2,7 @@
 
 use super::state::{Packings, State};
 use crate::error::Result;
-use crate::puzzle::{CellSet, Cost, Goal, LinkGroup, Move, Piece, PieceMap, Position, Slide};
+use crate::puzzle::{Cell, CellSet, Cost, Goal, LinkGroup, Move, Piece, PieceMap, Position, Slide};
 
 pub(crate) struct Space {
     groups: Vec<LinkGroup>,
@@ -23,18 +23,10 @@ enum GoalTest {
 impl Space {
     pub fn new(goal: &Goal) -> Self {
         let (open, puzzle) = (goal.open_cells(), goal.puzzle());
-        let links: Vec<_> = puzzle
-            .board()
-            .links()
-            .filter(|&(from, to)| open.contains(from) && open.contains(to))
-            .collect();
-        let marked = goal.templates()[0].map(|piece| {
-            if piece == Piece::BLOCKED {
-                piece
-            } else {
-                Piece::of_kind(0)
-            }
-        });
+        let is_open = |&(from, to): &(Cell, Cell)| open.contains(from) && open.contains(to);
+        let links = Vec::from_iter(puzzle.board().links().filter(is_open));
+        let mut marked = goal.templates()[0];
+        marked.fill(open, Piece::of_kind(0));
         Self {
             groups: LinkGroup::all(&links),
             costs: *puzzle.roster().costs(),
@@ -65,15 +57,9 @@ impl Space {
     }
 
     pub fn unpack(&self, state: &impl State) -> Position {
-        let blocked = self.goal.blocked();
-        let cells = self.goal.puzzle().board().graph().cells().into_iter();
-        Position::of(cells.map(|cell| {
-            if blocked.contains(cell) {
-                Piece::BLOCKED
-            } else {
-                state.at(cell)
-            }
-        }))
+        let mut position = Position::of(self.goal.puzzle().cells().map(|cell| state.at(cell)));
+        position.fill(self.goal.blocked(), Piece::BLOCKED);
+        position
     }
 
     /// No position has more moves than this.

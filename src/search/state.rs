@@ -44,11 +44,8 @@ pub(crate) struct Nibbles<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Nibbles<WORDS> {
     pub fn can_hold(position: &Position) -> bool {
-        position.len() <= 16 * WORDS
-            && position
-                .pieces()
-                .iter()
-                .all(|piece| !piece.is_piece() || piece.code() < 16)
+        let is_wide = |piece: &Piece| piece.is_piece() && piece.code() >= 16;
+        position.len() <= 16 * WORDS && !position.pieces().iter().any(is_wide)
     }
 
     #[inline(always)]
@@ -62,10 +59,8 @@ impl<const WORDS: usize> State for Nibbles<WORDS> {
 
     fn pack(position: &Position) -> Self {
         let mut packed = Self([0; WORDS]);
-        position
-            .iter()
-            .filter(|(_, piece)| piece.is_piece())
-            .for_each(|(cell, piece)| packed.toggle(cell, piece));
+        let pieces = position.iter().filter(|(_, piece)| piece.is_piece());
+        pieces.for_each(|(cell, piece)| packed.toggle(cell, piece));
         packed
     }
 

@@ -52,10 +52,8 @@ impl Claim {
             }
         }
         loop {
-            let own = format!(
-                "part-{:016x}",
-                RandomState::new().hash_one(std::process::id())
-            );
+            let number = RandomState::new().hash_one(std::process::id());
+            let own = format!("part-{number:016x}");
             let claim = Self::create(target.with_added_extension(own)).map_err(failed)?;
             if claim.file.lock().is_err() || is_at(&claim.file, &claim.path) {
                 return Ok(claim);
@@ -109,18 +107,12 @@ pub(crate) fn clear_if_abandoned(path: &Path) -> io::Result<bool> {
             return fs::remove_file(path).map(|()| true);
         }
         // On NFS an exclusive lock needs a file that is open for writing.
-        let file = File::options()
-            .write(true)
-            .open(path)
-            .or_else(|_| File::open(path))?;
-        let is_old = || {
-            found
-                .modified()
-                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LONGEST_BUILD))
-        };
+        let file = File::options().write(true).open(path);
+        let file = file.or_else(|_| File::open(path))?;
+        let age = found.modified().ok().and_then(|time| time.elapsed().ok());
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Ok(false),
-            Err(TryLockError::Error(cause)) if !is_old() => Err(cause),
+            Err(TryLockError::Error(cause)) if age <= Some(LONGEST_BUILD) => Err(cause),
             _ if is_at(&file, path) => fs::remove_file(path).map(|()| true),
             _ => Ok(true),
         }

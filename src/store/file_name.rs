@@ -1,10 +1,9 @@
 //! The names of database files: `LABEL-FINGERPRINT.sdb`.
 
-use std::fmt;
-
 use crate::index::Fingerprint;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{label}-{fingerprint}.sdb")]
 pub(crate) struct FileName {
     pub label: String,
     pub fingerprint: Fingerprint,
@@ -21,11 +20,5 @@ impl FileName {
         let (label, digits) = text.strip_suffix(".sdb")?.rsplit_once('-')?;
         let name = Self::new(label, Fingerprint(u64::from_str_radix(digits, 16).ok()?));
         (name.to_string() == text).then_some(name)
-    }
-}
-
-impl fmt::Display for FileName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}.sdb", self.label, self.fingerprint)
     }
 }

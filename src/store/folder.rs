@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
-use std::{fmt, fs, io};
+use std::{fs, io};
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::claim::{clear_if_abandoned, is_side_file};
@@ -34,7 +35,8 @@ const MAX_OPEN: usize = 256;
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Store({folder:?})")]
 pub struct Store {
     folder: Option<PathBuf>,
     cache: Arc<Cache>,
@@ -66,18 +68,13 @@ impl Store {
     #[cfg(not(target_family = "wasm"))]
     pub fn in_user_cache() -> Result<Self> {
         use etcetera::BaseStrategy;
-        match std::env::var_os("SLIDEBASE_DIR").filter(|folder| !folder.is_empty()) {
-            Some(folder) => Ok(Self::at(folder)),
-            None => etcetera::choose_base_strategy()
-                .map(|folders| Self::at(folders.cache_dir().join("slidebase")))
-                .map_err(|cause| {
-                    Error::io(
-                        "find a cache folder",
-                        Path::new(""),
-                        io::Error::other(cause),
-                    )
-                }),
+        if let Some(folder) = std::env::var_os("SLIDEBASE_DIR").filter(|it| !it.is_empty()) {
+            return Ok(Self::at(folder));
         }
+        let folders = etcetera::choose_base_strategy().map_err(io::Error::other);
+        let folders =
+            folders.map_err(|cause| Error::io("find a cache folder", Path::new(""), cause))?;
+        Ok(Self::at(folders.cache_dir().join("slidebase")))
     }
 
     /// A store that reads and writes no files.
@@ -110,13 +107,9 @@ impl Store {
 
     /// The folder's databases, by name.
     pub fn files(&self) -> Result<Vec<StoredFile>> {
-        let mut names = Vec::from_iter(
-            self.names()?
-                .iter()
-                .filter_map(|name| FileName::parse(name)),
-        );
-        names.sort();
-        Ok(names.iter().filter_map(|name| self.file(name)).collect())
+        let names = self.names()?.into_iter();
+        let names = names.filter_map(|name| FileName::parse(&name)).sorted();
+        Ok(names.filter_map(|name| self.file(&name)).collect())
     }
 
     /// Serves queries from a database that came from elsewhere, such as a download. It is not written.
@@ -143,25 +136,19 @@ impl Store {
             entries => entries.map_err(|cause| Error::io("list", folder, cause))?,
         };
         let files = entries.flatten().filter(|entry| !entry.path().is_dir());
-        Ok(files
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .collect())
+        let names = files.filter_map(|entry| entry.file_name().into_string().ok());
+        Ok(names.collect())
     }
 
     pub(crate) fn file(&self, name: &FileName) -> Option<StoredFile> {
-        let path = self.path()?.join(name.to_string());
-        Some(StoredFile {
-            name: name.clone(),
-            path,
-        })
+        let (path, name) = (self.path()?.join(name.to_string()), name.clone());
+        Some(StoredFile { name, path })
     }
 
     /// The database as its file is now, if there is one, for the goal with this name.
     pub(crate) fn find(&self, name: &FileName, goal: &str) -> Result<Option<Database>> {
         let file = self.file(name);
-        let found = file
-            .as_ref()
-            .and_then(|file| fs::metadata(file.path()).ok());
+        let found = file.as_ref().and_then(|it| fs::metadata(it.path()).ok());
         let stamp = found.map(|found| (found.len(), found.modified().ok()));
         if let Some((database, then)) = lock(&self.cache.open).get(name)
             && *then == stamp
@@ -203,11 +190,5 @@ impl Store {
             }
         }
         None
-    }
-}
-
-impl fmt::Debug for Store {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Store").field(&self.path()).finish()
     }
 }

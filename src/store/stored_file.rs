@@ -37,10 +37,7 @@ impl StoredFile {
 
     /// `goal` is the name of the one that it serves, for errors.
     pub(crate) fn open_for(&self, goal: Option<&str>) -> Result<Option<Database>> {
-        let origin = Origin {
-            path: self.path.clone(),
-            goal: goal.map(String::from),
-        };
+        let origin = Origin::new(self.path.clone(), goal.map(String::from));
         match fs::metadata(&self.path) {
             Ok(found) if found.is_file() => {}
             // Opening a pipe would wait for ever.

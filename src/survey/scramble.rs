@@ -22,6 +22,8 @@ const MAX_COMPACT_LISTING: u64 = 1 << 20;
 const QUICK_TABLE_SECONDS: f64 = 1.0;
 const WALK_MOVES: u64 = 20_000;
 
+#[derive(derive_more::Debug)]
+#[debug("Scrambler({goal:?})")]
 /// Draws solvable positions. A seed gives the same ones on every platform and in every version.
 ///
 /// ```
@@ -57,11 +59,7 @@ impl Scrambler {
         seed: u64,
         context: &Context,
     ) -> Result<Self> {
-        let planner = Planner {
-            store,
-            goal,
-            context,
-        };
+        let planner = Planner::new(store, goal, context);
         let has_quick_table = || {
             let forecast = Recipe::complete(goal, false).forecast;
             forecast.sweep_seconds <= QUICK_TABLE_SECONDS
@@ -72,11 +70,8 @@ impl Scrambler {
             None if !has_quick_table() => Way::Walk,
             _ => from_table(planner, distance)?,
         };
-        Ok(Self {
-            goal: goal.clone(),
-            random: Random(seed),
-            way,
-        })
+        let (goal, random) = (goal.clone(), Random(seed));
+        Ok(Self { goal, random, way })
     }
 
     /// Whether every position that may be drawn is equally likely. It is not on a large board
@@ -100,9 +95,8 @@ impl Scrambler {
                 Err(table.section().inconsistent())
             }
             Way::Pick(table, ranks) => {
-                let rank = random
-                    .pick(ranks)
-                    .ok_or_else(|| table.section().inconsistent())?;
+                let rank = random.pick(ranks);
+                let rank = rank.ok_or_else(|| table.section().inconsistent())?;
                 Ok(any_position_of(table, rank, random))
             }
             Way::Descend(table, hardest, wanted) => {
@@ -123,9 +117,7 @@ impl Scrambler {
                 let (mut position, open) = (self.goal.example(), self.goal.open_cells());
                 let mut pieces = Vec::from_iter(open.into_iter().map(|cell| position.at(cell)));
                 random.shuffle(&mut pieces);
-                open.into_iter()
-                    .zip(pieces)
-                    .for_each(|(cell, piece)| position.put(cell, piece));
+                position.deal(open, &pieces);
                 if self.goal.solvability(&position) == Solvability::Solvable {
                     return Ok(position);
                 }
@@ -140,12 +132,6 @@ impl Scrambler {
                 Ok(position)
             }
         }
-    }
-}
-
-impl std::fmt::Debug for Scrambler {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Scrambler").field(&self.goal).finish()
     }
 }
 
@@ -173,12 +159,8 @@ fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<Way> {
         None => stats.total(),
     };
     if let Some(wanted) = wanted.filter(|_| count.0 == BigUint::ZERO) {
-        let below = stats
-            .histogram
-            .range(..wanted)
-            .next_back()
-            .map_or(Cost::ZERO, |row| *row.0);
-        let max = stats.max();
+        let below = stats.histogram.range(..wanted).next_back();
+        let (below, max) = (below.map_or(Cost::ZERO, |row| *row.0), stats.max());
         reject!(
             "no position is at distance {wanted}; the nearest below is {below}, and the greatest is {max}"
         );

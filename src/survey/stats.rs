@@ -49,9 +49,8 @@ impl Stats {
         for &entry in &summary.hardest {
             // An entry stands for every way to tell apart the pieces that its goal does not.
             while stats.hardest.len() < hardest {
-                stats
-                    .hardest
-                    .push((table.position_of(Rank(entry), &pools), None));
+                let position = table.position_of(Rank(entry), &pools);
+                stats.hardest.push((position, None));
                 if !pools.iter_mut().any(|pool| next_arrangement(pool)) {
                     break;
                 }
@@ -105,11 +104,7 @@ impl Stats {
 
     /// The greatest distance.
     pub fn max(&self) -> Cost {
-        self.histogram
-            .keys()
-            .next_back()
-            .copied()
-            .unwrap_or_default()
+        *self.histogram.keys().next_back().unwrap_or(&Cost::ZERO)
     }
 
     /// How many have a route.
@@ -131,10 +126,7 @@ fn summary(table: &Table, hardest: usize) -> Result<Summary> {
     if header.tables.len() == 1 {
         let summary = table.database().details()?.summary;
         let is_sensible = summary.hardest.iter().all(|&entry| entry < table.entries())
-            && summary
-                .histogram
-                .iter()
-                .all(|&(depth, _)| depth <= header.max);
+            && summary.histogram.iter().all(|row| row.0 <= header.max);
         if !is_sensible {
             return Err(table.section().inconsistent());
         }

@@ -28,13 +28,10 @@ impl Filled {
         specs: &[Spec],
         compact: bool,
         layouts: &Layouts,
-
         context: &Context,
     ) -> Result<Self> {
-        let tables: Vec<_> = specs
-            .iter()
-            .map(|spec| Ok((spec, layouts.of(spec)?)))
-            .collect::<Result<_>>()?;
+        let tables = specs.iter().map(|spec| Ok((spec, layouts.of(spec)?)));
+        let tables: Vec<_> = tables.collect::<Result<_>>()?;
         let sizes: Vec<u64> = tables.iter().map(|(_, layout)| layout.entries()).collect();
         let compact = match specs {
             [spec] if compact => spec.compact_encoding(),
@@ -48,17 +45,13 @@ impl Filled {
             _ => {
                 let mut distances = Zeroed::new(sizes.iter().sum::<u64>() as usize)?;
                 let mut rest = &mut distances[..];
-                let jobs = tables.iter().filter_map(|(spec, layout)| {
-                    Some((
-                        spec,
-                        layout,
-                        rest.split_off_mut(..layout.entries() as usize)?,
-                    ))
+                let parts = sizes
+                    .iter()
+                    .filter_map(|&size| rest.split_off_mut(..size as usize));
+                let summaries = map_together(context, tables.iter().zip(parts), |(table, part)| {
+                    sweep_queues(table.0, &table.1, part, context)
                 });
-                let summary =
-                    Summary::merged(map_together(context, jobs, |(spec, layout, distances)| {
-                        sweep_queues(spec, layout, distances, context)
-                    })?);
+                let summary = Summary::merged(summaries?);
                 (Depths::Distances(distances), summary)
             }
         };
@@ -90,13 +83,9 @@ impl Filled {
                         UNREACHED => self.encoding.all_ones(),
                         _ => self.encoding.code(distance),
                     };
-                    *word = distances
-                        .iter()
-                        .rev()
-                        .fold(0, |word, &distance| {
-                            word << bits | u64::from(code(distance))
-                        })
-                        .to_le();
+                    let append =
+                        |word: u64, &distance: &u32| word << bits | u64::from(code(distance));
+                    *word = distances.iter().rfold(0, append).to_le();
                 }
             }
         }

@@ -46,40 +46,25 @@ impl Forecast {
         let overhead = (2.0 * entries).min(16e6) + if spec.zoned { zones } else { 0.0 };
         let (memory, nanoseconds) = if suits_bitmaps(spec) {
             let blocks = block_count(&spec.counts().collect::<Vec<_>>(), spec.halving().is_some());
-            let frontiers = if spec.layering().is_some() {
-                1.0
-            } else {
-                f64::from(spec.max_cost() + 1)
-            };
-            let planes = if compact.is_some() {
-                bits
-            } else {
-                max.log2().ceil()
-            };
-            let bitmaps = shapes * (orders + 32.0 * blocks) / 8.0 * (1.0 + frontiers + planes);
-            let per_entry = if spec.max_cost() == 1 {
-                2.0
-            } else {
-                4.0 * f64::from(spec.max_cost().min(4))
+            let frontiers = spec.layering().map_or(spec.max_cost() + 1, |_| 1);
+            let planes = compact.map_or(max.log2().ceil(), |_| bits);
+            let bitmaps =
+                shapes * (orders + 32.0 * blocks) / 8.0 * (1.0 + f64::from(frontiers) + planes);
+            let per_entry = match spec.max_cost() {
+                1 => 2.0,
+                cost => 4.0 * f64::from(cost.min(4)),
             };
             let tables = shapes * (64.0 + 12.0 * moves) + blocks * 1000.0;
-            (
-                bitmaps + tables,
-                entries * per_entry * moves.clamp(3.0, 5.0) + shapes * moves * 300.0,
-            )
+            let time = entries * per_entry * moves.clamp(3.0, 5.0) + shapes * moves * 300.0;
+            (bitmaps + tables, time)
         } else {
             let per_move = if orders <= 65_536.0 { 8.0 } else { 60.0 };
-            (
-                entries * 16.0 + shapes * (32.0 + 60.0 * moves),
-                (entries * per_move + shapes * 40.0) * moves.max(1.0),
-            )
+            let time = (entries * per_move + shapes * 40.0) * moves.max(1.0);
+            (entries * 16.0 + shapes * (32.0 + 60.0 * moves), time)
         };
         // Shapes are numbered in 32 bits, and orders are ranked for at most 16 kinds.
-        let memory = if shapes > 4e9 || spec.kinds.len() > 16 {
-            memory.max(f64::from(u32::MAX) * 1e6)
-        } else {
-            memory
-        };
+        let is_numbered = shapes <= 4e9 && spec.kinds.len() <= 16;
+        let memory = memory.max(if is_numbered { 0.0 } else { 4.3e15 });
         Self {
             entries,
             disk: entries * bits / 8.0 * 1.002 + FILE_OVERHEAD,
@@ -106,10 +91,8 @@ impl Forecast {
 
     /// Tables swept together into one file.
     pub fn together(specs: &[Spec]) -> Self {
-        let all = specs
-            .iter()
-            .map(|spec| Self::of(spec, false))
-            .fold(Self::default(), Self::then);
+        let each = specs.iter().map(|spec| Self::of(spec, false));
+        let all = each.fold(Self::default(), Self::then);
         let disk = all.disk - (FILE_OVERHEAD - 60.0) * specs.len() as f64 + FILE_OVERHEAD;
         Self {
             disk,

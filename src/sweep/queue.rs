@@ -6,12 +6,14 @@
 use std::cell::OnceCell;
 use std::collections::VecDeque;
 
+use itertools::Itertools;
+
 use super::shape_graph::{Edge, Jagged, edges_of};
 use super::summary::Summary;
 use crate::error::{Error, Result};
 use crate::index::{Layout, Rank, Spec, reinsert};
 use crate::puzzle::{MAX_CELLS, Piece};
-use crate::runtime::{Context, Event};
+use crate::runtime::Context;
 
 pub(crate) const UNREACHED: u32 = u32::MAX;
 
@@ -22,7 +24,7 @@ const REPORT_FROM: usize = 1 << 20;
 const BATCH: usize = 64;
 
 /// An entry that was given `distance`. Its order is ranked among all, even in a halved table.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::Constructor)]
 struct Queued {
     order: u64,
     shape: u32,
@@ -30,7 +32,7 @@ struct Queued {
 }
 
 /// Where a move leads.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 struct Arrival {
     order: u64,
     kind: usize,
@@ -49,21 +51,10 @@ pub(crate) fn sweep_queues(
         let follow = |order: &[Piece; MAX_CELLS], edge: &Edge| {
             let (mut next, kind) = (*order, order[usize::from(edge.from)].kind());
             reinsert(&mut next, edge.from.into(), edge.to.into());
-            Arrival {
-                order: orders.rank(&next).0,
-                kind,
-                cost: cost(kind).into(),
-            }
+            Arrival::new(orders.rank(&next).0, kind, cost(kind).into())
         };
-        return run(
-            spec,
-            layout,
-            distances,
-            context,
-            |edge| edge,
-            |order| orders.unrank(order),
-            follow,
-        );
+        let open = |order| orders.unrank(order);
+        return run(spec, layout, distances, context, |edge| edge, open, follow);
     };
     // For each pair of places and each order, all of an arrival in one load.
     let tables: Vec<OnceCell<Vec<[u16; 4]>>> = vec![OnceCell::new(); orders.len().pow(2)];
@@ -71,31 +62,16 @@ pub(crate) fn sweep_queues(
         let (from, to) = (usize::from(edge.from), usize::from(edge.to));
         let arrival = |(&order, kind): (&u16, u8)| [order, kind.into(), cost(kind.into()), 0];
         &tables[from * orders.len() + to].get_or_init(|| {
-            steps
-                .table(from, to)
-                .iter()
-                .zip(steps.kinds_at(from))
-                .map(arrival)
-                .collect()
+            let arrivals = steps.table(from, to).iter().zip(steps.kinds_at(from));
+            arrivals.map(arrival).collect()
         })[..]
     };
     let follow = |&order: &usize, table: &&[[u16; 4]]| {
         let [order, kind, cost, _] = table[order];
-        Arrival {
-            order: order.into(),
-            kind: kind.into(),
-            cost: cost.into(),
-        }
+        Arrival::new(order.into(), kind.into(), cost.into())
     };
-    run(
-        spec,
-        layout,
-        distances,
-        context,
-        table,
-        |order| order as usize,
-        follow,
-    )
+    let open = |order| order as usize;
+    run(spec, layout, distances, context, table, open, follow)
 }
 
 /// `follow` takes an order as `open` gives it along an edge as `prepare` gives it.
@@ -113,10 +89,8 @@ fn run<E, O>(
     let entry =
         |shape: u32, order: u64| (u64::from(shape) * per_shape + (order >> halving)) as usize;
     let prepared = |edge: Edge| (edge.next.0, prepare(edge));
-    let edges: Jagged<(u32, E)> = shapes
-        .iter()
-        .map(|&shape| edges_of(layout, shape).map(prepared))
-        .collect();
+    let row = |&shape| edges_of(layout, shape).map(prepared);
+    let edges: Jagged<(u32, E)> = shapes.iter().map(row).collect();
 
     distances.fill(UNREACHED);
     let mut queues = vec![VecDeque::new(); spec.kinds.len().max(1)];
@@ -124,22 +98,15 @@ fn run<E, O>(
         if std::mem::replace(&mut distances[goal as usize], 0) != 0 {
             let placement = layout.placement(shapes[(goal / per_shape) as usize], goal % per_shape);
             let order = layout.orders().rank(&placement.order).0;
-            queues[0].push_back(Queued {
-                order,
-                shape: (goal / per_shape) as u32,
-                distance: 0,
-            });
+            queues[0].push_back(Queued::new(order, (goal / per_shape) as u32, 0));
         }
     })?;
 
     let (mut histogram, mut done) = (Vec::new(), 0);
     let mut current = [Queued::default(); BATCH];
     let mut improved = vec![(0, 0, 0); BATCH * layout.graph().link_count() + 1];
-    while let Some(depth) = queues
-        .iter()
-        .filter_map(|queue| Some(queue.front()?.distance))
-        .min()
-    {
+    let next_depth = |queue: &VecDeque<Queued>| Some(queue.front()?.distance);
+    while let Some(depth) = queues.iter().filter_map(next_depth).min() {
         if depth >= UNREACHED - spec.max_cost() {
             return Err(Error::too_large(
                 "distances pass 4,294,967,294, the limit of a table; use smaller costs",
@@ -172,11 +139,7 @@ fn run<E, O>(
                 }
                 for &(order, shape, kind) in &improved[..count] {
                     let distance = depth + u32::from(spec.kinds[kind as usize].cost);
-                    queues[kind as usize].push_back(Queued {
-                        order,
-                        shape,
-                        distance,
-                    });
+                    queues[kind as usize].push_back(Queued::new(order, shape, distance));
                 }
                 found += taken as u64;
                 if taken < BATCH {
@@ -189,23 +152,16 @@ fn run<E, O>(
             done += found;
         }
         if distances.len() >= REPORT_FROM {
-            context.report(Event::Sweeping {
-                depth: depth.into(),
-                done,
-                total: layout.entries(),
-            });
+            context.report_sweep(depth, done, layout.entries());
         }
     }
-    let mut summary = Summary {
-        histogram,
-        hardest: Vec::new(),
-    };
-    let max = summary.max();
-    let hardest = (0..)
-        .zip(&*distances)
-        .filter(|&(_, &distance)| distance == max);
-    summary
-        .hardest
-        .extend(hardest.map(|(entry, _)| entry).take(Summary::MAX_HARDEST));
-    Ok(summary)
+    let max = histogram.last().map(|&(depth, _)| depth);
+    let hardest = distances
+        .iter()
+        .positions(|&distance| Some(distance) == max);
+    let hardest = hardest
+        .map(|entry| entry as u64)
+        .take(Summary::MAX_HARDEST)
+        .collect();
+    Ok(Summary { histogram, hardest })
 }

@@ -14,7 +14,7 @@ pub(crate) struct PatternDatabase {
 }
 
 /// A position's index and depth in one pattern, from which its neighbours' follow without ranking.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::Constructor)]
 pub(crate) struct PatternIndex {
     pub occupied: CellSet,
     /// Among all the orders, even where only half are stored.
@@ -26,44 +26,28 @@ impl PatternDatabase {
     /// None if the pattern's pieces cannot reach the goal.
     pub fn index(&self, position: &Position) -> Result<Option<PatternIndex>> {
         let placement = self.frame.place(|cell| position.at(cell));
-        Ok(self.section.depth(&placement)?.map(|depth| PatternIndex {
-            occupied: placement.occupied,
-            order: self.section.layout.orders().rank(&placement.order).0,
-            depth,
-        }))
+        let order = self.section.layout.orders().rank(&placement.order).0;
+        let depth = self.section.depth(&placement)?;
+        Ok(depth.map(|depth| PatternIndex::new(placement.occupied, order, depth)))
     }
 
     /// The index once one of the pattern's pieces has made a legal `step`.
     #[inline(always)]
     pub fn index_after(&self, before: PatternIndex, step: Move) -> Result<PatternIndex> {
-        let layout = &*self.section.layout;
-        let (from, to) = (
-            self.frame.table_cell(step.from()),
-            self.frame.table_cell(step.to()),
-        );
+        let (Self { section, frame }, layout) = (self, &*self.section.layout);
+        let (from, to) = (frame.table_cell(step.from()), frame.table_cell(step.to()));
         let occupied = before.occupied.moved(from, to);
-        let order = layout.order_after(
-            before.order,
-            before.occupied.place_of(from),
-            occupied.place_of(to),
-        );
-        let code = self
-            .section
-            .code(layout.entry(layout.shape_id(occupied, from), order))?;
-        Ok(PatternIndex {
-            occupied,
-            order,
-            depth: self.section.encoding.beside(before.depth, code),
-        })
+        let (left, taken) = (before.occupied.place_of(from), occupied.place_of(to));
+        let order = layout.order_after(before.order, left, taken);
+        let code = section.code(layout.entry(layout.shape_id(occupied, from), order))?;
+        let depth = section.encoding.beside(before.depth, code);
+        Ok(PatternIndex::new(occupied, order, depth))
     }
 
     /// A sum of costs, once this pattern's depth in it has gone from `before` to `after`.
     #[inline(always)]
     pub fn exchange(&self, sum: u32, before: u32, after: u32) -> u32 {
-        sum.wrapping_add(
-            after
-                .wrapping_sub(before)
-                .wrapping_mul(self.frame.scale as u32),
-        )
+        let change = after.wrapping_sub(before);
+        sum.wrapping_add(change.wrapping_mul(self.frame.scale as u32))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::pattern::PatternDatabase;
 use crate::error::{Result, reject};
 use crate::format::{Database, Section};
-use crate::index::{Frame, Layouts, Rank, fold};
+use crate::index::{Frame, Layouts, Placement, Rank, fold};
 use crate::puzzle::{Cell, Cost, Goal, Piece, Position};
 use crate::wording::quoted;
 
@@ -25,24 +25,18 @@ pub(crate) const LOOKUPS_AT_ONCE: usize = 32;
 /// assert_eq!(distances.into_iter().max(), Some(Some(Cost::new(21))));
 /// # Ok::<(), slidebase::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Table({:?}, {:?})", self.goal(), self.database().path())]
 pub struct Table(Arc<(Goal, PatternDatabase)>);
 
 impl Table {
     /// The table for `goal` in a database, which may have been built for a symmetric goal.
     pub fn new(database: &Database, goal: &Goal) -> Result<Self> {
         let (spec, frame) = fold(goal, goal.inventory().kinds());
-        if database
-            .header()
-            .tables
-            .iter()
-            .all(|table| table.0 != spec.fingerprint())
-        {
-            reject!(
-                "the database is for {}, and has no table for goal {}",
-                database.description(),
-                quoted(goal.name())
-            );
+        let (tables, wanted) = (&database.header().tables, spec.fingerprint());
+        if tables.iter().all(|table| table.0 != wanted) {
+            let (found, goal) = (database.description(), quoted(goal.name()));
+            reject!("the database is for {found}, and has no table for goal {goal}");
         }
         let section = Section::new(database.clone(), &spec, &Layouts::default())?;
         Ok(Self::over(goal, PatternDatabase { section, frame }))
@@ -67,10 +61,7 @@ impl Table {
     /// Fails if the position's pieces are not the goal's, or if the entry's block is damaged.
     #[inline]
     pub fn distance(&self, position: &Position) -> Result<Option<Cost>> {
-        self.goal().check(position)?;
-        let depth = self
-            .section()
-            .depth(&self.frame().place(|cell| position.at(cell)))?;
+        let depth = self.section().depth(&self.placement(position)?)?;
         Ok(depth.map(|depth| self.cost(depth)))
     }
 
@@ -79,9 +70,9 @@ impl Table {
     pub fn distances(&self, positions: &[Position]) -> impl Iterator<Item = Result<Option<Cost>>> {
         positions.chunks(LOOKUPS_AT_ONCE).flat_map(move |some| {
             let ranks = Vec::from_iter(some.iter().map(|position| self.rank(position)));
-            ranks
-                .into_iter()
-                .map(move |rank| rank?.map_or(Ok(None), |rank| self.distance_at(rank)))
+            let distance =
+                move |rank: Option<Rank>| rank.map_or(Ok(None), |it| self.distance_at(it));
+            ranks.into_iter().map(move |rank| distance(rank?))
         })
     }
 
@@ -94,12 +85,14 @@ impl Table {
     /// The entry of a position, or `None` if parity keeps it from the goal and so from the table.
     #[inline(always)]
     pub fn rank(&self, position: &Position) -> Result<Option<Rank>> {
-        self.goal().check(position)?;
-        let rank = self
-            .section()
-            .layout
-            .rank(&self.frame().place(|cell| position.at(cell)));
+        let rank = self.section().layout.rank(&self.placement(position)?);
         Ok(rank.inspect(|&rank| self.section().codes().prefetch(rank)))
+    }
+
+    #[inline(always)]
+    fn placement(&self, position: &Position) -> Result<Placement> {
+        self.goal().check(position)?;
+        Ok(self.frame().place(|cell| position.at(cell)))
     }
 
     /// A position that has this rank, unless it is past the last entry.
@@ -137,15 +130,10 @@ impl Table {
         near: Cost,
         piece_at: impl Fn(Cell) -> Piece,
     ) -> Result<Cost> {
-        let near = if self.is_compact() {
-            near.get() / self.frame().scale
-        } else {
-            0
-        };
-        Ok(self.cost(
-            self.section()
-                .beside(near as u32, &self.frame().place(piece_at))?,
-        ))
+        let near = self.is_compact().then(|| near.get() / self.frame().scale);
+        let placement = self.frame().place(piece_at);
+        let depth = self.section().beside(near.unwrap_or(0) as u32, &placement);
+        Ok(self.cost(depth?))
     }
 
     pub(crate) fn is_compact(&self) -> bool {
@@ -171,14 +159,5 @@ impl Table {
 
     fn frame(&self) -> &Frame {
         &self.as_pattern().frame
-    }
-}
-
-impl std::fmt::Debug for Table {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Table")
-            .field(self.goal())
-            .field(&self.database().path())
-            .finish()
     }
 }

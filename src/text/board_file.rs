@@ -3,6 +3,7 @@
 use super::plain::TextLine;
 use super::position::PositionReader;
 use super::rows::{ends_row, sides, words};
+use itertools::Itertools;
 
 /// Whether `line` has an arrow, or so many cells that it leaves no room for another row.
 pub(crate) fn is_meant_whole(reader: PositionReader, line: &str) -> bool {
@@ -23,18 +24,11 @@ pub(crate) fn find_board<'a, 't>(
     let is_cells = |line: &TextLine| reader.resembles_cells(line.text);
     // A goal below the board is no mere note: dropping it would change the answer.
     let is_goal = |line: &TextLine| {
-        line.text.starts_with("->")
-            || line
-                .text
-                .get(..4)
-                .is_some_and(|word| word.eq_ignore_ascii_case("goal"))
+        let word = line.text.get(..4).unwrap_or("");
+        line.text.starts_with("->") || word.eq_ignore_ascii_case("goal")
     };
-    let first = lines
-        .iter()
-        .position(|line| is_size(line) || is_cells(line))?;
-    let last = lines
-        .iter()
-        .rposition(|line| is_cells(line) || is_goal(line))?;
+    let first = lines.iter().position(|it| is_size(it) || is_cells(it))?;
+    let last = lines.iter().rposition(|it| is_cells(it) || is_goal(it))?;
     let board = lines.get(first..=last).filter(|board| board.len() > 1)?;
 
     if has_query {
@@ -43,11 +37,9 @@ pub(crate) fn find_board<'a, 't>(
         return is_size_and_list.then_some(board);
     }
     let has_row = |line: &TextLine| {
-        let mut rows = line
-            .text
-            .split(ends_row)
-            .filter(|row| words(row).next().is_some());
-        rows.next().is_some_and(|row| reader.splitter.is_row(row)) && rows.next().is_none()
+        let rows = line.text.split(ends_row);
+        let row = rows.filter(|row| words(row).next().is_some()).exactly_one();
+        row.is_ok_and(|row| reader.splitter.is_row(row))
     };
     let is_square = board
         .iter()

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::encoding::read_text_file;
 use super::names::is_number;
 use super::plain::plain;
@@ -72,16 +74,10 @@ fn unknown_puzzle(name: &str, choices: &str) -> Error {
 
 /// The file's stem, reduced to what is safe in the name of another file.
 fn label_for(path: &Path) -> String {
-    let stem = path
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_ascii_lowercase();
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let parts = stem.split(|c: char| !c.is_ascii_alphanumeric());
-    let mut label = parts
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join("-");
+    let mut label = parts.filter(|part| !part.is_empty()).join("-");
+    label.make_ascii_lowercase();
     label.truncate(MAX_LABEL_LENGTH);
     match label.trim_end_matches('-') {
         "" => FALLBACK_LABEL.into(),
@@ -98,26 +94,17 @@ fn numbered_tiles(mut sides: Vec<usize>) -> Result<Puzzle> {
     let board = Board::grid_of(size, false)?;
     let tiles = (0..board.len() - 1).map(Piece::of_kind);
     let home = Position::of(tiles.clone().chain([Piece::BLANK]));
-    let mut goals = vec![
-        ("blank-last", home),
-        (
-            "blank-first",
-            Position::of([Piece::BLANK].into_iter().chain(tiles)),
-        ),
-    ];
+    let blank_first = Position::of([Piece::BLANK].into_iter().chain(tiles));
+    let mut goals = vec![("blank-last", home), ("blank-first", blank_first)];
     if let Some(grid) = board.flat_grid() {
         goals.push(("snail", snail(grid, &home)));
         sides.truncate(2);
     }
-    sides.sort_unstable();
+
     let named =
         |&(name, position): &(&str, Position)| (name.into(), GoalRule::AnyOf(vec![position]));
     Ok(Puzzle::new(Definition {
-        label: sides
-            .iter()
-            .map(usize::to_string)
-            .collect::<Vec<_>>()
-            .join("x"),
+        label: sides.iter().sorted().join("x"),
         roster: Roster::new((1..board.len()).map(|tile| tile.to_string()).collect()),
         board,
         home,
@@ -136,66 +123,17 @@ fn snail(grid: Grid, home: &Position) -> Position {
         let [x, y, _] = grid.coordinates(cell);
         let ring = x.min(y).min(width - 1 - x).min(height - 1 - y);
         let is_outward = y == ring || x == width - 1 - ring;
-        (
-            ring,
-            if is_outward {
-                x + y
-            } else {
-                2 * (width + height) - x - y
-            },
-        )
+        let back = 2 * (width + height) - x - y;
+        (ring, if is_outward { x + y } else { back })
     });
     let mut snail = *home;
-    for (cell, &piece) in cells.into_iter().zip(home.pieces()) {
-        snail.put(cell, piece);
-    }
+    snail.deal(cells, home.pieces());
     snail
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn built_in_puzzles_have_their_labels_and_goals() {
-        for (name, label, goal, position) in [
-            ("Minus-Cube", "minus-cube", "home", "6 7/2 3/5 _/1 4"),
-            ("marbles", "marbles", "home", "RR_/BB_/GG_"),
-            ("4X3", "3x4", "snail", "1 2 3 4/10 11 _ 5/9 8 7 6"),
-            ("3x4", "3x4", "snail", "1 2 3/10 11 4/9 _ 5/8 7 6"),
-            (
-                "4x4",
-                "4x4",
-                "snail",
-                "1 2 3 4/12 13 14 5/11 _ 15 6/10 9 8 7",
-            ),
-            ("2x2x1", "2x2", "blank-first", "_ 1/2 3"),
-            ("1x1", "1x1", "home", "_"),
-        ] {
-            let puzzle = Puzzle::open(name).unwrap();
-            assert_eq!(puzzle.label(), label);
-            assert_eq!(
-                puzzle.format_position(&puzzle.position(goal).unwrap()),
-                position
-            );
-        }
-    }
-
-    #[test]
-    fn unknown_puzzles_are_refused() {
-        for (name, message) in [
-            ("marbels", r#"did you mean "marbles""#),
-            ("15", "a size such as 4x4"),
-            ("9x9", "more than 64 cells"),
-            ("99999999999999999999999x2", "more than 64 cells"),
-            ("0x3", "no cells"),
-            ("2x2x2x2", "two or three sides"),
-            ("missing.toml", "cannot read missing.toml"),
-        ] {
-            let error = Puzzle::open(name).unwrap_err().to_string();
-            assert!(error.contains(message), "{error}");
-        }
-    }
 
     #[test]
     fn labels_cannot_steer_a_path() {

@@ -56,16 +56,9 @@ impl Document {
         let refuse = |cause: toml::de::Error| {
             let number = line_at(&self.text, cause.span().map_or(0, |span| span.start));
             let line = self.text.lines().nth(number as usize - 1).unwrap_or("");
-            let message = cause
-                .message()
-                .replace("i64", "a whole number")
-                .replace("sequence", "list");
-            Error::input(format!(
-                "{} ({})",
-                excerpt(&message, 120),
-                quoted(line.trim())
-            ))
-            .on_line(number)
+            let message = cause.message().replace("i64", "a whole number");
+            let message = excerpt(&message.replace("sequence", "list"), 120);
+            Error::input(format!("{message} ({})", quoted(line.trim()))).on_line(number)
         };
         let remedy = "write key = value, with text in quotes and # before a note";
         let mut table = DeTable::parse(&self.text).map_err(|cause| refuse(cause).advise(remedy))?;
@@ -83,9 +76,8 @@ impl Document {
             let word = key.get_ref();
             if !seen.insert(folded(word).collect()) {
                 let message = format!("the key {} appears twice", quoted(word));
-                return Err(self
-                    .error(&key, message)
-                    .advise("letter case does not matter, so keep one"));
+                let remedy = "letter case does not matter, so keep one";
+                return Err(self.error(&key, message).advise(remedy));
             }
             if let Some(allowed) = allowed {
                 let known = allowed.iter().find(|known| same_word(known, word));
@@ -102,27 +94,18 @@ impl Document {
 
     /// TOML files a key under the heading above it, which is easy to overlook.
     fn check_headings(&self, table: &DeTable) -> Result<()> {
-        let board = if table.contains_key("cells") {
-            "cells"
-        } else {
-            "size"
+        let has = |key: &str| table.contains_key(key);
+        let needed = [if has("cells") { "cells" } else { "size" }, "home"];
+        let is_lost = |word: &str| needed.iter().any(|key| same_word(key, word) && !has(key));
+        let headed = table.values().filter_map(|it| it.get_ref().as_table());
+        let Some(key) = headed
+            .flat_map(DeTable::keys)
+            .find(|key| is_lost(key.get_ref()))
+        else {
+            return Ok(());
         };
-        let is_lost = |word: &str| {
-            [board, "home"]
-                .iter()
-                .any(|&key| same_word(key, word) && !table.contains_key(key))
-        };
-        let mut below = table
-            .values()
-            .filter_map(|value| value.get_ref().as_table())
-            .flat_map(DeTable::keys);
-        match below.find(|key| is_lost(key.get_ref())) {
-            Some(key) => Err(self.error(
-                key,
-                format!("{key} is under a [heading]; move it above them all"),
-            )),
-            None => Ok(()),
-        }
+        let message = format!("{key} is under a [heading]; move it above them all");
+        Err(self.error(key, message))
     }
 
     /// Gives an error the line of `item` or, if it has one within that string, the line of that.

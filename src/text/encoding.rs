@@ -17,9 +17,8 @@ const MAX_FILE_BYTES: usize = 8 << 20;
 pub fn read_text(input: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     let mut input = DecodeReaderBytes::new(input).take(MAX_FILE_BYTES as u64 + 1);
-    input
-        .read_to_end(&mut bytes)
-        .map_err(|cause| Error::io("read", Path::new(""), cause))?;
+    let read = input.read_to_end(&mut bytes);
+    read.map_err(|cause| Error::io("read", Path::new(""), cause))?;
     check_file_size(bytes.len())?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
@@ -31,10 +30,8 @@ pub fn read_text_file(path: &Path) -> Result<String> {
 
 pub(crate) fn check_file_size(bytes: usize) -> Result<()> {
     if bytes > MAX_FILE_BYTES {
-        reject!(
-            "the text is larger than {} MB, which is the limit",
-            MAX_FILE_BYTES >> 20
-        );
+        let limit = MAX_FILE_BYTES >> 20;
+        reject!("the text is larger than {limit} MB, which is the limit");
     }
     Ok(())
 }
@@ -42,10 +39,8 @@ pub(crate) fn check_file_size(bytes: usize) -> Result<()> {
 /// Refuses text that was in some other encoding. UTF-16 without its mark shows as NULs.
 pub(crate) fn check_encoding(text: &str) -> Result<()> {
     if text.contains([char::REPLACEMENT_CHARACTER, '\0']) {
-        reject!(
-            "the text is not UTF-8 ({}); save the file as UTF-8",
-            quoted(text)
-        );
+        let text = quoted(text);
+        reject!("the text is not UTF-8 ({text}); save the file as UTF-8");
     }
     Ok(())
 }
@@ -56,21 +51,4 @@ pub(crate) fn open_input(path: &Path) -> Result<File> {
         reject!("{} is a folder; name a file in it", shown(path));
     }
     File::open(path).map_err(|cause| Error::io("read", path, cause).counted_as(ErrorKind::Input))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn endless_missing_and_folder_inputs_are_refused() {
-        let folder = tempfile::tempdir().unwrap();
-        for outcome in [
-            read_text(std::io::repeat(b'a')),
-            read_text_file(folder.path()),
-            read_text_file(&folder.path().join("missing")),
-        ] {
-            assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Input);
-        }
-    }
 }

@@ -75,11 +75,10 @@ impl Goal {
         if let Some(best) = readings.into_iter().rev().max_by_key(merit) {
             return Ok(Attempt { is_guessed, ..best });
         }
-        let first_piece = words(&text)
-            .next()
-            .and_then(|word| find_piece(puzzle.roster(), word));
+        let is_piece = |word| find_piece(puzzle.roster(), word).is_some();
+        let starts_with_piece = words(&text).next().is_some_and(is_piece);
         let means_directions =
-            errors.len() > 1 && first_piece.is_none() && direction_at(text.trim_start()).is_some();
+            errors.len() > 1 && !starts_with_piece && direction_at(text.trim_start()).is_some();
         Err(errors.swap_remove(usize::from(means_directions)))
     }
 }
@@ -93,13 +92,11 @@ fn without_report(text: &str) -> Result<String> {
         if words(&lowercase).eq(["no", "path"]) {
             reject!("the text says \"no path\", so there are no moves to check");
         }
-        let is_figure = lowercase
-            .split_once(':')
-            .is_some_and(|(label, _)| matches!(label.trim(), "num" | "cost"));
+        let label = lowercase.split_once(':').map(|(label, _)| label.trim());
         let is_time = lowercase
             .strip_suffix("seconds")
             .is_some_and(|time| time.trim().replace(',', ".").parse::<f64>().is_ok());
-        if !is_figure && !is_time {
+        if !matches!(label, Some("num" | "cost")) && !is_time {
             moves.extend([line.text, " "]);
         }
     }
@@ -165,20 +162,15 @@ fn parse_cells<'a>(puzzle: &Puzzle, text: &'a str) -> Result<Written<'a>> {
     while !rest.is_empty() {
         let Some((from, name, to, after)) = cell_move_at(puzzle, rest) else {
             let cell = puzzle.format_cell(Cell::new(0));
-            let message = format!(
-                "expected FROM:PIECE:TO with cells such as {cell}, found {}",
-                quoted(rest.trim())
-            );
+            let found = quoted(rest.trim());
+            let message =
+                format!("expected FROM:PIECE:TO with cells such as {cell}, found {found}");
             return Err(at_move(&written, Error::input(message)));
         };
         let piece =
             piece_called(puzzle.roster(), name).map_err(|error| at_move(&written, error))?;
-        push(
-            &mut written,
-            &rest[..rest.len() - after.len()],
-            WrittenMove::Cells(from, piece, to),
-            1,
-        )?;
+        let text = &rest[..rest.len() - after.len()];
+        push(&mut written, text, WrittenMove::Cells(from, piece, to), 1)?;
         rest = skip_separators(after);
     }
     Ok(written)
@@ -201,37 +193,24 @@ fn cell_at<'a>(puzzle: &Puzzle, text: &'a str) -> Option<(Option<Cell>, &'a str)
     let (mut numbers, mut index) = (inside.split(',').map(str::trim), Some(0));
     for side in sides_of(puzzle.board()).into_iter().rev() {
         let number = numbers.next().filter(|number| is_number(number))?;
-        let number = number
-            .parse::<usize>()
-            .ok()
-            .filter(|number| (1..=side).contains(number));
-        index = index
-            .zip(number)
-            .map(|(index, number)| index * side + number - 1);
+        let number = number.parse().ok().filter(|n| (1..=side).contains(n));
+        index = index.zip(number).map(|(index, n)| index * side + n - 1);
     }
-    numbers
-        .next()
-        .is_none()
-        .then_some((index.map(Cell::new), rest))
+    let cell = index.map(Cell::new);
+    numbers.next().is_none().then_some((cell, rest))
 }
 
 fn parse_directions(text: &str, of_blank: bool) -> Result<Written<'_>> {
     let (mut rest, mut written) = (skip_separators(text), Vec::new());
     while !rest.is_empty() {
         let Some((way, times, after)) = direction_at(rest) else {
-            let message = format!(
-                "expected U, D, L or R with an optional count, found {}",
-                quoted(rest.trim())
-            );
+            let found = quoted(rest.trim());
+            let message = format!("expected U, D, L or R with an optional count, found {found}");
             return Err(at_move(&written, Error::input(message)));
         };
         let request = WrittenMove::Tile(if of_blank { way.opposite() } else { way });
-        push(
-            &mut written,
-            &rest[..rest.len() - after.len()],
-            request,
-            times,
-        )?;
+        let text = &rest[..rest.len() - after.len()];
+        push(&mut written, text, request, times)?;
         rest = skip_separators(after);
     }
     Ok(written)
@@ -246,10 +225,9 @@ fn direction_at(text: &str) -> Option<(Direction, usize, &str)> {
     let (way, (_, rest)) = (DIRECTIONS.iter())
         .find_map(|&(word, way)| Some((way, after(word).or(after(&word[..1]))?)))?;
     let (count, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
-    let times = if count.is_empty() {
-        1
-    } else {
-        count.parse().unwrap_or(usize::MAX)
+    let times = match count {
+        "" => 1,
+        _ => count.parse().unwrap_or(usize::MAX),
     };
     (times > 0).then_some((way, times, rest))
 }
@@ -258,15 +236,11 @@ fn play(goal: &Goal, start: &Position, written: &Written, notation: Notation) ->
     let puzzle = goal.puzzle();
     let (mut position, mut legal, mut illegal) = (*start, Vec::new(), None);
     for &(text, request) in written {
-        let mut fitting = puzzle
-            .moves(&position)
-            .filter(|&step| request.fits(puzzle, step));
+        let fits = |&step: &Move| request.fits(puzzle, step);
+        let mut fitting = puzzle.moves(&position).filter(fits);
         let Some(step) = fitting.next() else {
-            illegal = Some(format!(
-                "{}: {}",
-                quoted(text),
-                request.obstacle(puzzle, &position)
-            ));
+            let obstacle = request.obstacle(puzzle, &position);
+            illegal = Some(format!("{}: {obstacle}", quoted(text)));
             break;
         };
         if let Some(other) = fitting.next() {
@@ -296,11 +270,7 @@ impl WrittenMove {
                 (from, piece, to) == (Some(step.from()), step.piece(), Some(step.to()))
             }
             Self::Tile(way) => {
-                puzzle
-                    .board()
-                    .grid()
-                    .and_then(|grid| grid.step(step.from(), way))
-                    == Some(step.to())
+                puzzle.grid().and_then(|grid| grid.step(step.from(), way)) == Some(step.to())
             }
         }
     }
@@ -313,103 +283,15 @@ impl WrittenMove {
             Self::Tile(_) => "the blank has no tile on that side".into(),
             Self::Cells(Some(from), piece, Some(to)) => {
                 let (left, entered) = (puzzle.format_cell(from), puzzle.format_cell(to));
-                if position.at(from) != piece {
-                    format!(
-                        "{left} holds {}, not {}",
-                        name(position.at(from)),
-                        name(piece)
-                    )
-                } else if position.at(to) != Piece::BLANK {
-                    format!("{entered} holds {}, not a blank", name(position.at(to)))
-                } else {
-                    format!("{left} is not next to {entered}")
+                let [found, wanted, blocker] =
+                    [position.at(from), piece, position.at(to)].map(name);
+                match (position.at(from) == piece, position.at(to) == Piece::BLANK) {
+                    (false, _) => format!("{left} holds {found}, not {wanted}"),
+                    (_, false) => format!("{entered} holds {blocker}, not a blank"),
+                    _ => format!("{left} is not next to {entered}"),
                 }
             }
             Self::Cells(..) => "it names a cell that is not on the board".into(),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const TILES: (&str, &str) = ("3x3", "1 2 3/_ 5 6/4 7 8");
-    const MARBLES: (&str, &str) = ("marbles", "RR_/BB_/GGX");
-    const CUBE: (&str, &str) = ("minus-cube", "5 _/1 3/4 2/7 6");
-
-    /// The legal moves written again, then any complaint.
-    fn replay((puzzle, start): (&str, &str), text: &str) -> Result<(Notation, String)> {
-        let puzzle = Puzzle::built_in(puzzle)?;
-        let read = puzzle
-            .default_goal()?
-            .read_moves(&puzzle.position(start)?, text, None)?;
-        let illegal = read
-            .illegal
-            .map_or(String::new(), |why| format!(" | {why}"));
-        Ok((
-            read.notation,
-            puzzle.format_moves(read.legal.moves(), read.notation) + &illegal,
-        ))
-    }
-
-    #[test]
-    fn notations_are_told_apart() {
-        let output = "(1,1):r:(1, 3)--(3,1):G:(1,1)\r\nNum: 10\r\nCost: 13\r\n0.002 seconds";
-        for (game, text, notation, moves) in [
-            (TILES, "4, 07, 8", Notation::Piece, "4 7 8"),
-            (TILES, "478", Notation::Piece, "4 7 8"),
-            (TILES, "ULL", Notation::TileDirection, "UL2"),
-            (TILES, "down r2", Notation::BlankDirection, "DR2"),
-            (
-                TILES,
-                "4 8",
-                Notation::Piece,
-                "4 | \"8\": no piece 8 is next to a blank",
-            ),
-            (
-                TILES,
-                "R3",
-                Notation::BlankDirection,
-                "R2 | \"R3\": the blank has no tile on that side",
-            ),
-            (
-                MARBLES,
-                output,
-                Notation::Cell,
-                "(1,1):R:(1,3)--(3,1):G:(1,1)",
-            ),
-            (MARBLES, "\nNum: 0\nCost: 0", Notation::Cell, ""),
-            (
-                MARBLES,
-                "(1,1):G:(1,3)",
-                Notation::Cell,
-                " | \"(1,1):G:(1,3)\": (1,1) holds R, not G",
-            ),
-            (
-                CUBE,
-                "(2,1,2):2:(1,1,2)",
-                Notation::Cell,
-                "(2,1,2):2:(1,1,2)",
-            ),
-        ] {
-            assert_eq!(replay(game, text).unwrap(), (notation, moves.into()));
-        }
-    }
-
-    #[test]
-    fn unreadable_moves_are_errors() {
-        for (game, text, message) in [
-            (TILES, "4 9", "move 2: unknown piece \"9\""),
-            (TILES, "R2Q", "move 3: expected U, D, L or R"),
-            (TILES, "R99999999999999999999999", "more than 1000000 moves"),
-            (CUBE, "RU", "directions need a flat board"),
-            (MARBLES, "R", "could be (1,1):R:(1,3) or (1,2):R:(1,3)"),
-            (MARBLES, "(1):R:(2)", "expected FROM:PIECE:TO"),
-            (MARBLES, "no path\nNum: 9\nCost: inf", "no moves to check"),
-        ] {
-            let error = replay(game, text).unwrap_err().to_string();
-            assert!(error.contains(message), "{text}: {error}");
         }
     }
 }

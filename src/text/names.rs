@@ -16,10 +16,9 @@ pub(crate) fn is_number(word: &str) -> bool {
 
 /// A number without its leading zeros, or any other word as it is.
 fn canonical(word: &str) -> &str {
-    if is_number(word) {
-        word.trim_start_matches('0')
-    } else {
-        word
+    match is_number(word) {
+        true => word.trim_start_matches('0'),
+        false => word,
     }
 }
 
@@ -35,12 +34,7 @@ fn mark(word: &str) -> Option<Piece> {
 /// The piece or mark that `word` stands for.
 pub(crate) fn find_piece(pieces: &Roster, word: &str) -> Option<Piece> {
     let name = canonical(word);
-    let kind = || {
-        pieces
-            .names()
-            .iter()
-            .position(|known| same_word(known, name))
-    };
+    let kind = || pieces.names().iter().position(|it| same_word(it, name));
     mark(word).or_else(|| kind().map(Piece::of_kind))
 }
 
@@ -56,10 +50,8 @@ pub(crate) fn unknown_piece(pieces: &Roster, word: &str) -> Error {
 
 /// The kinds of piece among the cells of a home position.
 pub(crate) fn pieces_among<'a>(words: impl Iterator<Item = &'a str>) -> Result<Roster> {
-    let mut names: Vec<&str> = words
-        .filter(|word| mark(word).is_none())
-        .map(canonical)
-        .collect();
+    let names = words.filter(|word| mark(word).is_none());
+    let mut names: Vec<&str> = names.map(canonical).collect();
     names.iter().try_for_each(|name| check_name(name))?;
     names.sort_by(|a, b| natural_order(a, b));
     names.dedup_by(|a, b| same_word(a, b));
@@ -91,16 +83,12 @@ fn check_name(name: &str) -> Result<()> {
 
 /// Numbers by value, then words by alphabet.
 fn natural_order(a: &str, b: &str) -> Ordering {
-    let digits = |name: &str| {
-        if is_number(name) {
-            name.len()
-        } else {
-            usize::MAX
-        }
+    let digits = |name: &str| match is_number(name) {
+        true => name.len(),
+        false => usize::MAX,
     };
-    digits(a)
-        .cmp(&digits(b))
-        .then_with(|| folded(a).cmp(folded(b)))
+    let by_length = digits(a).cmp(&digits(b));
+    by_length.then_with(|| folded(a).cmp(folded(b)))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use super::spelling::{spelled, unknown};
 use crate::error::{Result, reject};
 use crate::puzzle::{Cell, Direction, Move, PieceMap, Position, Puzzle, Route};
+use itertools::Itertools;
 
 /// A way to write moves.
 ///
@@ -47,10 +48,9 @@ pub(crate) const DIRECTIONS: [(&str, Direction); 4] = [
 impl Notation {
     /// Pieces where a piece's name tells the whole move, else cells.
     pub fn default_for(position: &Position) -> Self {
-        if position.inventory().is_permutation() {
-            Self::Piece
-        } else {
-            Self::Cell
+        match position.inventory().is_permutation() {
+            true => Self::Piece,
+            false => Self::Cell,
         }
     }
 
@@ -76,10 +76,9 @@ impl Puzzle {
     /// Writes a route by its pieces (`5 1 4`) if they all differ and there is one blank, else by
     /// its cells (`(1,1):R:(1,3)--(3,1):G:(1,1)`).
     pub fn format_route(&self, route: &Route) -> String {
-        let notation = if needs_cells(route.moves()) {
-            Notation::Cell
-        } else {
-            Notation::default_for(&self.home())
+        let notation = match needs_cells(route.moves()) {
+            true => Notation::Cell,
+            false => Notation::default_for(&self.home()),
         };
         self.format_moves(route.moves(), notation)
     }
@@ -88,16 +87,12 @@ impl Puzzle {
     pub fn format_moves(&self, moves: &[Move], notation: Notation) -> String {
         let name = |step: &Move| self.roster().name(step.piece());
         let by_cells = |step: &Move| {
-            format!(
-                "{}:{}:{}",
-                self.format_cell(step.from()),
-                name(step),
-                self.format_cell(step.to())
-            )
+            let [from, to] = [step.from(), step.to()].map(|cell| self.format_cell(cell));
+            format!("{from}:{}:{to}", name(step))
         };
         match notation {
-            Notation::Piece => moves.iter().map(name).collect::<Vec<_>>().join(" "),
-            Notation::Cell => moves.iter().map(by_cells).collect::<Vec<_>>().join("--"),
+            Notation::Piece => moves.iter().map(name).join(" "),
+            Notation::Cell => moves.iter().map(by_cells).join("--"),
             Notation::TileDirection => self.direction_text(moves.iter().copied()),
             Notation::BlankDirection => {
                 self.direction_text(moves.iter().map(|step| step.reversed()))
@@ -111,30 +106,23 @@ impl Puzzle {
             return format!("({})", cell.index() + 1);
         };
         let [column, row, layer] = grid.coordinates(cell).map(|coordinate| coordinate + 1);
-        if grid.is_flat() {
-            format!("({row},{column})")
-        } else {
-            format!("({layer},{row},{column})")
+        match grid.is_flat() {
+            true => format!("({row},{column})"),
+            false => format!("({layer},{row},{column})"),
         }
     }
 
     fn direction_text(&self, moves: impl Iterator<Item = Move>) -> String {
         let letter = |step: Move| {
             let way = self.board().grid()?.direction(step.from(), step.to())?;
-            DIRECTIONS
-                .iter()
-                .find(|&&(_, known)| known == way)
-                .map(|(word, _)| &word[..1])
+            Some(&DIRECTIONS.iter().find(|known| known.1 == way)?.0[..1])
         };
-        let letters: Vec<&str> = moves.map(|step| letter(step).unwrap_or("?")).collect();
-        let mut text = String::new();
-        for run in letters.chunk_by(|a, b| a == b) {
-            text += run[0];
-            if run.len() > 1 {
-                text += &run.len().to_string();
-            }
-        }
-        text
+        let run = |(count, letter): (usize, &str)| match count {
+            1 => letter.to_owned(),
+            _ => format!("{letter}{count}"),
+        };
+        let letters = moves.map(|step| letter(step).unwrap_or("?"));
+        letters.dedup_with_count().map(run).collect()
     }
 }
 
@@ -142,10 +130,11 @@ impl Puzzle {
 /// goal has other pieces than home.
 fn needs_cells(moves: &[Move]) -> bool {
     let mut last_seen = PieceMap::filled(None);
-    moves.windows(2).any(|pair| pair[1].to() != pair[0].from())
-        || moves.iter().any(|step| {
-            last_seen[step.piece()]
-                .replace(step.to())
-                .is_some_and(|cell| cell != step.from())
-        })
+    let jumps = |step: &Move| {
+        last_seen[step.piece()]
+            .replace(step.to())
+            .unwrap_or(step.from())
+            != step.from()
+    };
+    moves.windows(2).any(|pair| pair[1].to() != pair[0].from()) || moves.iter().any(jumps)
 }

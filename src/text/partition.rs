@@ -8,14 +8,13 @@ use crate::puzzle::{Partition, Puzzle};
 impl Puzzle {
     /// Reads patterns written as `1,2,3/4,5,6`.
     pub fn partition(&self, text: &str) -> Result<Partition> {
-        let pattern = |text: &str| {
-            let names = text
-                .split([',', ';', ' ', '\t'])
-                .filter(|name| !name.is_empty());
-            names
-                .map(|name| piece_called(self.roster(), name))
-                .collect()
-        };
-        plain(text).split('/').map(pattern).collect()
+        let piece = |name| piece_called(self.roster(), name);
+        let text = plain(text);
+        let patterns = text
+            .split('/')
+            .map(|part| part.split([',', ';', ' ', '\t']));
+        patterns
+            .map(|names| names.filter(|name| !name.is_empty()).map(piece).collect())
+            .collect()
     }
 }

@@ -50,7 +50,7 @@ fn is_invisible(c: char) -> bool {
 }
 
 /// A line that says something, without its comment and outer spaces.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, derive_more::Constructor)]
 pub(crate) struct TextLine<'a> {
     /// From 1.
     pub number: u64,
@@ -60,7 +60,7 @@ pub(crate) struct TextLine<'a> {
 pub(crate) fn content_lines(plain_text: &str) -> impl Iterator<Item = TextLine<'_>> {
     (1..).zip(plain_text.lines()).filter_map(|(number, line)| {
         let text = uncommented(line);
-        (!text.is_empty()).then_some(TextLine { number, text })
+        (!text.is_empty()).then_some(TextLine::new(number, text))
     })
 }
 
@@ -69,17 +69,10 @@ pub(crate) fn uncommented(line: &str) -> &str {
     const SPREADSHEET_ERRORS: [&str; 6] =
         ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#DIV/0!"];
     let line = line.trim();
-    match line
-        .split_once('#')
-        .map_or(line, |(text, _)| text.trim_end())
-    {
+    let is_error = SPREADSHEET_ERRORS.iter().any(|it| line.starts_with(it));
+    match line.split('#').next().unwrap_or(line).trim_end() {
         // Taken for a comment, the row would vanish and shift every answer below it.
-        "" if SPREADSHEET_ERRORS
-            .iter()
-            .any(|error| line.starts_with(error)) =>
-        {
-            line
-        }
+        "" if is_error => line,
         text if is_packaging(text) => "",
         text => text,
     }

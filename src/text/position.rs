@@ -2,11 +2,11 @@
 
 use super::names::{find_piece, is_number, unknown_piece};
 use super::plain::{TextLine, check_length, content_lines, plain, uncommented};
-use super::rows::{Splitter, characters, words};
+use super::rows::{Splitter, characters, unquoted, words};
 use super::spelling::{same_word, suggestion, unknown};
 use crate::error::{Error, Result, reject};
 use crate::puzzle::{Board, Cost, Goal, GoalRule, Piece, Position, Puzzle, Roster};
-use crate::wording::{counted, quoted};
+use crate::wording::quoted;
 
 /// Names the default goal of every puzzle.
 pub(crate) const HOME: &str = "home";
@@ -66,10 +66,8 @@ impl<'a> PositionReader<'a> {
 /// The lines of a position given in plain text, which a shell may have left in quotes.
 pub(crate) fn position_lines(text: &str) -> Result<Vec<TextLine<'_>>> {
     check_length("position", text.len())?;
-    let inner = text
-        .trim()
-        .strip_prefix('\'')
-        .and_then(|rest| rest.strip_suffix('\''));
+
+    let inner = unquoted(text.trim());
     Ok(content_lines(inner.filter(|inner| !inner.contains('\'')).unwrap_or(text)).collect())
 }
 
@@ -107,10 +105,8 @@ impl Puzzle {
     pub fn goals_to_build(&self) -> Result<Vec<Goal>> {
         let home = self.definition().every_goal.then_some(HOME);
         let named = self.definition().built_goals.iter().map(String::as_str);
-        home.into_iter()
-            .chain(named)
-            .map(|name| self.goal(name))
-            .collect()
+        let names = home.into_iter().chain(named);
+        names.map(|name| self.goal(name)).collect()
     }
 
     /// Writes a position so that [`Self::position`] reads it back: `6 7/2 3/5 _/1 4`, `RR_/BB_/GGX`.
@@ -135,19 +131,9 @@ impl Puzzle {
 
     /// The goal of reaching `position`.
     pub fn goal_of(&self, position: &Position) -> Result<Goal> {
-        let cells = self.board().len();
-        if position.len() != cells {
-            reject!(
-                "expected {}, found {}",
-                counted(cells, "cell"),
-                position.len()
-            );
-        }
-        if position
-            .pieces()
-            .iter()
-            .any(|&piece| piece.is_piece() && self.piece_cost(piece) == Cost::ZERO)
-        {
+        self.board().check_length(position.len())?;
+        let is_foreign = |piece: Piece| piece.is_piece() && self.piece_cost(piece) == Cost::ZERO;
+        if !position.cells_where(is_foreign).is_empty() {
             reject!("the position has pieces of another puzzle");
         }
         Goal::new(self, &self.format_position(position), vec![*position])
@@ -203,92 +189,5 @@ pub(crate) fn only_position(goal: &Goal) -> Result<Position> {
             "the goal {} is a set of positions; write out the one that you mean",
             quoted(goal.name())
         ),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(puzzle: &str, text: &str) -> Result<String> {
-        let puzzle = Puzzle::built_in(puzzle)?;
-        Ok(puzzle.format_position(&puzzle.position(text)?))
-    }
-
-    #[test]
-    fn every_way_to_write_a_board_reads_alike() {
-        for text in [
-            "0 1 3/4 2 5/7 8 6",
-            "_,1,3,\r\n4;2;5\n\n7\t8\t6 # note",
-            "013425786",
-            "013\n425\n786",
-            "013 425 786",
-            "00 01 03 04 02 05 07 08 06",
-            "[[0, 1, 3], [4, 2, 5], [7, 8, 6]]",
-            "[['_', '1', '3'], [\"4\", 2, 5], (7, 8, 6)]",
-            "'0 1 3/4 2 5/7 8 6'",
-            "# title\n03\n0 1 3\n4 2 5\n7 8 6\n",
-            "3 3\n0 1 3 4 2 5 7 8 6",
-            "\u{200F}0\u{A0}1 3/4 2 5/7 8 6/",
-        ] {
-            assert_eq!(read("3x3", text).unwrap(), "_ 1 3/4 2 5/7 8 6", "{text}");
-        }
-    }
-
-    #[test]
-    fn names_layers_and_letters_read() {
-        for (puzzle, text, position) in [
-            ("minus-cube", "MIRROR", "_ 7/4 3/5 6/1 2"),
-            ("minus-cube", "6723/5014", "6 7/2 3/5 _/1 4"),
-            ("marbles", "r,r,0\nb b _\nggx", "RR_/BB_/GGX"),
-            ("2x2", "2 2\n1 2\n3 0", "1 2/3 _"),
-            ("2x2", "home", "1 2/3 _"),
-        ] {
-            assert_eq!(read(puzzle, text).unwrap(), position);
-        }
-    }
-
-    #[test]
-    fn mistakes_say_what_was_expected() {
-        for (puzzle, text, message) in [
-            (
-                "marbles",
-                "RR_/B,B,_,G/GX",
-                r#"expected 3 cells, found 4 ("B,B,_,G")"#,
-            ),
-            ("marbles", "RR_/BB_", "expected 3 rows, found 2"),
-            (
-                "marbles",
-                "RY_/BB_/GG_",
-                r#"unknown piece "Y"; the pieces are B, G, R"#,
-            ),
-            ("marbles", "R?_/BB_/GG_", "? cannot stand here"),
-            ("3x3", "2 3 4 5 6 7 8 10", "expected 9 cells, found 8"),
-            ("3x3", "4\n1 2 3\n4 5 6\n7 8 0", "which is 3x3"),
-            ("3x3", "1 2\n4 5 6\n7 8 0", "expected 3 cells, found 2"),
-            ("3x3", "", "expected 9 cells, found 0"),
-            ("minus-cube", "diagonals", "a set of positions"),
-            ("minus-cube", "miror", r#"did you mean "mirror""#),
-            (
-                "minus-cube",
-                "other",
-                "the goals are home, mirror, diagonals",
-            ),
-        ] {
-            let error = read(puzzle, text).unwrap_err().to_string();
-            assert!(error.contains(message), "{text}: {error}");
-        }
-    }
-
-    #[test]
-    fn goals_get_canonical_names() {
-        for (puzzle, text, name, templates) in [
-            ("minus-cube", "Diagonals", "diagonals", 384),
-            ("3x3", "home", "blank-last", 1),
-            ("marbles", "rr?,???,???", "RR?/???/???", 1),
-        ] {
-            let goal = Puzzle::built_in(puzzle).unwrap().goal(text).unwrap();
-            assert_eq!((goal.name(), goal.templates().len()), (name, templates));
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! What the keys of a puzzle file mean.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use toml::Spanned;
 
@@ -13,8 +14,8 @@ use super::rows::Splitter;
 use super::spelling::{folded, same_word, unknown};
 use crate::error::{Error, Result, reject};
 use crate::puzzle::{
-    Board, Cell, CellSet, Cost, Definition, Goal, GoalRule, MAX_CELLS, MAX_GOALS, Piece, PieceSet,
-    Position, Puzzle, Roster, SumRule,
+    Board, Cell, Cost, Definition, Goal, GoalRule, MAX_CELLS, MAX_GOALS, Piece, PieceSet, Position,
+    Puzzle, Roster, SumRule,
 };
 use crate::wording::quoted;
 
@@ -93,12 +94,8 @@ impl Document {
                 "{file} line {line}: skipped {text}{more}; write key = value, or # before a title"
             )
         };
-        self.skipped
-            .iter()
-            .take(MAX_NOTES)
-            .enumerate()
-            .map(note)
-            .collect()
+        let shown = self.skipped.iter().take(MAX_NOTES);
+        shown.enumerate().map(note).collect()
     }
 
     fn board(&self, keys: &PuzzleKeys) -> Result<Board> {
@@ -108,19 +105,12 @@ impl Document {
         let wrap = keys.wrap.as_ref().filter(|wrap| *wrap.get_ref());
         match (&keys.size, &keys.cells, &keys.links) {
             (Some(size), None, None) => {
-                let sides = match size
-                    .get_ref()
-                    .iter()
-                    .map(side)
-                    .collect::<Result<Vec<_>>>()?[..]
-                {
+                let sides: Vec<_> = size.get_ref().iter().map(side).collect::<Result<_>>()?;
+                let forms = "[width, height] or [width, height, depth]";
+                let sides = match sides[..] {
                     [width, height] => [width, height, 1],
                     [width, height, depth] => [width, height, depth],
-                    _ => {
-                        return Err(
-                            self.expected(size, "[width, height] or [width, height, depth]")
-                        );
-                    }
+                    _ => return Err(self.expected(size, forms)),
                 };
                 Board::grid_of(sides, wrap.is_some()).map_err(|error| self.locate(size, error))
             }
@@ -191,23 +181,16 @@ impl Document {
                 return Err(self.error(goal, message));
             }
             GoalValue::AnyOf(list) => {
-                let each = list
-                    .iter()
-                    .map(|item| self.position(item, item.get_ref(), template));
-                each.collect::<Result<_>>()?
+                let read = |item: &Spanned<String>| self.position(item, item.get_ref(), template);
+                list.iter().map(read).collect::<Result<_>>()?
             }
             GoalValue::Sum(sum) => {
-                let word = roster
-                    .names()
-                    .iter()
-                    .find(|name| name.parse::<i32>().is_err());
+                let word = roster.names().iter().find(|it| it.parse::<i32>().is_err());
                 let Some(word) = word.map(|word| quoted(word)) else {
                     return self.sum(sum, home).map(GoalRule::Sum);
                 };
-                return Err(self.error(
-                    goal,
-                    format!("a sum needs numbered pieces, but one is called {word}"),
-                ));
+                let message = format!("a sum needs numbered pieces, but one is called {word}");
+                return Err(self.error(goal, message));
             }
         };
         Ok(GoalRule::AnyOf(templates))
@@ -216,10 +199,7 @@ impl Document {
     fn sum(&self, SumKeys { sum, blank, cells }: &SumKeys, home: &Position) -> Result<SumRule> {
         let members = cells.get_ref().items();
         let mut groups = Vec::from_iter(members.iter().map(|group| group.items().to_vec()));
-        if members
-            .iter()
-            .all(|member| matches!(member, OneOrMany::One(_)))
-        {
+        if members.iter().all(|it| matches!(it, OneOrMany::One(_))) {
             groups = vec![groups.concat()];
         }
         if groups.iter().map(Vec::len).sum::<usize>() > MAX_SUM_TERMS {
@@ -251,21 +231,14 @@ fn missing(key: &str, example: &str) -> Error {
 
 /// The cells with these numbers, if they all differ and lie from 1 to `count`.
 fn distinct_cells(numbers: impl IntoIterator<Item = i64>, count: usize) -> Option<Vec<Cell>> {
-    let cell = |number| {
-        (1..=count as i64)
-            .contains(&number)
-            .then(|| Cell::new(number as usize - 1))
-    };
+    let is_on_board = |number: &i64| (1..=count as i64).contains(number);
+    let cell = |number| is_on_board(&number).then(|| Cell::new(number as usize - 1));
     let cells: Vec<Cell> = numbers.into_iter().map(cell).collect::<Option<_>>()?;
-    (CellSet::from_iter(cells.iter().copied()).len() == cells.len()).then_some(cells)
+    cells.iter().all_unique().then_some(cells)
 }
 
 fn check_goal_name(name: &str, reader: PositionReader) -> Result<()> {
-    let reads_as_position = || {
-        reader
-            .template(&Vec::from_iter(content_lines(name)))
-            .is_ok()
-    };
+    let reads_as_position = || reader.template(&content_lines(name).collect_vec()).is_ok();
     let is_unwritable = name.contains(|c: char| c == '#' || c.is_control()) || name.contains("->");
     let fault = if same_word(name, HOME) || same_word(name, EVERY_GOAL) {
         "is taken".to_owned()
@@ -286,10 +259,7 @@ fn goals_to_build(build: &[String], goals: &[(String, GoalRule)]) -> Result<(Vec
     if build.is_empty() {
         reject!("build needs at least one goal");
     }
-    let names = goals
-        .iter()
-        .map(|(name, _)| name.as_str())
-        .chain([EVERY_GOAL]);
+    let names = goals.iter().map(|(name, _)| &**name).chain([EVERY_GOAL]);
     let key = |name: &str| String::from_iter(folded(name));
     let mut unlisted = FxHashMap::from_iter(names.clone().map(|name| (key(name), Some(name))));
     let (mut built, mut every_goal) = (Vec::new(), false);

@@ -1,5 +1,6 @@
 //! One question: `START`, or `START -> GOAL`.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::encoding::check_encoding;
@@ -22,26 +23,20 @@ pub struct Query {
 impl Query {
     /// From `start` to whichever goal applies.
     pub fn new(start: Position) -> Self {
-        Self {
-            start,
-            goal: QueryGoal::Default,
-        }
+        let goal = QueryGoal::Default;
+        Self { start, goal }
     }
 
     /// From `start` to the one position `end`. Far quicker to make than a [`Goal`].
     pub fn between(start: Position, end: Position) -> Self {
-        Self {
-            start,
-            goal: QueryGoal::Exact(end),
-        }
+        let goal = QueryGoal::Exact(end);
+        Self { start, goal }
     }
 
     /// From `start` to `goal`.
     pub fn towards(start: Position, goal: Goal) -> Self {
-        Self {
-            start,
-            goal: QueryGoal::Other(goal),
-        }
+        let goal = QueryGoal::Other(goal);
+        Self { start, goal }
     }
 
     /// Where it starts.
@@ -87,7 +82,6 @@ impl QueryParser {
     pub fn new(puzzle: &Puzzle) -> Self {
         Self {
             puzzle: puzzle.clone(),
-
             goals: FxHashMap::default(),
         }
     }
@@ -118,10 +112,7 @@ impl QueryParser {
     fn parse_tolerantly(&mut self, text: &[u8]) -> Result<Query> {
         check_length("line", text.len())?;
         let text = String::from_utf8_lossy(text);
-        let text = content_lines(&plain(&text))
-            .map(|line| line.text)
-            .collect::<Vec<_>>()
-            .join("\n");
+        let text = content_lines(&plain(&text)).map(|it| it.text).join("\n");
         check_encoding(&text)?;
         let mut sides = text.split("->").map(str::trim);
         let (start, goal) = match (sides.next(), sides.next(), sides.next()) {

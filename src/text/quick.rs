@@ -46,11 +46,7 @@ impl QuickReader {
 
         let mut transitions = vec![0; 1 << 16];
         for separator in SEPARATORS {
-            let transition = if separator == b'/' {
-                KNOWN
-            } else {
-                KNOWN | PARTS
-            };
+            let transition = KNOWN | if separator == b'/' { 0 } else { PARTS };
             for before in SEPARATORS {
                 transitions[pair(before, separator)] = transition;
             }

@@ -6,6 +6,7 @@ use super::plain::{TextLine, check_length};
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, MAX_CELLS};
 use crate::wording::{counted, quoted};
+use itertools::Itertools;
 
 pub(crate) fn ends_row(c: char) -> bool {
     matches!(c, '/' | '[' | ']' | '(' | ')' | '{' | '}')
@@ -14,25 +15,20 @@ pub(crate) fn ends_row(c: char) -> bool {
 /// The words of `text`, without quotes or brackets.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"') || ends_row(c))
-        .map(|word| {
-            word.strip_prefix('\'')
-                .and_then(|rest| rest.strip_suffix('\''))
-                .unwrap_or(word)
-        })
+        .map(|word| unquoted(word).unwrap_or(word))
         .filter(|word| !word.is_empty())
         .map(without_zero_fraction)
 }
 
+pub(crate) fn unquoted(text: &str) -> Option<&str> {
+    text.strip_prefix('\'')?.strip_suffix('\'')
+}
+
 /// `8` for `8.0`, as data frames write whole numbers.
 fn without_zero_fraction(word: &str) -> &str {
-    match word.split_once('.') {
-        Some((whole, zeros))
-            if is_number(whole) && is_number(zeros) && zeros.trim_matches('0').is_empty() =>
-        {
-            whole
-        }
-        _ => word,
-    }
+    let (whole, zeros) = word.split_once('.').unwrap_or((word, ""));
+    let is_whole = is_number(whole) && is_number(zeros) && zeros.trim_matches('0').is_empty();
+    if is_whole { whole } else { word }
 }
 
 pub(crate) fn characters(word: &str) -> impl Iterator<Item = &str> {
@@ -44,11 +40,10 @@ pub(crate) fn sides(line: &str) -> Option<Vec<usize>> {
     let side = |word: &str| {
         word.parse()
             .ok()
-            .filter(|side| is_number(word) && (1..=MAX_CELLS).contains(side))
+            .filter(|side| (1..=MAX_CELLS).contains(side) && is_number(word))
     };
-    let parts = line
-        .split([' ', '\t', ',', 'x', 'X', '×'])
-        .filter(|part| !part.is_empty());
+    let parts = line.split([' ', '\t', ',', 'x', 'X', '×']);
+    let parts = parts.filter(|part| !part.is_empty());
     let sides: Vec<usize> = parts.take(4).map(side).collect::<Option<_>>()?;
     (1..=3).contains(&sides.len()).then_some(sides)
 }
@@ -88,16 +83,15 @@ impl Splitter<'_> {
         let could_be_row = self.is_row(first.text);
         if self.has_size(sides) {
             let below = self.cells_of_rows(rest);
-            if below.is_ok() || !could_be_row {
-                below
-            } else {
-                as_written
+            match below.is_ok() || !could_be_row {
+                true => below,
+                false => as_written,
             }
         } else if could_be_row || self.cells_of_rows(rest).is_err() && words(first.text).count() > 1
         {
             as_written
         } else {
-            let (found, size) = (quoted(first.text), self.size_text());
+            let (found, size) = (quoted(first.text), sides_of(self.board).iter().join("x"));
             let message = format!("the size {found} is not this puzzle's, which is {size}");
             Err(Error::input(message).on_line(first.number))
         }
@@ -113,11 +107,9 @@ impl Splitter<'_> {
     }
 
     fn cells_of_rows<'t>(self, lines: &[TextLine<'t>]) -> Result<Vec<TextLine<'t>>> {
-        let on_line = |line: &TextLine<'t>| {
-            let number = line.number;
-            line.text
-                .split(ends_row)
-                .map(move |text| TextLine { number, text })
+        let on_line = |&TextLine { number, text }: &TextLine<'t>| {
+            text.split(ends_row)
+                .map(move |row| TextLine::new(number, row))
         };
         let has_cells = |row: &TextLine| words(row.text).next().is_some();
         let rows: Vec<_> = lines.iter().flat_map(on_line).filter(has_cells).collect();
@@ -137,10 +129,8 @@ impl Splitter<'_> {
         // The first cell too many, or else the last one.
         let line = cells.get(wanted).or(cells.last()).or(lines.last());
         let (line, found) = (line.map_or(1, |line| line.number), cells.len());
-        let text = lines
-            .iter()
-            .find(|written| written.number == line)
-            .map_or("", |line| line.text);
+        let written = lines.iter().find(|written| written.number == line);
+        let text = written.map_or("", |line| line.text);
         match (found == wanted, has_rows) {
             (true, _) => Ok(cells),
             (_, true) => Err(miscounted(line, wanted / width, "row", found / width, text)),
@@ -178,11 +168,6 @@ impl Splitter<'_> {
             [side] => own.iter().all(|&own| own == side) || side == self.board.len(),
             _ => sides == own,
         }
-    }
-
-    fn size_text(self) -> String {
-        let sides: Vec<_> = sides_of(self.board).iter().map(usize::to_string).collect();
-        sides.join("x")
     }
 }
 

@@ -29,14 +29,9 @@ pub(crate) fn suggestion<'a>(
     }
     let word = word.to_lowercase();
     let slips = |candidate: &str| strsim::osa_distance(&word, &candidate.to_lowercase());
-    candidates
-        .into_iter()
-        .map(|candidate| (slips(candidate), candidate))
-        .filter(|&(slips, candidate)| {
-            slips <= word.chars().count().max(candidate.chars().count()) / 3
-        })
-        .min_by_key(|&(slips, _)| slips)
-        .map(|(_, candidate)| candidate)
+    let allowed = |candidate: &str| word.chars().count().max(candidate.chars().count()) / 3;
+    let near = candidates.into_iter().filter(|it| slips(it) <= allowed(it));
+    near.min_by_key(|candidate| slips(candidate))
 }
 
 /// The error for a `word` that is none of the `choices` of some `noun`.
@@ -45,13 +40,10 @@ pub(crate) fn unknown<'a>(
     word: &str,
     choices: impl Iterator<Item = &'a str> + Clone,
 ) -> Error {
-    let guess = suggestion(word, choices.clone()).map_or_else(String::new, |near| {
-        format!(" (did you mean {}?)", quoted(near))
-    });
-    let mut listed: Vec<_> = choices
-        .take(MAX_LISTED + 1)
-        .map(|choice| excerpt(choice, 32))
-        .collect();
+    let near = suggestion(word, choices.clone()).map(quoted);
+    let guess = near.map_or_else(String::new, |near| format!(" (did you mean {near}?)"));
+    let choices = choices.take(MAX_LISTED + 1);
+    let mut listed = Vec::from_iter(choices.map(|choice| excerpt(choice, 32)));
     if let Some(last) = listed.get_mut(MAX_LISTED) {
         *last = "...".into();
     }

@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use slidebase::wording::escaped;
 use slidebase::{Error, ErrorKind, Problem, Puzzle};
@@ -22,17 +22,14 @@ impl Advisor {
     }
 
     pub fn turn_to(&self, puzzle: &Puzzle, argument: &str) {
-        *self.subject.lock().unwrap_or_else(PoisonError::into_inner) =
-            Some((puzzle.clone(), argument.into()));
+        *lock(&self.subject) = Some((puzzle.clone(), argument.into()));
     }
 
     /// `slidebase VERB PUZZLE`, in backquotes, for this run's folder.
     pub fn command(&self, verb: &str, puzzle: &str, goal: Option<&str>) -> String {
         let prefix = if puzzle.starts_with('-') { "./" } else { "" };
-        let mut command = format!(
-            "slidebase {verb} {}",
-            shell_word(&format!("{prefix}{puzzle}"))
-        );
+        let puzzle = shell_word(&format!("{prefix}{puzzle}"));
+        let mut command = format!("slidebase {verb} {puzzle}");
         let db_dir = self.db_dir.as_deref().map(Path::to_string_lossy);
         for (flag, value) in [("--goal", goal), ("--db-dir", db_dir.as_deref())] {
             command.extend(value.map(|value| format!(" {}", option(flag, value))));
@@ -42,18 +39,11 @@ impl Advisor {
 
     /// The command that builds what the goal with this name needs.
     pub fn build_command(&self, goal: &str) -> String {
-        let subject = self
-            .subject
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone();
-        let Some((puzzle, argument)) = subject else {
+        let Some((puzzle, argument)) = &*lock(&self.subject) else {
             return "`slidebase build`".into();
         };
-        let is_default = puzzle
-            .goal(goal)
-            .is_ok_and(|goal| goal.is_built_by_default());
-        self.command("build", &argument, (!is_default).then_some(goal))
+        let is_default = puzzle.goal(goal).is_ok_and(|it| it.is_built_by_default());
+        self.command("build", argument, (!is_default).then_some(goal))
     }
 
     /// The error, then `remedy` or else the usual one.
@@ -103,11 +93,8 @@ pub(crate) fn option(flag: &str, value: &str) -> String {
 fn shell_word(text: &str) -> String {
     let plain = if cfg!(windows) { "-_./:\\" } else { "-_./" };
     let word = escaped(text);
-    if !word.is_empty()
-        && word
-            .chars()
-            .all(|c| c.is_alphanumeric() || plain.contains(c))
-    {
+    let is_plain = |c: char| c.is_alphanumeric() || plain.contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
         word
     } else if cfg!(windows) {
         // A backslash before the closing quote would escape it.
@@ -116,4 +103,8 @@ fn shell_word(text: &str) -> String {
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

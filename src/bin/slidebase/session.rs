@@ -36,10 +36,8 @@ impl Session {
     pub fn new(common: &Common) -> Self {
         let advisor = Arc::new(Advisor::new(common.db_dir.clone()));
         let console = Arc::new(Console::new(common.quiet));
-        let store = common
-            .db_dir
-            .as_ref()
-            .map_or_else(Store::in_user_cache, |folder| Ok(Store::at(folder)));
+        let given = common.db_dir.as_ref().map(Store::at);
+        let store = given.map_or_else(Store::in_user_cache, Ok);
         let store = store.unwrap_or_else(|error| {
             console.note(format_args!(
                 "keeping databases in memory: {error}; set SLIDEBASE_DIR"

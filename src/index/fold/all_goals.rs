@@ -18,24 +18,17 @@ impl AllGoals<'_> {
     fn contents(&self) -> (CellSet, Vec<Vec<Piece>>) {
         let (puzzle, pieces) = (self.0.puzzle(), self.0.inventory().pieces().count());
         let every_goal = puzzle.definition().every_goal;
-        let cells = if every_goal {
-            puzzle.board().graph().cells()
-        } else {
-            self.0.open_cells()
+        let cells = match every_goal {
+            true => puzzle.board().graph().cells(),
+            false => self.0.open_cells(),
         };
         let with_blocked = |blocked: usize| {
             let blanks = repeat_n(Piece::BLANK, cells.len() - pieces - blocked);
-            blanks
-                .chain(self.0.inventory().pieces())
-                .chain(repeat_n(Piece::BLOCKED, blocked))
-                .collect()
+            let open = blanks.chain(self.0.inventory().pieces());
+            open.chain(repeat_n(Piece::BLOCKED, blocked)).collect()
         };
-        (
-            cells,
-            (0..=if every_goal { cells.len() - pieces } else { 0 })
-                .map(with_blocked)
-                .collect(),
-        )
+        let most_blocked = if every_goal { cells.len() - pieces } else { 0 };
+        (cells, (0..=most_blocked).map(with_blocked).collect())
     }
 
     pub fn count(&self) -> f64 {
@@ -50,10 +43,7 @@ impl AllGoals<'_> {
         let mut position = self.0.example();
         for mut content in contents {
             loop {
-                cells
-                    .into_iter()
-                    .zip(&content)
-                    .for_each(|(cell, &piece)| position.put(cell, piece));
+                position.deal(cells, &content);
                 visit(&position);
                 if !next_arrangement(&mut content) {
                     break;
@@ -66,13 +56,8 @@ impl AllGoals<'_> {
     pub fn specs(&self) -> Result<Vec<Spec>> {
         let (puzzle, inventory) = (self.0.puzzle(), self.0.inventory());
         let (naming, mut least) = (Naming::new(inventory, puzzle.roster()), Vec::new());
-        self.each(|goal| {
-            least.extend(
-                naming
-                    .is_least_form(goal, puzzle.board().symmetries())
-                    .then_some(*goal),
-            )
-        });
+        let is_least = |goal: &Position| naming.is_least_form(goal, puzzle.board().symmetries());
+        self.each(|goal| least.extend(is_least(goal).then_some(*goal)));
         let mut specs = BTreeMap::new();
         for position in least {
             let spec = fold(&Goal::new(puzzle, "", vec![position])?, inventory.kinds()).0;

@@ -1,11 +1,13 @@
 //! The table for a goal, and the frame through which positions are read into it.
 
+use itertools::Itertools;
+
 use super::naming::Naming;
 use super::projection::Projection;
 use crate::index::layout::Placement;
 use crate::index::spec::{Kind, Spec};
 use crate::puzzle::{
-    Cell, CellSet, Goal, Inventory, MAX_CELLS, Piece, PieceMap, PieceSet, Position,
+    Cell, CellSet, Goal, Inventory, MAX_CELLS, Piece, PieceMap, PieceSet, Position, places_in,
 };
 
 /// How a puzzle's cells, pieces and costs appear in one table.
@@ -43,11 +45,9 @@ impl Frame {
             placement.order[len % MAX_CELLS] = kind;
             len += usize::from(followed);
             occupied |= u64::from(followed) << i;
-            placement.blank = if piece == Piece::BLANK {
-                Cell::new(i)
-            } else {
-                placement.blank
-            };
+            let is_blank = piece == Piece::BLANK;
+            placement.blank =
+                std::hint::select_unpredictable(is_blank, Cell::new(i), placement.blank);
         }
         placement.occupied = CellSet(occupied);
         placement
@@ -67,15 +67,10 @@ impl Frame {
     /// The position of a complete table's entry, with each kind drawn from its pool in order.
     pub fn restore(&self, goal: &Goal, placement: &Placement, pools: &[Vec<Piece>]) -> Position {
         let mut position = Position::blank(goal.puzzle().board().len());
-        goal.blocked()
-            .into_iter()
-            .for_each(|cell| position.put(cell, Piece::BLOCKED));
+        position.fill(goal.blocked(), Piece::BLOCKED);
         let mut drawn = [0; MAX_CELLS];
-        for (cell, kind) in placement
-            .occupied
-            .into_iter()
-            .zip(placement.order.map(Piece::kind))
-        {
+        let kinds = placement.order.map(Piece::kind);
+        for (cell, kind) in placement.occupied.into_iter().zip(kinds) {
             position.put(self.cells[cell.index()], pools[kind][drawn[kind]]);
             drawn[kind] += 1;
         }
@@ -85,61 +80,34 @@ impl Frame {
 
 /// The table that gives the cost of bringing the `followed` pieces to `goal`, and the way to read it.
 pub(crate) fn fold(goal: &Goal, followed: PieceSet) -> (Spec, Frame) {
-    let Projection {
-        zoned,
-        templates,
-        stand_ins,
-    } = Projection::new(goal, followed);
+    let seen = Projection::new(goal, followed);
+    let (templates, stand_ins) = (&seen.templates, seen.stand_ins);
     let mut inventory = Inventory::filled(0);
-    followed
-        .iter()
-        .for_each(|piece| inventory[stand_ins[piece]] += goal.inventory()[piece]);
+    for piece in followed.iter() {
+        inventory[stand_ins[piece]] += goal.inventory()[piece];
+    }
     let naming = Naming::new(&inventory, goal.puzzle().roster());
-    let symmetry = naming.folding_symmetries(goal, &templates)[0];
+    let symmetry = naming.folding_symmetries(goal, templates)[0];
     let names = naming.names(&templates[0], symmetry);
 
-    let cells: Vec<Cell> = symmetry
-        .iter()
-        .copied()
-        .filter(|&cell| !goal.blocked().contains(cell))
-        .collect();
-    let in_table =
-        |template: &Position| Position::of(cells.iter().map(|&cell| names[template.at(cell)]));
-    let mut goals: Vec<Position> = templates.iter().map(in_table).collect();
-    goals.sort_unstable();
-    let scale = naming
-        .kinds()
-        .fold(0, |common, kind| gcd(common, kind.cost))
-        .max(1);
-    let kinds = naming
-        .kinds()
-        .map(|kind| Kind {
-            cost: kind.cost / scale,
-            ..kind
-        })
-        .collect();
+    let mut cells = symmetry.to_vec();
+    cells.retain(|&cell| !goal.blocked().contains(cell));
+    let in_table = |template: &Position| template.restricted_to(&cells).map(|piece| names[piece]);
+    let scale = naming.kinds().map(|kind| kind.cost).fold(0, gcd).max(1);
+    let scaled = |kind: Kind| Kind::new(kind.cost / scale, kind.count);
     let spec = Spec {
         graph: goal.puzzle().board().graph().restricted_to(&cells),
-        kinds,
-        zoned,
-        goals,
+        kinds: naming.kinds().map(scaled).collect(),
+        zoned: seen.zoned,
+        goals: templates.iter().map(in_table).sorted().collect(),
     };
-
-    let mut table_cells = [Cell::default(); MAX_CELLS];
-    cells
-        .iter()
-        .enumerate()
-        .for_each(|(i, cell)| table_cells[cell.index()] = Cell::new(i));
-    let kinds = PieceMap::from_fn(|piece| names[stand_ins[piece]]);
-    (
-        spec,
-        Frame {
-            cells,
-            table_cells,
-            kinds,
-            scale: scale.into(),
-        },
-    )
+    let frame = Frame {
+        table_cells: places_in(&cells),
+        cells,
+        kinds: PieceMap::from_fn(|piece| names[stand_ins[piece]]),
+        scale: scale.into(),
+    };
+    (spec, frame)
 }
 
 fn gcd(a: u16, b: u16) -> u16 {

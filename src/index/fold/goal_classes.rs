@@ -65,14 +65,10 @@ impl GoalClasses {
         let symmetry =
             |number: u16| &self.symmetries[usize::from(number) * goal.len()..][..goal.len()];
         let (leader, leader_symmetry) = &self.leaders[usize::from(folded.class)];
-        let pairs = || {
-            symmetry(folded.symmetry)
-                .iter()
-                .zip(symmetry(*leader_symmetry))
-        };
+        let (own, theirs) = (symmetry(folded.symmetry), symmetry(*leader_symmetry));
+        let pairs = || own.iter().zip(theirs);
         let mut names = PieceMap::filled(Piece::ANY);
         pairs().for_each(|(&own, &theirs)| names[goal.at(own)] = leader.at(theirs));
-
         pairs().for_each(|(&own, &theirs)| image.put(theirs, names[start.at(own)]));
         Some(folded.class.into())
     }

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use crate::index::spec::Kind;
 use crate::puzzle::{Cell, Goal, Inventory, MAX_CELLS, Piece, PieceMap, Position, Roster};
 
@@ -15,17 +17,9 @@ pub(crate) struct Naming {
 
 impl Naming {
     pub fn new(inventory: &Inventory, pieces: &Roster) -> Self {
-        let describe = |piece: Piece| {
-            (
-                Kind {
-                    cost: pieces.cost(piece).get() as u16,
-                    count: inventory[piece],
-                },
-                piece,
-            )
-        };
-        let mut sorted: Vec<_> = inventory.kinds().iter().map(describe).collect();
-        sorted.sort_unstable();
+        let kind = |piece| Kind::new(pieces.cost(piece).get() as u16, inventory[piece]);
+        let described = inventory.kinds().iter().map(|it| (kind(it), it));
+        let sorted = described.sorted().collect_vec();
         let mut first_equal = PieceMap::filled(0);
         for &(kind, piece) in &sorted {
             first_equal[piece] = sorted.partition_point(|&(other, _)| other < kind) as u8;
@@ -42,31 +36,21 @@ impl Naming {
 
     /// A function that numbers equal pieces in the order that it first meets them.
     fn renamer(&self) -> impl FnMut(Piece) -> Piece {
-        let (mut names, mut used) = (PieceMap::filled(Piece::BLANK), [0; MAX_CELLS]);
+        let mut names = PieceMap::from_fn(|piece| (!piece.is_piece()).then_some(piece));
+        let mut used = [0_u8; MAX_CELLS];
         move |piece| {
-            if piece.is_piece() && names[piece] == Piece::BLANK {
+            *names[piece].get_or_insert_with(|| {
                 let first = usize::from(self.first_equal[piece]);
-                names[piece] = Piece::of_kind(first + usize::from(used[first]));
-                used[first] += 1_u8;
-            }
-            if piece.is_piece() {
-                names[piece]
-            } else {
-                piece
-            }
+                used[first] += 1;
+                Piece::of_kind(first + usize::from(used[first]) - 1)
+            })
         }
     }
 
     /// Each piece's number once `template` is laid out by `symmetry`. Marks stay as they are.
     pub fn names(&self, template: &Position, symmetry: &[Cell]) -> PieceMap<Piece> {
         let mut rename = self.renamer();
-        let mut names = PieceMap::from_fn(|piece| {
-            if piece.is_piece() {
-                Piece::BLANK
-            } else {
-                piece
-            }
-        });
+        let mut names = PieceMap::from_fn(|it| if it.is_piece() { Piece::BLANK } else { it });
         let met = symmetry.iter().map(|&cell| template.at(cell));
         met.chain(self.sorted.iter().map(|&(_, piece)| piece))
             .for_each(|piece| names[piece] = rename(piece));
@@ -85,10 +69,8 @@ impl Naming {
         mut symmetries: impl Iterator<Item = &'a [Cell]>,
     ) -> bool {
         let first = Position::of(self.form(template, symmetries.next().unwrap_or_default()));
-        symmetries.all(|symmetry| {
-            self.form(template, symmetry)
-                .ge(first.pieces().iter().copied())
-        })
+        let first = first.pieces().iter().copied();
+        symmetries.all(|symmetry| self.form(template, symmetry).ge(first.clone()))
     }
 
     /// The least form of `template` under any of `symmetries`, and the numbers of those that give it.
@@ -99,10 +81,8 @@ impl Naming {
     ) -> (Position, Vec<usize>) {
         let (mut least, mut ties) = (template.map(|_| Piece::ANY), Vec::new());
         for (number, symmetry) in symmetries.enumerate() {
-            match self
-                .form(template, symmetry)
-                .cmp(least.pieces().iter().copied())
-            {
+            let form = self.form(template, symmetry);
+            match form.cmp(least.pieces().iter().copied()) {
                 Ordering::Less => {
                     least = Position::of(self.form(template, symmetry));
                     ties.clear();
@@ -123,14 +103,10 @@ impl Naming {
         templates: &[Position],
     ) -> Vec<&'a [Cell]> {
         let all = goal.puzzle().board().symmetries();
-        match templates {
-            [only] => self
-                .least_form(only, all.clone())
-                .1
-                .into_iter()
-                .filter_map(|number| all.clone().nth(number))
-                .collect(),
-            _ => all.take(1).collect(),
-        }
+        let [only] = templates else {
+            return all.take(1).collect();
+        };
+        let ties = self.least_form(only, all.clone()).1.into_iter();
+        ties.filter_map(|number| all.clone().nth(number)).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! A goal as a table sees it that follows only some of the pieces.
 
 use crate::puzzle::{Goal, Piece, PieceMap, PieceSet, Position};
+use itertools::Itertools;
 
 pub(crate) struct Projection {
     pub zoned: bool,
@@ -14,22 +15,14 @@ impl Projection {
     pub fn new(goal: &Goal, followed: PieceSet) -> Self {
         let inventory = goal.inventory();
         let zoned = inventory.blanks() == 1 && followed != inventory.kinds();
-        let mut templates: Vec<_> = goal
-            .templates()
-            .iter()
-            .map(|template| project(goal, template, followed, zoned))
-            .collect();
-        templates.sort_unstable();
-        templates.dedup();
+        let projected = |template| project(goal, template, followed, zoned);
+        let templates = goal.templates().iter().map(projected);
+        let templates = templates.sorted().dedup().collect_vec();
 
         // Pieces that no template places are interchangeable if they cost the same, which
         // shrinks the table of a goal with many `?` by a factorial.
-        let placed: PieceSet = templates
-            .iter()
-            .flat_map(|template| template.pieces())
-            .copied()
-            .collect();
-        let (unplaced, pieces) = (followed.without(placed), goal.puzzle().roster());
+        let placed = templates.iter().flat_map(Position::pieces).copied();
+        let (unplaced, pieces) = (followed.without(placed.collect()), goal.puzzle().roster());
         let mut stand_ins = PieceMap::filled(Piece::BLANK);
         for piece in followed.iter() {
             let twin = |other: &Piece| {
@@ -47,32 +40,23 @@ impl Projection {
 
 fn project(goal: &Goal, template: &Position, followed: PieceSet, zoned: bool) -> Position {
     let ignored = if zoned { Piece::OTHER } else { Piece::BLANK };
-    let mut seen = template.map(|piece| {
-        if piece.is_piece() && !followed.contains(piece) {
-            ignored
-        } else {
-            piece
-        }
-    });
+    let (mut seen, all) = (*template, goal.inventory());
+    let is_ignored = |piece: Piece| piece.is_piece() && !followed.contains(piece);
+    seen.fill(template.cells_where(is_ignored), ignored);
     let placed = seen.inventory();
-    if followed
-        .iter()
-        .any(|piece| placed[piece] < goal.inventory()[piece])
-    {
+    if followed.iter().any(|piece| placed[piece] < all[piece]) {
         return seen;
     }
-    let open = if placed.blanks() > 0 {
-        ignored
-    } else {
-        Piece::BLANK
+    let open = match placed.blanks() {
+        0 => Piece::BLANK,
+        _ => ignored,
     };
-    seen = seen.map(|piece| if piece == Piece::ANY { open } else { piece });
+    seen.fill(seen.cells_of(Piece::ANY), open);
     if zoned {
         // Only the blank's region matters; forgetting its cell lets more patterns share a file.
         let graph = goal.puzzle().board().graph();
         let zone = graph.region(seen.cells_of(Piece::BLANK), seen.cells_of(Piece::OTHER));
-        zone.into_iter()
-            .for_each(|cell| seen.put(cell, Piece::BLANK));
+        seen.fill(zone, Piece::BLANK);
     }
     seen
 }

@@ -5,7 +5,7 @@
 /// An optimal route's total usually rises for the last time near its end, where an iteration has
 /// few nodes. Letting those few run on to the next bound often finds the route one iteration
 /// early, which saves the last and largest.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 pub(crate) struct Bounds {
     /// Every route within this is found.
     pub full: u32,
@@ -36,19 +36,16 @@ impl Profile {
 
     /// Moves the counts of `other` into this one.
     pub fn absorb(&mut self, other: &mut Self) {
-        self.bands
-            .iter_mut()
-            .zip(&mut other.bands)
-            .for_each(|(own, theirs)| *own += std::mem::take(theirs));
+        for (own, theirs) in self.bands.iter_mut().zip(&mut other.bands) {
+            *own += std::mem::take(theirs);
+        }
     }
 
     /// The least cost that at most `percent` of the nodes reach.
     fn deepest(&self, percent: u64) -> u32 {
         let mut left = self.bands.iter().sum::<u64>() * percent / 100;
-        let band = self
-            .bands
-            .iter()
-            .rposition(|&count| left.checked_sub(count).map(|rest| left = rest).is_none());
+        let is_too_many = |&count: &u64| left.checked_sub(count).map(|rest| left = rest).is_none();
+        let band = self.bands.iter().rposition(is_too_many);
         (band.map_or(0, |band| band as u32 + 1)) << self.shift
     }
 }
@@ -70,11 +67,7 @@ pub(crate) struct Schedule {
 impl Schedule {
     pub fn new(proven: u32, equal_costs: bool) -> Self {
         Self {
-            bounds: Bounds {
-                full: proven,
-                deep: proven,
-                deep_from: 0,
-            },
+            bounds: Bounds::new(proven, proven, 0),
             equal_costs,
             stride: 0,
             last_size: 0,
@@ -94,10 +87,7 @@ impl Schedule {
         self.last_size = size;
         let full = beyond.saturating_add(self.stride);
         let rise = full - self.bounds.full;
-        self.bounds = Bounds {
-            full,
-            deep: full.saturating_add(rise),
-            deep_from: profile.deepest(DEEP_PERCENT).saturating_add(rise),
-        };
+        let deep_from = profile.deepest(DEEP_PERCENT).saturating_add(rise);
+        self.bounds = Bounds::new(full, full.saturating_add(rise), deep_from);
     }
 }

@@ -13,6 +13,7 @@ pub(crate) struct Findings {
 }
 
 /// A route's cost, the subtree that it passes through, and its moves from there.
+#[derive(derive_more::Constructor)]
 pub(crate) struct GoalReached {
     pub cost: u32,
     pub subtree: u32,

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use super::bounds::{Bounds, Schedule};
-use super::findings::{Findings, GoalReached};
+use super::findings::Findings;
 use super::move_pruning::Automata;
 use super::pattern_steps::PatternSteps;
 use super::worker::{BATCH, Worker};
@@ -42,38 +42,26 @@ pub(crate) fn batched_idastar(
             ceiling: (cost_of(&best) - 1).into(),
             next_subtree: 0.into(),
             is_over: false.into(),
-            harvest: Mutex::new(Harvest {
-                findings: Findings::new(bounds),
-                best,
-                failure: None,
-            }),
+            harvest: Mutex::new(Harvest::new(Findings::new(bounds), best, None)),
         };
         iteration.run()?;
         let harvest = &mut *lock(&iteration.harvest);
-        let Findings {
-            generated,
-            expanded,
-            beyond,
-            profile,
-            ..
-        } = &harvest.findings;
-        meter.generated += generated;
-        meter.expanded += expanded;
+        let (findings, beyond) = (&harvest.findings, harvest.findings.beyond);
+        meter.generated += findings.generated;
+        meter.expanded += findings.expanded;
         best = harvest.best.take();
         match harvest.failure.take() {
             Some(failure) if cost_of(&best) > proven => return Err(failure),
-            _ if cost_of(&best) <= proven.max(*beyond) => return Ok(best),
+            _ if cost_of(&best) <= proven.max(beyond) => return Ok(best),
             _ => {}
         }
-        schedule.advance(*generated, *beyond, profile);
-        proven = *beyond;
+        schedule.advance(findings.generated, beyond, &findings.profile);
+        proven = beyond;
     }
 }
 
 fn cost_of(route: &Option<Route>) -> u32 {
-    route
-        .as_ref()
-        .map_or(u32::MAX, |route| route.cost().get() as u32)
+    route.as_ref().map_or(u32::MAX, |it| it.cost().get() as u32)
 }
 
 /// What the threads of one iteration share.
@@ -90,6 +78,7 @@ struct Iteration<'a> {
     harvest: Mutex<Harvest>,
 }
 
+#[derive(derive_more::Constructor)]
 struct Harvest {
     findings: Findings,
     best: Option<Route>,
@@ -151,10 +140,8 @@ impl<'a> Iteration<'a> {
                 continue;
             }
             let generated = self.hand_in(worker, |subtree| splitter.route_to(subtree));
-            allowed = budget.renew(
-                self.earlier_nodes + generated,
-                Cost::new(self.proven.into()),
-            )?;
+            let proven = Cost::new(self.proven.into());
+            allowed = budget.renew(self.earlier_nodes + generated, proven)?;
             // A thread that has finished the rest of a batch joins in here.
             if has_more {
                 recruit();
@@ -167,15 +154,11 @@ impl<'a> Iteration<'a> {
     fn hand_in(&self, worker: &mut Worker<'_>, route_to: impl Fn(u32) -> Route) -> u64 {
         let mut harvest = lock(&self.harvest);
         harvest.findings.absorb(&mut worker.findings);
-        if let Some(GoalReached {
-            cost,
-            subtree,
-            rest,
-        }) = worker.findings.arrival.take()
-            && self.ceiling.fetch_min(cost - 1, Relaxed) >= cost
+        if let Some(found) = worker.findings.arrival.take()
+            && self.ceiling.fetch_min(found.cost - 1, Relaxed) >= found.cost
         {
-            harvest.best = Some(Route([route_to(subtree).0, rest.0].concat()));
-            self.is_over.fetch_or(cost <= self.proven, Relaxed);
+            harvest.best = Some(Route([route_to(found.subtree).0, found.rest.0].concat()));
+            self.is_over.fetch_or(found.cost <= self.proven, Relaxed);
         }
         harvest.findings.generated
     }

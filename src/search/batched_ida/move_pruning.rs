@@ -41,6 +41,7 @@ impl Automata {
 /// Where the blank is, and as much of how it got there as can still matter.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
+#[derive(derive_more::Constructor)]
 pub(crate) struct PruningState {
     first_move: u32,
     moves: u8,
@@ -59,16 +60,8 @@ impl Automaton {
         let tree = Sequence::all(graph, open, equal_costs, effort);
         let mut states = vec![PruningState::default(); tree.len()];
         let mut first_move = 0;
-        for (state, node) in states
-            .iter_mut()
-            .zip(&tree)
-            .filter(|(_, node)| node.matters)
-        {
-            *state = PruningState {
-                first_move,
-                moves: node.children.len() as u8,
-                blank: node.path.end(),
-            };
+        for (state, node) in states.iter_mut().zip(&tree).filter(|it| it.1.matters) {
+            *state = PruningState::new(first_move, node.children.len() as u8, node.path.end());
             first_move += node.children.len() as u32;
         }
         let state_after = |mut child: usize| {
@@ -77,18 +70,11 @@ impl Automaton {
             }
             states[child]
         };
-        let children = tree
-            .iter()
-            .filter(|node| node.matters)
-            .flat_map(|node| node.children());
+        let kept = tree.iter().filter(|node| node.matters);
+        let moves = kept.flat_map(Sequence::children).map(state_after);
+        let moves = moves.chain([PruningState::default(); 4]).collect();
         let starts = std::array::from_fn(|cell| states.get(cell).copied().unwrap_or_default());
-        Self {
-            starts,
-            moves: children
-                .map(state_after)
-                .chain([PruningState::default(); 4])
-                .collect(),
-        }
+        Self { starts, moves }
     }
 
     pub fn start(&self, blank: Cell) -> PruningState {
@@ -99,10 +85,8 @@ impl Automaton {
     #[inline(always)]
     pub fn moves_in_fours(&self, state: PruningState) -> (&[[PruningState; 4]], usize) {
         let count = usize::from(state.moves);
-        (
-            &self.moves[state.first_move as usize..].as_chunks().0[..count.div_ceil(4).max(1)],
-            count,
-        )
+        let fours = self.moves[state.first_move as usize..].as_chunks().0;
+        (&fours[..count.div_ceil(4).max(1)], count)
     }
 
     #[inline(always)]
@@ -112,7 +96,7 @@ impl Automaton {
 }
 
 /// The cells that the blank visits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 struct BlankPath {
     cells: [Cell; MAX_LENGTH + 1],
     moves: u8,
@@ -135,10 +119,8 @@ impl BlankPath {
 
     /// Where the piece now in `cell` began.
     fn origin_of(&self, cell: Cell) -> Cell {
-        self.steps().rev().fold(
-            cell,
-            |cell, step| if cell == step[0] { step[1] } else { cell },
-        )
+        let before = |cell, step: &[Cell]| if cell == step[0] { step[1] } else { cell };
+        self.steps().rfold(cell, before)
     }
 
     /// For each cell, where its content began; and how often the piece from each cell moved.
@@ -153,13 +135,9 @@ impl BlankPath {
 
     fn replaces(&self, later: &Self, equal_costs: bool) -> bool {
         let ((own, own_moves), (theirs, their_moves)) = (self.effect(), later.effect());
-        self.cells[0] == later.cells[0]
-            && own == theirs
-            && (equal_costs
-                || own_moves
-                    .iter()
-                    .zip(their_moves)
-                    .all(|(&own, theirs)| own <= theirs))
+        let is_no_dearer =
+            || equal_costs || own_moves.iter().zip(&their_moves).all(|(a, b)| a <= b);
+        self.cells[0] == later.cells[0] && own == theirs && is_no_dearer()
     }
 }
 
@@ -177,6 +155,17 @@ struct Sequence {
 }
 
 impl Sequence {
+    fn new(path: BlankPath, effect: u64, parent: usize, suffix: usize, matters: bool) -> Self {
+        Self {
+            path,
+            effect,
+            parent: parent as u32,
+            suffix: suffix as u32,
+            children: 0..0,
+            matters,
+        }
+    }
+
     fn children(&self) -> Range<usize> {
         self.children.start as usize..self.children.end as usize
     }
@@ -188,21 +177,8 @@ impl Sequence {
             .map(|_| std::array::from_fn(|_| random.word()))
             .collect();
         let empty = |cell: Cell| {
-            let (path, number) = (
-                BlankPath {
-                    cells: [cell; MAX_LENGTH + 1],
-                    moves: 0,
-                },
-                cell.index() as u32,
-            );
-            Self {
-                path,
-                effect: random.word(),
-                parent: number,
-                suffix: number,
-                children: 0..0,
-                matters: true,
-            }
+            let path = BlankPath::new([cell; MAX_LENGTH + 1], 0);
+            Self::new(path, random.word(), cell.index(), cell.index(), true)
         };
         let mut tree: Vec<Self> = graph.cells().into_iter().map(empty).collect();
         let mut first_with: FxHashMap<u64, u32> =
@@ -213,51 +189,28 @@ impl Sequence {
                 break;
             }
             for parent in level.clone() {
-                let Self {
-                    path,
-                    effect,
-                    suffix,
-                    ..
-                } = tree[parent];
+                let (path, effect) = (tree[parent].path, tree[parent].effect);
+                let around = (graph.around(path.end()) & open).into_iter();
+                let longer = tree[tree[parent].suffix as usize].children();
                 next_cells.clear();
                 match length {
                     1 if !open.contains(path.end()) => {}
-                    1 => next_cells.extend(
-                        (graph.around(path.end()) & open)
-                            .into_iter()
-                            .map(|cell| (cell, cell.index())),
-                    ),
-                    _ => next_cells.extend(
-                        tree[suffix as usize]
-                            .children()
-                            .map(|child| (tree[child].path.end(), child)),
-                    ),
+                    1 => next_cells.extend(around.map(|cell| (cell, cell.index()))),
+                    _ => next_cells.extend(longer.map(|child| (tree[child].path.end(), child))),
                 }
                 let first_child = tree.len() as u32;
                 for &(cell, suffix) in &next_cells {
                     let keys = &keys[path.origin_of(cell).index()];
-                    let (effect, path) = (
-                        effect ^ keys[cell.index()] ^ keys[path.end().index()],
-                        path.then(cell),
-                    );
+                    let effect = effect ^ keys[cell.index()] ^ keys[path.end().index()];
+                    let path = path.then(cell);
                     let rival = *first_with.entry(effect).or_insert(tree.len() as u32) as usize;
-                    if tree
-                        .get(rival)
-                        .is_some_and(|rival| rival.path.replaces(&path, equal_costs))
-                    {
+                    if rival < tree.len() && tree[rival].path.replaces(&path, equal_costs) {
                         let mut prefix = parent;
                         while !std::mem::replace(&mut tree[prefix].matters, true) {
                             prefix = tree[prefix].parent as usize;
                         }
                     } else {
-                        tree.push(Self {
-                            path,
-                            effect,
-                            parent: parent as u32,
-                            suffix: suffix as u32,
-                            children: 0..0,
-                            matters: false,
-                        });
+                        tree.push(Self::new(path, effect, parent, suffix, false));
                     }
                 }
                 tree[parent].children = first_child..tree.len() as u32;
@@ -281,11 +234,8 @@ mod tests {
         cost: fn(u8) -> u32,
         length: usize,
     ) -> (FxHashMap<[u8; 9], u32>, usize) {
-        let mut level = vec![(
-            automaton.start(Cell::new(4)),
-            [1, 2, 3, 4, 0, 5, 6, 7, 8],
-            0,
-        )];
+        let start = automaton.start(Cell::new(4));
+        let mut level = vec![(start, [1, 2, 3, 4, 0, 5, 6, 7, 8], 0)];
         let (mut cheapest, mut sequences) = (FxHashMap::default(), 0);
         for _ in 0..=length {
             sequences += level.len();
@@ -313,11 +263,8 @@ mod tests {
             for (equal_costs, cost) in [(true, (|_| 1) as fn(u8) -> u32), (false, u32::from)] {
                 let plain = reach(&Automaton::new(graph, cells, equal_costs, 0), cost, length);
                 for (effort, _) in AUTOMATA {
-                    let pruned = reach(
-                        &Automaton::new(graph, cells, equal_costs, effort),
-                        cost,
-                        length,
-                    );
+                    let automaton = Automaton::new(graph, cells, equal_costs, effort);
+                    let pruned = reach(&automaton, cost, length);
                     assert!(pruned.0 == plain.0, "{size:?} {equal_costs} {effort}");
                     assert!(pruned.1 < plain.1 || !equal_costs);
                 }

@@ -11,7 +11,7 @@ use crate::tables::{PatternDatabase, PatternIndex};
 const MAX_PLACES: usize = 16;
 
 /// A [`PatternIndex`] in less room.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::Constructor)]
 pub(crate) struct ShortIndex {
     pub occupied: CellSet,
     pub order: u32,
@@ -40,15 +40,10 @@ impl<'a> PatternMoves<'a> {
             cell.index()
                 .checked_sub(graph.around(cell).lowest()?.index())
         };
-        let longest_link = graph
-            .cells()
-            .into_iter()
-            .filter_map(span)
-            .max()
-            .unwrap_or(0);
-        let table = |from: usize, to: usize| match from.max(to) < places
-            && from.abs_diff(to) < longest_link
-        {
+        let longest_link = graph.cells().into_iter().filter_map(span).max();
+        let can_occur =
+            |a: usize, b: usize| a.max(b) < places && Some(a.abs_diff(b)) < longest_link;
+        let table = |from, to| match can_occur(from, to) {
             true => tables.table(from, to),
             false => &[],
         };
@@ -81,11 +76,8 @@ pub(crate) struct PatternSteps<'a> {
 impl<'a> PatternSteps<'a> {
     /// None unless every pattern is zero-aware and small enough for move tables.
     pub fn new(goal: &'a Goal, additive: &'a Additive) -> Option<Self> {
-        let patterns = additive
-            .patterns
-            .iter()
-            .map(PatternMoves::new)
-            .collect::<Option<_>>()?;
+        let patterns = additive.patterns.iter().map(PatternMoves::new);
+        let patterns = patterns.collect::<Option<_>>()?;
         let costs = PieceMap::from_fn(|piece| goal.puzzle().piece_cost(piece).get() as u32);
         (goal.inventory().blanks() == 1).then_some(Self {
             goal,
@@ -97,15 +89,7 @@ impl<'a> PatternSteps<'a> {
 
     /// The first node of a search, unless the patterns show that there is no route.
     pub fn root(&self, board: &Position) -> Result<Option<Root>> {
-        let shorten = |PatternIndex {
-                           occupied,
-                           order,
-                           depth,
-                       }| ShortIndex {
-            occupied,
-            order: order as u32,
-            depth,
-        };
+        let shorten = |it: PatternIndex| ShortIndex::new(it.occupied, it.order as u32, it.depth);
         Ok(self.additive.start(board)?.map(|(sums, indices)| Root {
             board: *board,
             sums,

@@ -53,7 +53,7 @@ struct Change {
 }
 
 /// An entry on its way: first what its rank depends on, then the rank.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 struct Lookup<'a> {
     moves: Option<&'a PatternMoves<'a>>,
     order: &'a u16,
@@ -88,19 +88,11 @@ impl<'a> Worker<'a> {
         root: &Root,
         bounds: Bounds,
     ) -> Self {
-        let blank = root
-            .board
-            .cells_of(Piece::BLANK)
-            .lowest()
-            .unwrap_or_default();
+        let blanks = root.board.cells_of(Piece::BLANK);
+        let blank = blanks.lowest().unwrap_or_default();
         let graph = steps.goal.puzzle().board().graph();
-        let room = BATCH
-            * graph
-                .cells()
-                .into_iter()
-                .map(|cell| graph.around(cell).len())
-                .fold(1, usize::max)
-                .next_multiple_of(4);
+        let links = graph.cells().into_iter().map(|it| graph.around(it).len());
+        let room = BATCH * links.fold(1, usize::max).next_multiple_of(4);
         let root_node = Node {
             board: root.board,
             sums: root.sums,
@@ -121,16 +113,7 @@ impl<'a> Worker<'a> {
             trail: Trail::new(),
             children: vec![Child::default(); room],
             alive: vec![0; room],
-            lookups: vec![
-                Lookup {
-                    moves: None,
-                    order: &0,
-                    record: Record::default(),
-                    blank,
-                    rank: Rank(0)
-                };
-                room
-            ],
+            lookups: vec![Lookup::new(None, &0, Record::default(), blank, Rank(0)); room],
             changes: vec![Change::default(); room * steps.additive.partitions.len()],
             findings: Findings::new(bounds),
         }
@@ -179,16 +162,12 @@ impl<'a> Worker<'a> {
     /// Expands the top of the stack.
     pub fn step(&mut self, bounds: Bounds) -> Result<()> {
         if self.trail.is_untidy() {
-            let mut links: Vec<u32> = self
-                .stack
-                .iter()
-                .map(|&slot| self.nodes[slot as usize].link)
-                .collect();
+            let link = |&slot: &u32| self.nodes[slot as usize].link;
+            let mut links: Vec<u32> = self.stack.iter().map(link).collect();
             self.trail.tidy(&mut links);
-            self.stack
-                .iter()
-                .zip(links)
-                .for_each(|(&slot, link)| self.nodes[slot as usize].link = link);
+            for (&slot, link) in self.stack.iter().zip(links) {
+                self.nodes[slot as usize].link = link;
+            }
         }
         let (mut parents, count) = ([0; BATCH], self.stack.len().min(BATCH));
         parents[..count].copy_from_slice(&self.stack[self.stack.len() - count..]);
@@ -230,17 +209,11 @@ impl<'a> Worker<'a> {
         // since that cannot be predicted.
         for &parent in parents {
             let node = &self.nodes[parent as usize];
-            self.findings.profile.count(
-                node.cost,
-                node.cost.saturating_add(node.estimate) <= bounds.full,
-            );
+            let is_within = node.cost.saturating_add(node.estimate) <= bounds.full;
+            self.findings.profile.count(node.cost, is_within);
             let (fours, moves) = self.automaton.moves_in_fours(node.pruning);
-            for (children, four) in children[count..]
-                .as_chunks_mut::<4>()
-                .0
-                .iter_mut()
-                .zip(fours)
-            {
+            let (room, _) = children[count..].as_chunks_mut::<4>();
+            for (children, four) in room.iter_mut().zip(fours) {
                 for (child, pruning) in children.iter_mut().zip(four) {
                     (child.parent, child.pruning) = (parent, *pruning);
                 }
@@ -261,37 +234,24 @@ impl<'a> Worker<'a> {
     /// Moves each living child's index and, a little later, prefetches its entry.
     #[inline(always)]
     fn request_entries(&mut self, partition: usize, alive: usize) {
-        let (patterns, owners) = (
-            &self.steps.patterns[..],
-            &self.steps.additive.partitions[partition].owners,
-        );
-        let (children, indices, lookups) = (
-            &self.children[..],
-            &self.indices[..],
-            &mut self.lookups[..alive],
-        );
+        let patterns = &self.steps.patterns[..];
+        let owners = &self.steps.additive.partitions[partition].owners;
+        let (children, indices) = (&self.children[..], &self.indices[..]);
+        let lookups = &mut self.lookups[..alive];
         let changes = &mut self.changes[partition * children.len()..][..children.len()];
         for (place, &number) in self.alive[..alive].iter().enumerate() {
-            let (child, change, lookup) = (
-                &children[number as usize],
-                &mut changes[number as usize],
-                &mut lookups[place],
-            );
+            let (child, lookup) = (&children[number as usize], &mut lookups[place]);
+            let change = &mut changes[number as usize];
             change.pattern = owners[child.piece];
             lookup.moves = patterns.get(usize::from(change.pattern));
             if let Some(moves) = lookup.moves {
-                let (from, to) = (
-                    moves.cells[child.pruning.blank.index()],
-                    moves.cells[child.to.index()],
-                );
+                let from = moves.cells[child.pruning.blank.index()];
+                let to = moves.cells[child.to.index()];
                 let before =
                     indices[child.parent as usize * patterns.len() + usize::from(change.pattern)];
                 let occupied = before.occupied.moved(from, to);
-                lookup.order = moves.next_order(
-                    before.order,
-                    before.occupied.place_of(from),
-                    occupied.place_of(to),
-                );
+                let (left, taken) = (before.occupied.place_of(from), occupied.place_of(to));
+                lookup.order = moves.next_order(before.order, left, taken);
                 prefetch(std::slice::from_ref(lookup.order), 0);
                 (lookup.record, lookup.blank) =
                     (moves.zones.record(moves.ranks.rank(occupied)), from);
@@ -309,10 +269,10 @@ impl<'a> Worker<'a> {
     /// Reads the entries, keeps the children still within their bounds, and counts them.
     #[inline(always)]
     fn prune(&mut self, partition: usize, alive: usize, full_bound: u32) -> Result<usize> {
-        let (children, nodes, alive) = (
-            &self.children[..],
-            &self.nodes[..],
+        let (children, nodes) = (&self.children[..], &self.nodes[..]);
+        let (alive, rest) = (
             &mut self.alive[..alive],
+            &self.steps.additive.partitions[partition].rest,
         );
         let changes = &mut self.changes[partition * children.len()..][..children.len()];
         let (mut kept, mut beyond) = (0, self.findings.beyond);
@@ -327,12 +287,7 @@ impl<'a> Worker<'a> {
                     change.index.depth = codes.encoding.beside(before, codes.code(lookup.rank)?);
                     pattern.exchange(sum, before, change.index.depth)
                 }
-                None => self.steps.additive.partitions[partition].rest.moved(
-                    sum,
-                    child.piece,
-                    child.pruning.blank,
-                    child.to,
-                ),
+                None => rest.moved(sum, child.piece, child.pruning.blank, child.to),
             };
             let total = child.cost.saturating_add(change.sum);
             alive[kept] = number;
@@ -346,29 +301,19 @@ impl<'a> Worker<'a> {
     /// Makes each living child a node on the stack.
     #[inline(always)]
     fn keep(&mut self, alive: usize) {
-        let (width, partitions, room) = (
-            self.steps.patterns.len(),
-            self.steps.additive.partitions.len(),
-            self.children.len(),
-        );
+        let (width, room) = (self.steps.patterns.len(), self.children.len());
+        let partitions = self.steps.additive.partitions.len();
         self.reserve(alive);
         let first_slot = self.free.len() - alive;
-        let (nodes, indices, changes) = (
-            &mut self.nodes[..],
-            &mut self.indices[..],
-            &self.changes[..],
-        );
+        let (nodes, indices) = (&mut self.nodes[..], &mut self.indices[..]);
+        let changes = &self.changes[..];
         for (&number, &slot) in self.alive[..alive].iter().zip(&self.free[first_slot..]) {
             let child = &self.children[number as usize];
             let (parent, slot) = (child.parent as usize, slot as usize);
             self.automaton.prefetch(child.pruning);
             indices.copy_within(parent * width..(parent + 1) * width, slot * width);
-            let Node {
-                cost: cost_before,
-                link: link_before,
-                subtree,
-                ..
-            } = nodes[parent];
+            let (cost_before, link_before) = (nodes[parent].cost, nodes[parent].link);
+            let subtree = nodes[parent].subtree;
             nodes[slot].board = nodes[parent].board;
             let (node, indices, mut estimate) =
                 (&mut nodes[slot], &mut indices[slot * width..][..width], 0);
@@ -379,31 +324,22 @@ impl<'a> Worker<'a> {
                     *index = change.index;
                 }
             }
-            let step = Move::new(
-                child.pruning.blank,
-                child.to,
-                child.piece,
-                Cost::new((child.cost - cost_before).into()),
-            );
+            let cost = Cost::new((child.cost - cost_before).into());
+            let step = Move::new(child.pruning.blank, child.to, child.piece, cost);
             node.board.put(step.to(), child.piece);
             node.board.put(step.from(), Piece::BLANK);
             (node.estimate, node.cost, node.pruning) = (estimate, child.cost, child.pruning);
             node.link = self.trail.extend(link_before, step);
             node.subtree = subtree;
             // With a goal set, or pieces in no pattern, an estimate of 0 is no goal test.
+            let is_best =
+                |known: &Option<GoalReached>| known.as_ref().is_none_or(|it| child.cost < it.cost);
             if estimate == 0
                 && self.steps.goal.contains(&node.board)
-                && self
-                    .findings
-                    .arrival
-                    .as_ref()
-                    .is_none_or(|known| child.cost < known.cost)
+                && is_best(&self.findings.arrival)
             {
-                self.findings.arrival = Some(GoalReached {
-                    cost: child.cost,
-                    subtree,
-                    rest: self.trail.route_to(node.link),
-                });
+                let rest = self.trail.route_to(node.link);
+                self.findings.arrival = Some(GoalReached::new(child.cost, subtree, rest));
             }
         }
         self.stack.extend(self.free.drain(first_slot..));
@@ -414,9 +350,8 @@ impl Lookup<'_> {
     #[inline(always)]
     fn request(&mut self) {
         if let Some(moves) = self.moves {
-            self.rank = Rank(
-                u64::from(self.record.shape(self.blank).0) * moves.orders + u64::from(*self.order),
-            );
+            let shape = u64::from(self.record.shape(self.blank).0);
+            self.rank = Rank(shape * moves.orders + u64::from(*self.order));
             moves.codes.prefetch(self.rank);
         }
     }

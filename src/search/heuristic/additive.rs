@@ -7,6 +7,7 @@ use crate::plan::MAX_PARTITIONS;
 use crate::puzzle::{Goal, Move, PieceMap, Position};
 use crate::search::state::State;
 use crate::tables::{PatternDatabase, PatternIndex};
+use itertools::Itertools;
 
 /// One for each partition.
 pub(crate) type Sums = [u32; MAX_PARTITIONS];
@@ -15,6 +16,7 @@ pub(crate) fn greatest(sums: Sums) -> u32 {
     sums.into_iter().fold(0, u32::max)
 }
 
+#[derive(Default)]
 pub(crate) struct Additive {
     /// Those of all the partitions, side by side.
     pub patterns: Vec<PatternDatabase>,
@@ -22,6 +24,7 @@ pub(crate) struct Additive {
 }
 
 /// What one partition adds up.
+#[derive(derive_more::Constructor)]
 pub(crate) struct Summands {
     patterns: std::ops::Range<usize>,
     /// The number of each piece's pattern; past them all, if it is in none.
@@ -32,30 +35,22 @@ pub(crate) struct Summands {
 
 impl Additive {
     pub fn new(goal: &Goal, partitions: Vec<Vec<PatternDatabase>>) -> Self {
-        let mut all = Self {
-            patterns: Vec::new(),
-            partitions: Vec::new(),
-        };
+        let mut all = Self::default();
         for partition in partitions {
             let patterns = all.patterns.len()..all.patterns.len() + partition.len();
             all.patterns.extend(partition);
-            let owner = |piece| {
-                patterns
-                    .clone()
-                    .find(|&number| all.patterns[number].frame.follows(piece))
-            };
-            let owners =
-                PieceMap::from_fn(|piece| owner(piece).map_or(u16::MAX, |number| number as u16));
-            let rest = goal
-                .inventory()
-                .kinds()
-                .iter()
-                .filter(|&piece| owners[piece] == u16::MAX);
-            all.partitions.push(Summands {
-                patterns,
-                owners,
-                rest: Manhattan::new(goal, rest.collect()),
-            });
+            let mut owners = PieceMap::filled(u16::MAX);
+            for (number, piece) in patterns
+                .clone()
+                .cartesian_product(goal.puzzle().pieces().collect_vec())
+            {
+                if all.patterns[number].frame.follows(piece) {
+                    owners[piece] = number as u16;
+                }
+            }
+            let kinds = goal.inventory().kinds().iter();
+            let rest = Manhattan::new(goal, kinds.filter(|&it| owners[it] == u16::MAX).collect());
+            all.partitions.push(Summands::new(patterns, owners, rest));
         }
         all
     }
@@ -82,20 +77,15 @@ impl Additive {
     /// pattern of each partition can change.
     pub fn after<S: State>(&self, mut sums: Sums, state: &S, step: Move) -> Result<Sums> {
         for (sum, partition) in sums.iter_mut().zip(&self.partitions) {
-            let Some(pattern) = self
-                .patterns
-                .get(usize::from(partition.owners[step.piece()]))
-            else {
-                *sum = partition
-                    .rest
-                    .moved(*sum, step.piece(), step.from(), step.to());
+            let number = usize::from(partition.owners[step.piece()]);
+            let Some(pattern) = self.patterns.get(number) else {
+                *sum = partition.rest.after_move(*sum, step);
                 continue;
             };
             let PatternDatabase { section, frame } = pattern;
             let placement = frame.place(|cell| state.at(cell));
-            let before = section
-                .relative_depth(&placement)?
-                .ok_or_else(|| section.inconsistent())?;
+            let before = section.relative_depth(&placement)?;
+            let before = before.ok_or_else(|| section.inconsistent())?;
             let moved = placement.after(frame.table_cell(step.from()), frame.table_cell(step.to()));
             *sum = pattern.exchange(*sum, before, section.beside(before, &moved)?);
         }

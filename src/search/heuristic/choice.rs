@@ -33,6 +33,8 @@ spelled!(HeuristicKind, "heuristic" {
     None => "none",
 });
 
+#[derive(derive_more::Debug)]
+#[debug("Heuristic({goal:?})")]
 /// An admissible and consistent heuristic for one goal, to use in a search of your own.
 ///
 /// A [`Tracker`](crate::Tracker) updates it move by move, and `examples/astar.rs` plugs one into
@@ -59,11 +61,7 @@ impl Heuristic {
         kind: HeuristicKind,
         context: &Context,
     ) -> Result<Self> {
-        let planner = Planner {
-            store,
-            goal,
-            context,
-        };
+        let planner = Planner::new(store, goal, context);
         Ok(match kind {
             HeuristicKind::Exact => Self::exact(planner.table()?),
             HeuristicKind::Patterns => {
@@ -82,9 +80,7 @@ impl Heuristic {
     /// is no route.
     pub fn lower_bound(&self, position: &Position) -> Result<Option<LowerBound>> {
         self.goal.check(position)?;
-        Ok(self
-            .start(position)?
-            .map(|estimate| LowerBound(estimate.cost)))
+        Ok(self.start(position)?.map(|it| LowerBound(it.cost)))
     }
 
     pub(crate) fn exact(table: Table) -> Self {
@@ -107,30 +103,14 @@ impl Heuristic {
         (self.exact.is_none() && self.additive.patterns.is_empty())
             .then(|| &self.additive.partitions[0].rest)
     }
-
-    pub(crate) fn as_patterns(&self) -> Option<&Additive> {
-        self.exact.is_none().then_some(&self.additive)
-    }
-}
-
-impl std::fmt::Debug for Heuristic {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Heuristic").field(&self.goal).finish()
-    }
 }
 
 fn exactly(cost: Cost) -> Estimate<Sums> {
-    Estimate {
-        cost,
-        memo: Sums::default(),
-    }
+    Estimate::new(cost, Sums::default())
 }
 
 fn at_least(sums: Sums) -> Estimate<Sums> {
-    Estimate {
-        cost: Cost::new(greatest(sums).into()),
-        memo: sums,
-    }
+    Estimate::new(Cost::new(greatest(sums).into()), sums)
 }
 
 impl Estimator for Heuristic {
@@ -139,10 +119,7 @@ impl Estimator for Heuristic {
     fn start(&self, position: &Position) -> Result<Option<Estimate<Sums>>> {
         Ok(match &self.exact {
             Some(table) => table.distance(position)?.map(exactly),
-            None => self
-                .additive
-                .start(position)?
-                .map(|(sums, _)| at_least(sums)),
+            None => self.additive.start(position)?.map(|it| at_least(it.0)),
         })
     }
 
@@ -152,12 +129,11 @@ impl Estimator for Heuristic {
         state: &S,
         step: Move,
     ) -> Result<Estimate<Sums>> {
+        let Some(table) = &self.exact else {
+            return self.additive.after(before.memo, state, step).map(at_least);
+        };
         let next = state.after(step);
-        match &self.exact {
-            Some(table) => table
-                .distance_beside(before.cost, |cell| next.at(cell))
-                .map(exactly),
-            None => self.additive.after(before.memo, state, step).map(at_least),
-        }
+        let distance = table.distance_beside(before.cost, |cell| next.at(cell));
+        distance.map(exactly)
     }
 }

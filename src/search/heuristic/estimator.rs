@@ -5,7 +5,7 @@ use crate::puzzle::{Cost, Move, Position};
 use crate::search::state::State;
 
 /// A bound, with whatever makes the next one quick to find.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 pub(crate) struct Estimate<M> {
     pub cost: Cost,
     pub memo: M,

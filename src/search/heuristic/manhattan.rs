@@ -2,7 +2,7 @@
 
 use super::estimator::{Estimate, Estimator};
 use crate::error::Result;
-use crate::puzzle::{Cell, CellSet, Cost, Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
+use crate::puzzle::{Cell, Cost, Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
 use crate::search::state::State;
 
 const STRANDED: u32 = u32::MAX;
@@ -22,28 +22,27 @@ impl Manhattan {
                 }
                 fixed => fixed,
             };
-            let ends = goal
-                .templates()
-                .iter()
-                .fold(CellSet::EMPTY, |all, template| all | ends(template));
+            let ends = goal.templates().iter().flat_map(ends).collect();
             let row = &mut rows[piece.kind()];
             row.fill(STRANDED);
             for (steps, ring) in (0..).zip(graph.rings(ends, goal.open_cells())) {
-                ring.into_iter()
-                    .for_each(|cell| row[cell.index()] = steps * pieces.cost(piece).get() as u32);
+                for cell in ring {
+                    row[cell.index()] = steps * pieces.cost(piece).get() as u32;
+                }
             }
         }
         Self(rows)
     }
 
+    pub fn of_all(goal: &Goal) -> Self {
+        Self::new(goal, goal.inventory().kinds())
+    }
+
     /// The sum, unless a piece is cut off from everywhere that it may end.
     pub fn total(&self, position: &Position) -> Option<u32> {
-        let each = position
-            .iter()
-            .filter(|(_, piece)| piece.is_piece())
-            .map(|(cell, piece)| self.0[piece.kind()][cell.index()]);
-        each.map(|part| Some(part).filter(|&part| part != STRANDED))
-            .sum()
+        let pieces = position.iter().filter(|(_, piece)| piece.is_piece());
+        let parts = pieces.map(|(cell, piece)| self.0[piece.kind()][cell.index()]);
+        parts.map(|part| (part != STRANDED).then_some(part)).sum()
     }
 
     /// `sum` once `piece` has moved.
@@ -53,29 +52,24 @@ impl Manhattan {
         sum.wrapping_add(row[to.index()])
             .wrapping_sub(row[from.index()])
     }
+
+    #[inline(always)]
+    pub fn after_move(&self, sum: u32, step: Move) -> u32 {
+        self.moved(sum, step.piece(), step.from(), step.to())
+    }
 }
 
 impl Estimator for Manhattan {
     type Memo = ();
 
     fn start(&self, position: &Position) -> Result<Option<Estimate<()>>> {
-        Ok(self.total(position).map(|sum| Estimate {
-            cost: Cost::new(sum.into()),
-            memo: (),
-        }))
+        let sum = self.total(position);
+        Ok(sum.map(|sum| Estimate::new(Cost::new(sum.into()), ())))
     }
 
     #[inline(always)]
     fn after<S: State>(&self, before: &Estimate<()>, _: &S, step: Move) -> Result<Estimate<()>> {
-        let sum = self.moved(
-            before.cost.get() as u32,
-            step.piece(),
-            step.from(),
-            step.to(),
-        );
-        Ok(Estimate {
-            cost: Cost::new(sum.into()),
-            memo: (),
-        })
+        let sum = self.after_move(before.cost.get() as u32, step);
+        Ok(Estimate::new(Cost::new(sum.into()), ()))
     }
 }

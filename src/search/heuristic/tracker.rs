@@ -1,6 +1,6 @@
 //! A heuristic that follows a user's own search, move by move.
 
-use super::additive::{Additive, Sums, greatest};
+use super::additive::{Sums, greatest};
 use super::choice::Heuristic;
 use crate::error::{Result, reject};
 use crate::puzzle::{Cost, LowerBound, Move, Piece, Position};
@@ -30,7 +30,8 @@ use crate::tables::PatternIndex;
 /// assert!(!is_within(&puzzle, &mut at, 7)? && is_within(&puzzle, &mut at, 8)?);
 /// # Ok::<(), slidebase::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Tracker({position:?}, {:?})", self.lower_bound())]
 pub struct Tracker<'a> {
     heuristic: &'a Heuristic,
     position: Position,
@@ -94,16 +95,11 @@ impl Tracker<'_> {
 
     #[inline(always)]
     fn update(&mut self, step: Move) -> Result<()> {
-        let Additive {
-            patterns,
-            partitions,
-        } = &self.heuristic.additive;
-        for (sum, partition) in self.sums.iter_mut().zip(partitions) {
+        let additive = &self.heuristic.additive;
+        for (sum, partition) in self.sums.iter_mut().zip(&additive.partitions) {
             let number = usize::from(partition.owners[step.piece()]);
-            let Some(pattern) = patterns.get(number) else {
-                *sum = partition
-                    .rest
-                    .moved(*sum, step.piece(), step.from(), step.to());
+            let Some(pattern) = additive.patterns.get(number) else {
+                *sum = partition.rest.after_move(*sum, step);
                 continue;
             };
             let before = self.indices[number];
@@ -122,14 +118,5 @@ impl Tracker<'_> {
         }
         (self.position, self.sums) = (self.position.after(step.reversed()), sums);
         Some(step)
-    }
-}
-
-impl std::fmt::Debug for Tracker<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Tracker")
-            .field(&self.position)
-            .field(&self.lower_bound())
-            .finish()
     }
 }

@@ -31,11 +31,8 @@ impl Solver {
         let Some(bound) = self.route_bound(start, max, &mut meter)? else {
             return Ok(Count::default());
         };
-        let (space, bound, _seat) = (
-            self.engine.space(),
-            (bound, max.is_none()),
-            Seat::take(&self.context),
-        );
+        let (space, bound) = (self.engine.space(), (bound, max.is_none()));
+        let _seat = Seat::take(&self.context);
         self.engine.sources.afresh_if_damaged(|| {
         let heuristic = self.engine.sources.heuristic(&mut meter)?;
         with_state!(start, S => count_within::<S>(space, &heuristic, start, bound, &mut meter).map(Count))
@@ -57,10 +54,8 @@ fn count_within<S: State>(
         return Ok(total);
     };
     meter.prove(estimate.cost);
-    let first = Arrivals::from_iter([(
-        (S::pack(start), Move::default()),
-        (estimate, BigUint::from(1_u8)),
-    )]);
+    let root = (S::pack(start), Move::default());
+    let first = Arrivals::from_iter([(root, (estimate, BigUint::from(1_u8)))]);
     let (mut layers, mut waiting) = (BTreeMap::from([(Cost::ZERO, first)]), 1);
     let mut reached = FxHashSet::default();
     while let Some((cost, layer)) = layers.pop_first() {
@@ -74,28 +69,19 @@ fn count_within<S: State>(
                 continue;
             }
             meter.expand()?;
-            meter.afford(
-                3 * size_of::<S>() * reached.len()
-                    + waiting
-                        * (3 * size_of::<(S, Move, Estimate<Sums>, BigUint)>()
-                            + ways.bits() as usize / 8),
-            )?;
+            let each =
+                3 * size_of::<(S, Move, Estimate<Sums>, BigUint)>() + ways.bits() as usize / 8;
+            meter.afford(3 * size_of::<S>() * reached.len() + waiting * each)?;
             space.each_move::<Error>(&state, last, |step| {
                 meter.generated += 1;
                 let estimate = heuristic.after(&estimate, &state, step)?;
                 if cost + step.cost() + estimate.cost <= bound {
-                    let key = (
-                        state.after(step),
-                        if is_optimum { Move::default() } else { step },
-                    );
-                    let (_, so_far) = layers
-                        .entry(cost + step.cost())
-                        .or_default()
-                        .entry(key)
-                        .or_insert_with(|| {
-                            waiting += 1;
-                            (estimate, BigUint::ZERO)
-                        });
+                    let last = if is_optimum { Move::default() } else { step };
+                    let layer = layers.entry(cost + step.cost()).or_default();
+                    let (_, so_far) = layer.entry((state.after(step), last)).or_insert_with(|| {
+                        waiting += 1;
+                        (estimate, BigUint::ZERO)
+                    });
                     *so_far += &ways;
                 }
                 Ok(())

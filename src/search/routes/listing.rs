@@ -52,18 +52,11 @@ impl Solver {
         let (bound, mut descent) = (self.route_bound(start, max, &mut meter)?, None);
         if let Some(bound) = bound {
             let heuristic = self.engine.sources.heuristic(&mut meter)?;
-            let estimate = heuristic
-                .start(start)?
-                .filter(|estimate| estimate.cost <= bound);
-            descent = estimate.map(|estimate| {
+            if let Some(estimate) = heuristic.start(start)?.filter(|it| it.cost <= bound) {
                 meter.prove(estimate.cost);
-                Descent::new(
-                    self.engine.space(),
-                    heuristic,
-                    (*start, estimate),
-                    Style::Listing,
-                )
-            });
+                let (space, root) = (self.engine.space(), (*start, estimate));
+                descent = Some(Descent::new(space, heuristic, root, Style::Listing));
+            }
         }
         Ok(Routes {
             descent,
@@ -81,9 +74,8 @@ impl Solver {
     ) -> Result<Option<Cost>> {
         self.goal().check(start)?;
         let Some(max) = max else {
-            return Ok(self
-                .least_cost(start, meter)?
-                .inspect(|&optimum| meter.prove(optimum)));
+            let optimum = self.least_cost(start, meter)?;
+            return Ok(optimum.inspect(|&optimum| meter.prove(optimum)));
         };
         let sources = &self.engine.sources;
         let solvability = sources.afresh_if_damaged(|| {

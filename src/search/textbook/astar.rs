@@ -18,7 +18,7 @@ use crate::search::state::State;
 /// How many places ahead in the open list a large search fetches what it will need.
 const LOOKAHEAD: usize = 4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 struct Taken<S, M> {
     state: S,
     cost: Cost,
@@ -51,16 +51,8 @@ pub(crate) fn astar<S: State, E: Estimator>(
         open: OpenList::default(),
     };
     lists.closed.entry(state);
-    let from = Waiting {
-        parent: 0,
-        slide: Slide::default(),
-    };
-    let mut next = Some(Taken {
-        state,
-        cost: Cost::ZERO,
-        estimate,
-        from,
-    });
+    let from = Waiting::new(0, Slide::default());
+    let mut next = Some(Taken::new(state, Cost::ZERO, estimate, from));
     while let Some(node) = next {
         meter.show(|| lists.listing(&node.state));
         let parent = lists.nodes.len() as u32;
@@ -82,14 +74,8 @@ pub(crate) fn astar<S: State, E: Estimator>(
             |step| {
                 let estimate = estimator.after(&node.estimate, &node.state, step)?.cost;
                 let total = node.cost + step.cost() + Cost::new(weight * estimate.get());
-                lists.open.push(
-                    total,
-                    estimate,
-                    Waiting {
-                        parent,
-                        slide: step.slide(),
-                    },
-                );
+                let child = Waiting::new(parent, step.slide());
+                lists.open.push(total, estimate, child);
                 meter.generated += 1;
                 Ok(())
             },
@@ -118,19 +104,11 @@ impl<S: State, E: Estimator> Lists<'_, S, E> {
             }
             let state = self.state_of(from);
             if self.closed.entry(state).1 {
-                let (before, step) = (
-                    &self.nodes[from.parent as usize],
-                    self.space.priced(from.slide),
-                );
-                let estimate = self
-                    .estimator
-                    .after(&before.estimate, &before.state, step)?;
-                return Ok(Some(Taken {
-                    state,
-                    cost: before.cost + step.cost(),
-                    estimate,
-                    from,
-                }));
+                let before = &self.nodes[from.parent as usize];
+                let step = self.space.priced(from.slide);
+                let estimate = self.estimator.after(&before.estimate, &before.state, step);
+                let cost = before.cost + step.cost();
+                return Ok(Some(Taken::new(state, cost, estimate?, from)));
             }
         }
         Ok(None)
@@ -138,9 +116,8 @@ impl<S: State, E: Estimator> Lists<'_, S, E> {
 
     #[inline(always)]
     fn state_of(&self, child: Waiting) -> S {
-        self.nodes[child.parent as usize]
-            .state
-            .after(self.space.priced(child.slide))
+        let parent = &self.nodes[child.parent as usize];
+        parent.state.after(self.space.priced(child.slide))
     }
 
     /// The open list as a textbook has it: `next` first, and no state twice or closed.
@@ -148,10 +125,8 @@ impl<S: State, E: Estimator> Lists<'_, S, E> {
         let mut listed = FxHashSet::default();
         let waiting = self.open.in_order().map(|child| self.state_of(child));
         let states = waiting.filter(|state| !self.closed.contains(state) && listed.insert(*state));
-        std::iter::once(*next)
-            .chain(states)
-            .map(|state| self.space.unpack(&state))
-            .collect()
+        let states = std::iter::once(*next).chain(states);
+        states.map(|state| self.space.unpack(&state)).collect()
     }
 
     /// The memory in use, with room for the closed list to grow.

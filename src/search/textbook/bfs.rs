@@ -14,7 +14,7 @@ use crate::search::state::State;
 /// How many nodes are expanded together.
 const PARENTS_AT_ONCE: usize = 32;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 struct Reached<S> {
     state: S,
     parent: u32,
@@ -32,11 +32,7 @@ pub(crate) fn bfs<S: State>(
     let mut closed = StateMap::<S, 0>::new();
     closed.entry(state);
     // `nodes[..next]` have been expanded and the rest are the queue.
-    let mut nodes = vec![Reached {
-        state,
-        parent: 0,
-        slide: Slide::default(),
-    }];
+    let mut nodes = vec![Reached::new(state, 0, Slide::default())];
     let (mut next, mut level_end, mut children) = (0, 0, Vec::new());
     let mut bound = Cost::ZERO;
     while next < nodes.len() {
@@ -45,12 +41,8 @@ pub(crate) fn bfs<S: State>(
             bound = bound + space.goal().least_cost();
             meter.prove(bound);
         }
-        meter.show(|| {
-            nodes[next..]
-                .iter()
-                .map(|node| space.unpack(&node.state))
-                .collect()
-        });
+        let unpack = |node: &Reached<S>| space.unpack(&node.state);
+        meter.show(|| nodes[next..].iter().map(unpack).collect());
         let batch =
             (meter.allowance()? as usize / space.most_moves().max(1)).clamp(1, PARENTS_AT_ONCE);
         let end = level_end.min(next + batch);
@@ -62,11 +54,7 @@ pub(crate) fn bfs<S: State>(
                 |step| {
                     let state = node.state.after(step);
                     closed.prefetch(&state);
-                    children.push(Reached {
-                        state,
-                        parent,
-                        slide: step.slide(),
-                    });
+                    children.push(Reached::new(state, parent, step.slide()));
                     Ok(())
                 },
             )?;

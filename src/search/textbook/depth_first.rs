@@ -11,7 +11,7 @@ use crate::search::meter::Meter;
 use crate::search::space::Space;
 use crate::search::state::State;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 pub(crate) struct Visit<S, M> {
     state: S,
     cost: Cost,
@@ -68,13 +68,7 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
         (state, estimate): (S, Estimate<E::Memo>),
         style: Style,
     ) -> Self {
-        let root = Visit {
-            state,
-            cost: Cost::ZERO,
-            estimate,
-            depth: 0,
-            step: Move::default(),
-        };
+        let root = Visit::new(state, Cost::ZERO, estimate, 0, Move::default());
         let mut descent = Self {
             space,
             estimator,
@@ -112,13 +106,8 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
     pub fn pop(&mut self, meter: &mut Meter<'_>) -> Option<Visit<S, E::Memo>> {
         let top = self.top.checked_sub(1)?;
         let (waiting, space) = (&self.stack[..=top], self.space);
-        meter.show(move || {
-            waiting
-                .iter()
-                .rev()
-                .map(|node| space.unpack(&node.state))
-                .collect()
-        });
+        let unpack = move |node: &Visit<S, E::Memo>| space.unpack(&node.state);
+        meter.show(move || waiting.iter().rev().map(unpack).collect());
         let node = self.stack[top];
         (self.top, self.branch[node.depth as usize]) = (top, node.step);
         Some(node)
@@ -156,20 +145,12 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
             #[inline(always)]
             |step| {
                 let estimate = estimator.after(&node.estimate, &node.state, step)?;
-                let child = Visit {
-                    state: node.state.after(step),
-                    cost: node.cost + step.cost(),
-                    estimate,
-                    depth: node.depth + 1,
-                    step,
-                };
+                let (state, cost) = (node.state.after(step), node.cost + step.cost());
+                let child = Visit::new(state, cost, estimate, node.depth + 1, step);
                 children[kept] = child;
                 (generated, kept) = (generated + 1, kept + usize::from(child.total() <= bound));
-                beyond = beyond.min(select_unpredictable(
-                    child.total() <= bound,
-                    Cost::INFINITE,
-                    child.total(),
-                ));
+                let total = child.total();
+                beyond = beyond.min(select_unpredictable(total <= bound, Cost::INFINITE, total));
                 Ok(())
             },
         )?;

@@ -71,13 +71,8 @@ impl<S: State> Deepening<'_, S> {
     fn enter(&mut self, state: S, last: Move, meter: &mut Meter<'_>) -> Result<()> {
         let (depth, first) = (self.branch.len(), self.untried.len());
         self.branch.push(state);
-        meter.show(|| {
-            self.branch
-                .iter()
-                .rev()
-                .map(|state| self.space.unpack(state))
-                .collect()
-        });
+        let unpack = |state| self.space.unpack(state);
+        meter.show(|| self.branch.iter().rev().map(unpack).collect());
         meter.expand()?;
         self.space.each_move::<Error>(&state, last, |step| {
             self.untried.push((depth, step));

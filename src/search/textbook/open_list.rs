@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use crate::puzzle::{Cost, Slide};
 
 /// A child that is not yet a node. Most never become one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 pub(crate) struct Waiting {
     pub parent: u32,
     pub slide: Slide,

@@ -96,10 +96,8 @@ impl<S: State, const VALUES: usize> StateMap<S, VALUES> {
 
     #[inline(always)]
     pub fn prefetch(&self, state: &S) {
-        prefetch(
-            &self.words[..],
-            self.home_of(state.words().as_ref()) * Self::STRIDE,
-        );
+        let slot = self.home_of(state.words().as_ref());
+        prefetch(&self.words[..], slot * Self::STRIDE);
     }
 
     /// Whether it has outgrown the cache.
@@ -142,9 +140,8 @@ impl<S: State, const VALUES: usize> StateMap<S, VALUES> {
             end += Self::STRIDE * usize::from(any_bits(&old[start..][..Self::KEY]) != 0);
         }
         for slot in old[..end].chunks_exact(Self::STRIDE) {
-            self.claim(&slot[..Self::KEY])
-                .0
-                .copy_from_slice(&slot[Self::KEY..]);
+            let (key, values) = slot.split_at(Self::KEY);
+            self.claim(key).0.copy_from_slice(values);
         }
         Ok(())
     }
@@ -165,10 +162,8 @@ mod tests {
 
     fn keeps_values_while_growing<S: State>() {
         let context = Context::new();
-        let (meter, mut map) = (
-            Meter::new(&context, Limits::default()),
-            StateMap::<S, 1>::new(),
-        );
+        let meter = Meter::new(&context, Limits::default());
+        let mut map = StateMap::<S, 1>::new();
         let state = |number: u64| {
             S::pack(&Position::of(
                 (0..16).map(|cell| Piece::from_code((number >> (2 * cell)) as u8 % 4)),

@@ -36,20 +36,13 @@ impl BlockMap {
         }
         by_bit.retain(|source| source.mask != 0);
         by_bit.shrink_to_fit();
-        if !cpu.transfers_quickly() {
-            return Self {
-                by_bit,
-                by_word: Transfers::default(),
-                dense_from: usize::MAX,
-            };
+        let (mut by_word, mut dense_from) = (Transfers::default(), usize::MAX);
+        if cpu.transfers_quickly() {
+            by_word = transfers(&by_bit);
+            // Measured: a transfer costs about as much as looking at a word, and a set bit six times that.
+            let bits: u32 = by_bit.iter().map(|source| source.mask.count_ones()).sum();
+            dense_from = 1024 * (by_word.len() - by_bit.len()) / (6 * bits.max(1) as usize);
         }
-        let by_word = transfers(&by_bit);
-        // Measured: a transfer costs about as much as looking at a word, and a set bit six times that.
-        let bits: usize = by_bit
-            .iter()
-            .map(|source| source.mask.count_ones() as usize)
-            .sum();
-        let dense_from = 1024 * (by_word.len() - by_bit.len()) / (6 * bits.max(1));
         Self {
             by_bit,
             by_word,
@@ -81,10 +74,8 @@ fn transfers(words: &[SourceWord]) -> Transfers {
         let own = list.len();
         for bit in (0..64).filter(|bit| source.mask >> bit & 1 == 1) {
             let (target, put) = (source.images[bit] / 64, 1 << (source.images[bit] % 64));
-            match list[own..]
-                .iter_mut()
-                .find(|open| open.target == target && open.put < put)
-            {
+            let can_take = |open: &&mut Transfer| open.target == target && open.put < put;
+            match list[own..].iter_mut().find(can_take) {
                 Some(open) => (open.take, open.put) = (open.take | 1 << bit, open.put | put),
                 None => list.push(Transfer {
                     take: 1 << bit,

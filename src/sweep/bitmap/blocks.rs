@@ -74,9 +74,9 @@ pub(crate) struct TailCounts([u8; 8]);
 impl TailCounts {
     pub fn new(orders: &Orders, order: &[Piece], head: usize) -> Self {
         let mut all = [0; MAX_CELLS];
-        order[head..orders.len()]
-            .iter()
-            .for_each(|piece| all[piece.kind()] += 1);
+        for piece in &order[head..orders.len()] {
+            all[piece.kind()] += 1;
+        }
         let mut present = all.into_iter().filter(|&count| count > 0);
         Self(std::array::from_fn(|_| present.next().unwrap_or(0)))
     }
@@ -87,16 +87,10 @@ impl TailCounts {
 }
 
 fn head_length(counts: &[u8], halved: bool) -> usize {
-    let limit = if halved {
-        MAX_HALVED_ORDERS
-    } else {
-        MAX_ORDERS
-    };
+    let limit = [MAX_ORDERS, MAX_HALVED_ORDERS][usize::from(halved)];
     // The largest block is the one whose tail is spread most evenly over the kinds.
-    let (mut tail, mut head) = (
-        vec![0; counts.len()],
-        counts.iter().copied().map(usize::from).sum(),
-    );
+    let mut tail = vec![0; counts.len()];
+    let mut head = counts.iter().copied().map(usize::from).sum();
     while let Some(kind) = (0..counts.len())
         .filter(|&kind| tail[kind] < counts[kind])
         .min_by_key(|&kind| tail[kind])

@@ -6,7 +6,7 @@ use super::order_maps::{Numbering, OrderMaps, Reinsertion};
 use super::planes::{Planes, Side, Slot};
 use crate::error::Result;
 use crate::index::{Encoding, Layout, Rank, Shape, Spec};
-use crate::runtime::{Context, Cpu, Event, Zeroed, map_together};
+use crate::runtime::{Context, Cpu, Zeroed, map_together};
 use crate::sweep::shape_graph::{Jagged, edges_of};
 use crate::sweep::summary::Summary;
 
@@ -41,19 +41,12 @@ pub(crate) fn sweep_bitmaps(
     let mut histogram = vec![(0, done)];
     while depth - last < spec.max_cost() && done < layout.entries() {
         depth += 1;
-        let found = sweep.advance(
-            depth,
-            compact.map_or(depth, |encoding| encoding.code(depth)),
-            context,
-        )?;
+        let code = compact.map_or(depth, |encoding| encoding.code(depth));
+        let found = sweep.advance(depth, code, context)?;
         if found > 0 {
             histogram.push((depth, found));
             (done, last) = (done + found, depth);
-            context.report(Event::Sweeping {
-                depth: depth.into(),
-                done,
-                total: layout.entries(),
-            });
+            context.report_sweep(depth, done, layout.entries());
         }
     }
     let hardest = sweep.first_entries(&sweep.ring[(depth - last) as usize], last);
@@ -70,10 +63,7 @@ impl Sweep {
         let slot = |shape: Shape| {
             let side = layering.map_or(0, |layering| layering.side(shape.occupied));
             members[side].push(shape);
-            Slot {
-                side: side as u8,
-                number: members[side].len() as u32 - 1,
-            }
+            Slot::new(side as u8, members[side].len() as u32 - 1)
         };
         let slots: Vec<Slot> = layout.shapes().into_iter().map(slot).collect();
 
@@ -82,18 +72,12 @@ impl Sweep {
             let odd = layout.holds_odd_orders(shape.occupied);
             let reversed = edges_of(layout, shape).map(|edge| Inlet {
                 slot: slots[edge.next.index()].number,
-                reinsertion: moves.number(Reinsertion {
-                    from: edge.to,
-                    to: edge.from,
-                    odd,
-                }),
+                reinsertion: moves.number(Reinsertion::new(edge.to, edge.from, odd)),
             });
             reversed.collect::<Vec<_>>()
         };
-        let inlets = members
-            .iter()
-            .map(|shapes| shapes.iter().map(&mut inlets_of).collect())
-            .collect();
+        let inlets = |shapes: &Vec<Shape>| shapes.iter().map(&mut inlets_of).collect();
+        let inlets = members.iter().map(inlets).collect();
         context.check()?;
         let blocks = Blocks::new(layout);
         let maps = OrderMaps::new(spec, layout, &blocks, &moves.values, context)?;
@@ -115,9 +99,8 @@ impl Sweep {
             })
         };
         let sides = (0..sizes.len()).map(side).collect::<Result<_>>()?;
-        let ring = (0..=spec.max_cost() as usize)
-            .map(frontier)
-            .collect::<Result<_>>()?;
+        let ages = 0..=spec.max_cost() as usize;
+        let ring = ages.map(frontier).collect::<Result<_>>()?;
         let lengths: Vec<u16> = blocks.list.iter().map(|block| block.len).collect();
         let unseen = sizes.iter().map(|&shapes| lengths.repeat(shapes)).collect();
         let table = Planes {
@@ -138,17 +121,8 @@ impl Sweep {
 
     /// Puts a goal at depth 0, and says whether it is new.
     fn seed(&mut self, Rank(goal): Rank) -> bool {
-        let Planes {
-            blocks,
-            orders,
-            slots,
-            sides,
-            ..
-        } = &mut self.table;
-        let (slot, order) = (
-            slots[(goal / *orders) as usize].number as usize,
-            goal % *orders,
-        );
+        let (slot, order) = self.table.locate(goal);
+        let (Planes { blocks, sides, .. }, slot) = (&mut self.table, slot.number as usize);
         let block = blocks.holding(order);
         let bit = (order - blocks.list[block].first) as usize;
         let word = slot * blocks.words_per_shape + blocks.list[block].word + bit / 64;
@@ -162,27 +136,17 @@ impl Sweep {
 
     /// Finds the entries at `depth`, gives them `code`, and counts them.
     fn advance(&mut self, depth: u32, code: u32, context: &Context) -> Result<u64> {
-        let Planes {
-            blocks, sides, cpu, ..
-        } = &mut self.table;
+        let (blocks, sides) = (&self.table.blocks, &mut self.table.sides);
         let number = depth as usize % sides.len();
-        let Side {
-            seen,
-            planes,
-            common,
-        } = &mut sides[number];
-        let bits = code & !*common;
-        planes.resize_with(
-            planes
-                .len()
-                .max((u32::BITS - bits.leading_zeros()) as usize),
-            || None,
-        );
+        let bits = code & !sides[number].common;
+        let Side { seen, planes, .. } = &mut sides[number];
+        let needed = (u32::BITS - bits.leading_zeros()) as usize;
+        planes.resize_with(planes.len().max(needed), || None);
         let mut marked = Vec::new();
-        for (_, plane) in planes
+        for (plane, _) in planes
             .iter_mut()
-            .enumerate()
-            .filter(|(bit, _)| bits >> bit & 1 == 1)
+            .zip(0..)
+            .filter(|it| bits >> it.1 & 1 == 1)
         {
             marked.push(match plane {
                 Some(plane) => &mut plane[..],
@@ -200,56 +164,36 @@ impl Sweep {
             seen,
             marked,
         };
-        let past = past
-            .iter()
-            .map(|frontier| (&frontier.words[..], &frontier.counts[..]))
-            .collect();
-        let level = Level {
+        let past = past.iter().map(|it| (&it.words[..], &it.counts[..]));
+        let level = Level::new(
             blocks,
-            inlets: &self.inlets[number],
-            maps: &self.maps,
-            past,
-            cpu: *cpu,
-        };
+            &self.inlets[number],
+            &self.maps,
+            past.collect(),
+            self.table.cpu,
+        );
         let run = |task: Task<'_>| {
             Ok(level.cpu.run(
                 #[inline(always)]
                 || level.fill(task),
             ))
         };
-        Ok(map_together(context, everything.split(level.blocks), run)?
-            .into_iter()
-            .sum())
+        let found = map_together(context, everything.split(level.blocks), run)?;
+        Ok(found.into_iter().sum())
     }
 
     fn first_entries(&self, frontier: &Frontier, depth: u32) -> Vec<u64> {
-        let Planes {
-            blocks,
-            orders,
-            slots,
-            sides,
-            ..
-        } = &self.table;
-        let mut entries = Vec::new();
-        for (shape, slot) in (0..)
-            .zip(slots)
-            .filter(|(_, slot)| usize::from(slot.side) == depth as usize % sides.len())
-        {
+        let (Planes { blocks, slots, .. }, orders) = (&self.table, self.table.orders);
+        let (side, mut entries) = (depth as usize % self.table.sides.len(), Vec::new());
+        for (shape, slot) in (0..).zip(slots).filter(|it| it.1.side == side as u8) {
             let words = &frontier.words[slot.number as usize * blocks.words_per_shape..];
             let counts = &frontier.counts[slot.number as usize * blocks.list.len()..];
-            for (block, _) in blocks
-                .list
-                .iter()
-                .zip(counts)
-                .filter(|(_, count)| **count > 0)
-            {
+            for (block, _) in blocks.list.iter().zip(counts).filter(|it| *it.1 > 0) {
                 let set = (0..usize::from(block.len))
                     .filter(|bit| words[block.word + bit / 64] >> (bit % 64) & 1 == 1);
                 let room = Summary::MAX_HARDEST - entries.len();
-                entries.extend(
-                    set.map(|bit| shape * orders + block.first + bit as u64)
-                        .take(room),
-                );
+                let first = shape * orders + block.first;
+                entries.extend(set.map(|bit| first + bit as u64).take(room));
             }
         }
         entries

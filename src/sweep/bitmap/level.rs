@@ -40,10 +40,8 @@ impl Task<'_> {
         let start = |block: usize| {
             block / per_shape * blocks.words_per_shape + blocks.list[block % per_shape].word
         };
-        let (total, step) = (
-            self.counts.len(),
-            (TASK_WORDS * per_shape).div_ceil(blocks.words_per_shape),
-        );
+        let total = self.counts.len();
+        let step = (TASK_WORDS * per_shape).div_ceil(blocks.words_per_shape);
         let task = |first_block: usize| {
             let count = step.min(total - first_block);
             let words = start(first_block + count) - start(first_block);
@@ -53,11 +51,7 @@ impl Task<'_> {
                 unseen: front(&mut self.unseen, count),
                 fresh: front(&mut self.fresh, words),
                 seen: front(&mut self.seen, words),
-                marked: self
-                    .marked
-                    .iter_mut()
-                    .map(|plane| front(plane, words))
-                    .collect(),
+                marked: self.marked.iter_mut().map(|it| front(it, words)).collect(),
             }
         };
         (0..total).step_by(step).map(task).collect()
@@ -67,11 +61,8 @@ impl Task<'_> {
     #[inline(always)]
     fn settle(&mut self, words: Range<usize>, reached: &[u64]) -> u16 {
         let (fresh, mut found) = (&mut self.fresh[words.clone()], 0);
-        for ((fresh, seen), reached) in fresh
-            .iter_mut()
-            .zip(&mut self.seen[words.clone()])
-            .zip(reached)
-        {
+        let seen = &mut self.seen[words.clone()];
+        for ((fresh, seen), reached) in fresh.iter_mut().zip(seen).zip(reached) {
             *fresh = reached & !*seen;
             *seen |= reached;
             found += u64::from(fresh.count_ones());
@@ -86,6 +77,7 @@ impl Task<'_> {
 }
 
 /// What every task of a level reads.
+#[derive(derive_more::Constructor)]
 pub(crate) struct Level<'a> {
     pub blocks: &'a Blocks,
     pub inlets: &'a Jagged<Inlet>,
@@ -96,6 +88,7 @@ pub(crate) struct Level<'a> {
 }
 
 /// A frontier's block that has something to give.
+#[derive(derive_more::Constructor)]
 struct Giver<'a> {
     words: &'a [u64],
     count: u16,
@@ -123,10 +116,9 @@ impl<'a> Level<'a> {
                 total += u64::from(task.counts[i]);
             }
             word += len;
-            (slot, block) = if block + 1 == per_shape {
-                (slot + 1, 0)
-            } else {
-                (slot, block + 1)
+            (slot, block) = match block + 1 {
+                next if next < per_shape => (slot, next),
+                _ => (slot + 1, 0),
             };
         }
         total
@@ -142,14 +134,10 @@ impl<'a> Level<'a> {
                 if count > 0 {
                     let shape = &words[inlet.slot as usize * self.blocks.words_per_shape..];
                     let words = &shape[self.blocks.list[feed.block as usize].words()];
-                    (0..words.len().min(80))
-                        .step_by(8)
-                        .for_each(|word| prefetch(words, word));
-                    sources.push(Giver {
-                        words,
-                        count,
-                        map: feed.map,
-                    });
+                    for word in (0..words.len().min(80)).step_by(8) {
+                        prefetch(words, word);
+                    }
+                    sources.push(Giver::new(words, count, feed.map));
                 }
             }
         }
@@ -159,13 +147,8 @@ impl<'a> Level<'a> {
     fn gather(&self, sources: &[Giver<'_>], reached: &mut [u64]) {
         reached.fill(0);
         for source in sources {
-            match source.map {
-                Some(map) => self.maps.block_maps[map as usize].or_into(
-                    source.words,
-                    source.count,
-                    reached,
-                    self.cpu,
-                ),
+            match source.map.map(|map| &self.maps.block_maps[map as usize]) {
+                Some(map) => map.or_into(source.words, source.count, reached, self.cpu),
                 None => or_into(reached, source.words),
             }
         }
@@ -174,8 +157,7 @@ impl<'a> Level<'a> {
 
 #[inline(always)]
 fn or_into(target: &mut [u64], source: &[u64]) {
-    target
-        .iter_mut()
-        .zip(source)
-        .for_each(|(target, source)| *target |= source);
+    for (target, source) in target.iter_mut().zip(source) {
+        *target |= source;
+    }
 }

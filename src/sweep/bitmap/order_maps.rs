@@ -15,7 +15,7 @@ use crate::sweep::shape_graph::Jagged;
 const BLOCKS_A_TASK: usize = 128;
 
 /// A move into a shape, which takes the piece in place `from` of the order to place `to`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, derive_more::Constructor)]
 pub(crate) struct Reinsertion {
     pub from: u8,
     pub to: u8,
@@ -24,7 +24,7 @@ pub(crate) struct Reinsertion {
 }
 
 /// A block of the source shape from which a target block receives orders.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 pub(crate) struct Feed {
     pub block: u32,
     /// The number of its [`BlockMap`], or none if the bits keep their places.
@@ -78,6 +78,7 @@ struct TailPart {
 /// A feed whose map has no number yet, and the bits that the map takes and puts.
 type Draft = (Feed, Option<[TailPart; 2]>);
 
+#[derive(derive_more::Constructor)]
 struct FeedFinder<'a> {
     spec: &'a Spec,
     layout: &'a Layout,
@@ -92,11 +93,7 @@ impl OrderMaps {
         moves: &[Reinsertion],
         context: &Context,
     ) -> Result<Self> {
-        let finder = FeedFinder {
-            spec,
-            layout,
-            blocks,
-        };
+        let finder = FeedFinder::new(spec, layout, blocks);
         let (mut maps, mut feeds) = (Numbering::new(), Vec::new());
         let count = blocks.list.len();
         for &step in moves {
@@ -104,38 +101,25 @@ impl OrderMaps {
                 let some = first..count.min(first + BLOCKS_A_TASK);
                 Ok(Vec::from_iter(some.map(|block| finder.feeds(step, block))))
             })?;
-            let mut number = |(feed, map): Draft| Feed {
-                map: map.map(|map| maps.number(map)),
-                ..feed
+            let mut number = |(feed, map): Draft| {
+                Feed::new(feed.block, map.map(|map| maps.number(map)), feed.cost)
             };
             let rows = drafts.into_iter().flatten();
-            feeds.push(
-                rows.map(|row| Vec::from_iter(row.into_iter().map(&mut number)))
-                    .collect(),
-            );
+            let rows = rows.map(|row| Vec::from_iter(row.into_iter().map(&mut number)));
+            feeds.push(rows.collect());
         }
 
         let tails: FxHashSet<Tail> = maps.values.iter().flatten().map(|part| part.tail).collect();
-        let tails = FxHashMap::from_iter(map_together(context, tails, |tail| {
-            Ok((
-                tail,
-                Selections::new(&Orders::new(tail.counts.iter()), tail.odd),
-            ))
-        })?);
+        let select = |tail: Tail| Selections::new(&Orders::new(tail.counts.iter()), tail.odd);
+        let tails = FxHashMap::from_iter(map_together(context, tails, |it| Ok((it, select(it))))?);
         let members = |TailPart { tail, place, kind }: TailPart| {
             let tail = &tails[&tail];
-            let kinds = kind
-                .map(usize::from)
-                .map_or(tail.kinds(), |kind| kind..kind + 1);
-            kinds
-                .flat_map(move |kind| tail.with(place.into(), kind))
-                .copied()
+            let kinds = kind.map_or(tail.kinds(), |it| it.into()..usize::from(it) + 1);
+            kinds.flat_map(move |kind| tail.with(place.into(), kind).iter().copied())
         };
         let block_maps = map_together(context, &maps.values, |&[source, target]| {
-            Ok(BlockMap::new(
-                members(source).zip(members(target)),
-                Cpu::detect(),
-            ))
+            let pairs = members(source).zip(members(target));
+            Ok(BlockMap::new(pairs, Cpu::detect()))
         })?;
         Ok(Self { feeds, block_maps })
     }
@@ -143,11 +127,8 @@ impl OrderMaps {
 
 impl FeedFinder<'_> {
     fn feeds(&self, step: Reinsertion, block: usize) -> Vec<Draft> {
-        let (orders, head, halving) = (
-            self.layout.orders(),
-            self.blocks.head,
-            u32::from(step.odd.is_some()),
-        );
+        let (orders, head) = (self.layout.orders(), self.blocks.head);
+        let halving = u32::from(step.odd.is_some());
         let (from, to) = (usize::from(step.from), usize::from(step.to));
         let first = orders.unrank(self.blocks.list[block].first << halving);
         let one_cost = self.spec.max_cost() == 1;
@@ -173,19 +154,10 @@ impl FeedFinder<'_> {
             });
             let block = self.blocks.holding(orders.rank(&source).0 >> halving) as u32;
             let cost = self.spec.kinds[target[to].kind()].cost;
-            (
-                Feed {
-                    block,
-                    map: None,
-                    cost,
-                },
-                map,
-            )
+            (Feed::new(block, None, cost), map)
         };
-        (head..orders.len())
-            .filter(starts_a_kind)
-            .map(feed)
-            .collect()
+        let places = (head..orders.len()).filter(starts_a_kind);
+        places.map(feed).collect()
     }
 
     /// The orders of `sample`'s block that agree with it in `place`.

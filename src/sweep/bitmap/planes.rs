@@ -19,7 +19,7 @@ pub(crate) struct Side {
 }
 
 /// Where a shape's bitmaps lie.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Constructor)]
 pub(crate) struct Slot {
     pub side: u8,
     pub number: u32,
@@ -42,30 +42,28 @@ struct Run<'a> {
 impl Planes {
     /// Writes the entries in `range` to `out`, which is zeroed.
     pub fn encode(&self, range: Range<u64>, encoding: Encoding, out: &mut [u64]) {
-        let mut written = 0;
+        let (width, mut written) = (encoding.bits() as usize / 8, 0);
         while range.start + (written as u64) < range.end {
             let run = self.run_from(range.start + written as u64, range.end);
             self.cpu.run(
                 #[inline(always)]
                 || match encoding {
                     Encoding::Bit | Encoding::Mod3 => run.pack(encoding, out, written),
-                    _ => run.spread(
-                        encoding.bits() as usize / 8,
-                        bytemuck::cast_slice_mut(out),
-                        written,
-                        self.cpu,
-                    ),
+                    _ => run.spread(width, bytemuck::cast_slice_mut(out), written, self.cpu),
                 },
             );
             written += run.bits.len();
         }
     }
 
+    /// An entry's slot, and its order there.
+    pub fn locate(&self, entry: u64) -> (Slot, u64) {
+        let slot = self.slots[(entry / self.orders) as usize];
+        (slot, entry % self.orders)
+    }
+
     fn run_from(&self, entry: u64, end: u64) -> Run<'_> {
-        let (slot, order) = (
-            self.slots[(entry / self.orders) as usize],
-            entry % self.orders,
-        );
+        let (slot, order) = self.locate(entry);
         let block = self.blocks.list[self.blocks.holding(order)];
         let skipped = order - block.first;
         let start = (slot.number as usize * self.blocks.words_per_shape + block.word) * 64
@@ -98,11 +96,8 @@ impl Run<'_> {
         for (i, seen) in self.side.seen[words.clone()].iter().enumerate() {
             let base = (words.start + i) * 64;
             let (start, end) = (self.bits.start.max(base), self.bits.end.min(base + 64));
-            visit(
-                std::array::from_fn(|plane| planes[plane][i] | !seen),
-                start - base..end - base,
-                start - self.bits.start,
-            );
+            let word = std::array::from_fn(|plane| planes[plane][i] | !seen);
+            visit(word, start - base..end - base, start - self.bits.start);
         }
     }
 
@@ -113,17 +108,13 @@ impl Run<'_> {
                 byte * 8,
                 #[inline(always)]
                 |planes, bits, before| {
-                    let (bytes, out) = (
-                        cpu.interleave(&planes),
-                        &mut out[(written + before) * width + byte..],
-                    );
+                    let bytes = cpu.interleave(&planes);
+                    let out = &mut out[(written + before) * width + byte..];
                     if width == 1 && bits.len() == 64 {
                         out[..64].copy_from_slice(&bytes);
                     } else {
-                        out.iter_mut()
-                            .step_by(width)
-                            .zip(&bytes[bits])
-                            .for_each(|(out, &byte)| *out = byte);
+                        let pairs = out.iter_mut().step_by(width).zip(&bytes[bits]);
+                        pairs.for_each(|(out, &byte)| *out = byte);
                     }
                 },
             );
@@ -150,20 +141,15 @@ impl Run<'_> {
 #[inline(always)]
 fn or_bits(out: &mut [u64], at: usize, bits: u64) {
     let shifted = u128::from(bits) << (at % 64);
-    for (word, part) in out
-        .iter_mut()
-        .skip(at / 64)
-        .zip([shifted as u64, (shifted >> 64) as u64])
-    {
+    let parts = [shifted as u64, (shifted >> 64) as u64];
+    for (word, part) in out.iter_mut().skip(at / 64).zip(parts) {
         *word |= part.to_le();
     }
 }
 
 /// Moves bit `i` to bit `2 i`.
 fn every_other_bit(bits: u32) -> u64 {
-    [16, 8, 4, 2, 1]
-        .iter()
-        .fold(bits.into(), |bits: u64, shift| {
-            (bits | bits << shift) & (u64::MAX / ((1 << shift) + 1))
-        })
+    let spread =
+        |bits: u64, shift: u32| (bits | bits << shift) & (u64::MAX / ((1_u64 << shift) + 1));
+    [16, 8, 4, 2, 1].into_iter().fold(bits.into(), spread)
 }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use slidebase::wording::{counted, escaped, grouped, shown, size};
-use slidebase::{Built, Description, Goal, Plan, Puzzle, Recipe, Request, Role};
+use slidebase::{Built, Goal, Plan, Puzzle, Recipe, Request, Role};
 
-use super::shelf::{contents, role_name};
+use super::shelf::{contents, role_name, title};
 use crate::failure::{Failure, Result};
 use crate::input::goal_named;
 use crate::output::{Object, Output};
@@ -45,14 +45,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
-    let given = args.puzzles.iter().map(String::as_str);
-    let names = Vec::from_iter(
-        given.chain(
-            DEFAULT_PUZZLES
-                .into_iter()
-                .filter(|_| args.puzzles.is_empty()),
-        ),
-    );
+    let mut names = Vec::from_iter(args.puzzles.iter().map(String::as_str));
+    if names.is_empty() {
+        names.extend(DEFAULT_PUZZLES);
+    }
     // Everything is planned first, so that a refusal comes at once.
     let (mut plans, mut out) = (Vec::new(), Output::stdout());
     for name in names {
@@ -70,9 +66,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         let mut printed = Ok(());
         let report = |recipe: &Recipe, built: &Built| {
             if printed.is_ok() {
-                printed = args
-                    .report(recipe, built, &mut out)
-                    .and_then(|()| out.flush());
+                printed = args.report(recipe, built, &mut out).and(out.flush());
             }
         };
         session.patiently(|| plan.carry_out(&session.context, report))?;
@@ -83,39 +77,23 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
 
 impl Args {
     fn plan(&self, goal: &Goal, session: &Session, out: &mut Output) -> Result<Plan> {
-        let plan = Plan::new(
-            &session.store,
-            goal,
-            &self.request(goal.puzzle())?,
-            &session.context,
-        );
-        let plan = plan.map_err(|error| {
-            Failure::Library(
-                error,
-                self.compact
-                    .then(|| "use --complete for this puzzle".into()),
-            )
-        })?;
-        let tables = Vec::from_iter(
-            plan.recipes()
-                .iter()
-                .filter(|recipe| recipe.description().role != Role::PatternSet),
-        );
-        if self.dry_run {
-            tables
-                .iter()
-                .try_for_each(|recipe| self.forecast(recipe, out))?;
+        let remedy = self
+            .compact
+            .then(|| "use --complete for this puzzle".into());
+        let request = self.request(goal.puzzle())?;
+        let plan = Plan::new(&session.store, goal, &request, &session.context);
+        let plan = plan.map_err(|error| Failure::Library(error, remedy))?;
+        let is_table = |recipe: &&Recipe| recipe.description().role != Role::PatternSet;
+        let tables = Vec::from_iter(plan.recipes().iter().filter(is_table));
+        for recipe in tables.iter().filter(|_| self.dry_run) {
+            self.forecast(recipe, out)?;
         }
-        let (disk, memory, time) = (
-            size(plan.disk()),
-            size(plan.memory()),
+        let (disk, memory) = (size(plan.disk()), size(plan.memory()));
+        let (patterns, time) = (
+            counted(tables.len(), "pattern") + ", ",
             duration(plan.time()),
         );
-        let patterns = if tables.len() > 1 {
-            format!("{}, ", counted(tables.len(), "pattern"))
-        } else {
-            String::new()
-        };
+        let patterns = if tables.len() > 1 { &patterns } else { "" };
         let total = format!(
             "in all: {patterns}{disk} of disk; building takes {memory} of memory and {time}"
         );
@@ -131,21 +109,16 @@ impl Args {
             session.note(total);
         }
         if let Some(stronger) = plan.replaces_stronger() {
-            let (old, command) = (
-                escaped(&stronger.pieces),
-                session.advisor.build_command(goal.name()),
-            );
+            let old = escaped(&stronger.pieces);
+            let command = session.advisor.build_command(goal.name());
             session.note(format_args!("these patterns replace stronger ones ({old}) in every query; {command} restores the default"));
         }
         Ok(plan)
     }
 
     fn request(&self, puzzle: &Puzzle) -> Result<Request> {
-        let partitions = self.patterns.iter().map(|text| {
-            puzzle
-                .partition(text)
-                .map_err(|error| error.at("--patterns"))
-        });
+        let read = |text: &String| puzzle.partition(text).map_err(|it| it.at("--patterns"));
+        let partitions = self.patterns.iter().map(read);
         Ok(match (self.compact, self.complete) {
             (true, _) => Request::Compact,
             (_, true) => Request::Complete,
@@ -155,18 +128,13 @@ impl Args {
     }
 
     fn forecast(&self, recipe: &Recipe, out: &mut Output) -> Result<()> {
-        let (description, exact) = (
-            recipe.description(),
-            recipe.exact_entries().map(|count| count.to_string()),
-        );
+        let exact = recipe.exact_entries().map(|count| count.to_string());
+        let positions = exact.clone().unwrap_or_else(|| rounded(recipe.entries()));
         if self.json {
             return out.line(
                 described(recipe)
-                    .with("compact", description.is_compact)
-                    .with_raw(
-                        "positions",
-                        exact.clone().unwrap_or_else(|| rounded(recipe.entries())),
-                    )
+                    .with("compact", recipe.description().is_compact)
+                    .with_raw("positions", positions)
                     .with("positions_exact", exact)
                     .with_raw("disk", rounded(recipe.disk()))
                     .with_raw("memory", rounded(recipe.memory()))
@@ -174,26 +142,18 @@ impl Args {
                     .with("estimated_seconds", recipe.time().as_secs_f64()),
             );
         }
-        let compact = if description.is_compact {
-            ", compact"
-        } else {
-            ""
-        };
+        let (disk, memory) = (size(recipe.disk()), size(recipe.memory()));
         let about = if exact.is_none() { "about " } else { "" };
         let needs = match (recipe.is_shared(), recipe.is_built()) {
             (true, _) => SHARED.into(),
-            (_, true) => format!("{} of disk (already built)", size(recipe.disk())),
+            (_, true) => format!("{disk} of disk (already built)"),
             _ => format!(
-                "{} of disk, {} of memory, {}",
-                size(recipe.disk()),
-                size(recipe.memory()),
+                "{disk} of disk, {memory} of memory, {}",
                 duration(recipe.time())
             ),
         };
-        out.line(format_args!(
-            "{description}{compact}, {about}{} positions, {needs}",
-            grouped(recipe.entries())
-        ))
+        let (title, entries) = (title(recipe.description()), grouped(recipe.entries()));
+        out.line(format_args!("{title}, {about}{entries} positions, {needs}"))
     }
 
     fn report(&self, recipe: &Recipe, built: &Built, out: &mut Output) -> Result<()> {
@@ -215,27 +175,18 @@ impl Args {
             (_, true) => format!("built in {seconds:.3} s"),
             _ => "already built".to_owned(),
         };
-        out.line(format_args!(
-            "{}{}, {state}: {}",
-            recipe.description(),
-            contents(database),
-            shown(database.path())
-        ))
+        let (what, path) = (recipe.description(), shown(database.path()));
+        out.line(format!("{what}{}, {state}: {path}", contents(database)))
     }
 }
 
 fn described(recipe: &Recipe) -> Object {
-    let Description {
-        role,
-        puzzle,
-        goal,
-        pieces,
-        ..
-    } = recipe.description().clone();
-    let object = Object::default().with("puzzle", puzzle).with("goal", goal);
-    object
-        .with("kind", role_name(role))
-        .with("pieces", pieces)
+    let description = recipe.description().clone();
+    Object::default()
+        .with("puzzle", description.puzzle)
+        .with("goal", description.goal)
+        .with("kind", role_name(description.role))
+        .with("pieces", description.pieces)
         .with("shared", recipe.is_shared())
 }
 
@@ -244,20 +195,15 @@ fn what_would_fit(goal: &Goal, session: &Session) -> String {
     let Some(best) = best.ok().filter(|plan| plan.check().is_ok()) else {
         return "no pattern database fits either, so searches will use Manhattan distance".into();
     };
-    let (disk, command) = (
-        size(best.disk()),
-        session.advisor.build_command(goal.name()),
-    );
-    match best.recipes()[0].description() {
-        Description {
-            role: Role::Pattern,
-            ..
-        } => format!("pattern databases would fit ({disk}): {command} makes them"),
-        Description {
-            is_compact: true, ..
-        } => format!("a compact table would fit ({disk}): {command} makes it"),
-        _ => format!("a complete table would fit ({disk}): {command} makes it"),
-    }
+    let command = session.advisor.build_command(goal.name());
+    let first = best.recipes()[0].description();
+    let (what, them) = match (first.role, first.is_compact) {
+        (Role::Pattern, _) => ("pattern databases", "them"),
+        (_, true) => ("a compact table", "it"),
+        _ => ("a complete table", "it"),
+    };
+    let disk = size(best.disk());
+    format!("{what} would fit ({disk}): {command} makes {them}")
 }
 
 /// An estimate as JSON, with no more digits than a float knows.

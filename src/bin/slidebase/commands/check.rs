@@ -36,10 +36,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let (goal, start) = session.open_start(&args.target, &args.position)?;
     let attempt = args.read_moves(&goal, &start)?;
     if attempt.is_guessed {
-        session.note(format_args!(
-            "reading the moves as --notation {}",
-            attempt.notation.name()
-        ));
+        let notation = attempt.notation.name();
+        session.note(format_args!("reading the moves as --notation {notation}"));
     }
     if !attempt.reaches_goal {
         session.flag(Exit::Failed);
@@ -53,24 +51,15 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     session.patiently(|| {
         let solver = session.solver(&goal, Method::default());
         let review = solver.review(&start, attempt.legal.moves(), args.limits.limits());
-        let loss = review
-            .as_ref()
-            .ok()
-            .and_then(|review| review.as_ref()?.first_loss.clone());
+        let loss = review.iter().flatten().find_map(|it| it.first_loss.clone());
         let optimum = Distance::of(review.map(|review| review.map(|review| review.optimum)))?;
         if let Distance::AtLeast(_) = optimum {
             session.flag(Exit::GaveUp);
         }
-        let verdict = Verdict {
-            puzzle: goal.puzzle(),
-            attempt: &attempt,
-            optimum,
-            loss,
-        };
-        if args.json {
-            out.line(verdict.object())
-        } else {
-            verdict.print(&mut out)
+        let verdict = Verdict::new(goal.puzzle(), &attempt, optimum, loss);
+        match args.json {
+            true => out.line(verdict.object()),
+            false => verdict.print(&mut out),
         }
     })?;
     out.flush()
@@ -92,18 +81,13 @@ impl Args {
 
 /// The illegal move's number, from 1.
 fn illegal_move(attempt: &Attempt) -> Option<usize> {
-    attempt
-        .illegal
-        .as_ref()
-        .map(|_| attempt.legal.moves().len() + 1)
+    let number = attempt.legal.moves().len() + 1;
+    attempt.illegal.is_some().then_some(number)
 }
 
 fn legality(attempt: &Attempt) -> String {
-    let effort = format!(
-        "{}, cost {}",
-        counted(attempt.legal.moves().len(), "move"),
-        attempt.legal.cost()
-    );
+    let moves = counted(attempt.legal.moves().len(), "move");
+    let effort = format!("{moves}, cost {}", attempt.legal.cost());
     match illegal_move(attempt).zip(attempt.illegal.as_ref()) {
         Some((number, reason)) => format!("move {number} is illegal: {reason}"),
         None if attempt.reaches_goal => format!("legal, and reaches the goal in {effort}"),
@@ -111,6 +95,7 @@ fn legality(attempt: &Attempt) -> String {
     }
 }
 
+#[derive(derive_more::Constructor)]
 struct Verdict<'a> {
     puzzle: &'a Puzzle,
     attempt: &'a Attempt,
@@ -162,14 +147,9 @@ impl Verdict<'_> {
             return Ok(());
         };
         let played = self.move_text(self.attempt.legal.moves()[index]);
-        let advice = self
-            .better_move()
-            .map_or("the goal had been reached".into(), |better| {
-                format!("{better} is better")
-            });
-        out.line(format_args!(
-            "move {} ({played}) loses {extra}; {advice}",
-            index + 1
-        ))
+        let better = self.better_move().map(|step| format!("{step} is better"));
+        let advice = better.as_deref().unwrap_or("the goal had been reached");
+        let number = index + 1;
+        out.line(format!("move {number} ({played}) loses {extra}; {advice}"))
     }
 }

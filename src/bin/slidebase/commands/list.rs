@@ -3,7 +3,7 @@
 use slidebase::Database;
 use slidebase::wording::{counted, shown, size};
 
-use super::shelf::{Item, Selection, contents, role_name};
+use super::shelf::{Item, Selection, contents, role_name, title};
 use crate::failure::Result;
 use crate::output::{Object, Output};
 use crate::session::Session;
@@ -42,17 +42,8 @@ pub(crate) fn run(Args { selection }: &Args, session: &Session) -> Result<()> {
 }
 
 fn words(database: &Database) -> String {
-    let description = database.description();
-    let compact = if description.is_compact {
-        ", compact"
-    } else {
-        ""
-    };
-    format!(
-        "{description}{compact}{}: {}",
-        contents(database),
-        shown(database.path())
-    )
+    let (title, path) = (title(&database.description()), shown(database.path()));
+    format!("{title}{}: {path}", contents(database))
 }
 
 fn object(item: &Item, database: &Database) -> Object {

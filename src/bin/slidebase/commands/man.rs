@@ -16,10 +16,8 @@ use crate::output::Output;
 pub(crate) struct Args {}
 
 pub(crate) fn run(cli: Command) -> Result<()> {
-    let (page, mut out) = (
-        page(cli).map_err(|cause| Failure::cannot("write the page", &cause))?,
-        Output::stdout(),
-    );
+    let page = page(cli).map_err(|cause| Failure::cannot("write the page", &cause))?;
+    let mut out = Output::stdout();
     out.text(String::from_utf8_lossy(&page))?;
     out.flush()
 }

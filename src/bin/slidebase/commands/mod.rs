@@ -3,7 +3,6 @@
 pub(crate) mod build;
 pub(crate) mod check;
 pub(crate) mod clean;
-mod compare;
 pub(crate) mod completions;
 pub(crate) mod distance;
 pub(crate) mod list;

@@ -60,22 +60,13 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
                 false => ControlFlow::Break(()),
             }
         };
-        let answer = exercise.answer(
-            &session.store,
-            args.heuristic,
-            args.limits.limits(),
-            &session.context,
-            show,
-        );
+        let (store, limits) = (&session.store, args.limits.limits());
+        let answer = exercise.answer(store, args.heuristic, limits, &session.context, show);
         printed.and_then(|()| out.flush())?;
         match answer {
             Ok(answer) if is_stdout(&args.output) => {
                 // The format has no last line end, but a prompt needs one before it.
-                let ending = if std::io::stdout().is_terminal() {
-                    "\n"
-                } else {
-                    ""
-                };
+                let ending = "\n".repeat(std::io::stdout().is_terminal().into());
                 out.text(format_args!("{answer}{ending}"))?;
                 out.flush()
             }
@@ -91,10 +82,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
 }
 
 fn print_list(marbles: &Puzzle, number: u64, open: &[Position], out: &mut Output) -> Result<()> {
-    out.line(format_args!(
-        "open list {number} ({})",
-        counted(open.len(), "board")
-    ))?;
+    let boards = counted(open.len(), "board");
+    out.line(format_args!("open list {number} ({boards})"))?;
     open.iter()
         .try_for_each(|position| out.line(format_args!("  {}", marbles.format_position(position))))
 }

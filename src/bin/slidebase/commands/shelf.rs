@@ -1,7 +1,7 @@
 //! Choosing database files by puzzle, for `list`, `verify` and `clean`.
 
 use slidebase::wording::{counted, grouped, shown, size};
-use slidebase::{Database, Error, ErrorKind, Problem, Puzzle, Role, StoredFile};
+use slidebase::{Database, Description, Error, ErrorKind, Problem, Puzzle, Role, StoredFile};
 
 use crate::failure::Result;
 use crate::output::Object;
@@ -25,15 +25,13 @@ pub(crate) struct Item {
 
 impl Selection {
     pub fn items(&self, session: &Session) -> Result<Vec<Item>> {
-        let built_in = |file: &StoredFile| {
-            Puzzle::built_in(file.label())
+        let item = |file: StoredFile| {
+            let puzzle = Puzzle::built_in(file.label())
                 .ok()
-                .map(|_| file.label().to_owned())
+                .map(|_| file.label().into());
+            Item { file, puzzle }
         };
-        let mut left = Vec::from_iter(session.store.files()?.into_iter().map(|file| Item {
-            puzzle: built_in(&file),
-            file,
-        }));
+        let mut left = Vec::from_iter(session.store.files()?.into_iter().map(item));
         let labels = Vec::from_iter(left.iter().map(|item| item.file.label().to_owned()));
         let mut items = Vec::from_iter(left.extract_if(.., |_| self.puzzles.is_empty()));
         for name in &self.puzzles {
@@ -48,23 +46,17 @@ impl Selection {
             // A size's label says it all, but two puzzle files may have one name.
             let is_size =
                 Puzzle::built_in(name).is_ok() && puzzle.label().starts_with(char::is_numeric);
-            let is_own = |item: &mut Item| {
-                item.file.label() == puzzle.label()
-                    && match item.file.open() {
-                        Ok(database) => {
-                            is_size || database.is_some_and(|database| database.belongs_to(&puzzle))
-                        }
-                        Err(error) => is_size || error.kind() == ErrorKind::Damaged,
-                    }
+            let is_namesake = |item: &Item| item.file.label() == puzzle.label();
+            let has_own_content = |item: &Item| match item.file.open() {
+                Ok(database) => database.is_some_and(|it| it.belongs_to(&puzzle)),
+                Err(error) => error.kind() == ErrorKind::Damaged,
             };
-            items.extend(left.extract_if(.., is_own).map(|item| Item {
-                puzzle: Some(name.clone()),
-                ..item
-            }));
-            let others = left
-                .iter()
-                .filter(|item| item.file.label() == puzzle.label())
-                .count();
+            let is_own = |item: &mut Item| is_namesake(item) && (is_size || has_own_content(item));
+            for Item { file, .. } in left.extract_if(.., is_own) {
+                let puzzle = Some(name.clone());
+                items.push(Item { file, puzzle });
+            }
+            let others = left.iter().filter(|item| is_namesake(item)).count();
             if others > 0 {
                 let (others, label) = (counted(others, "database"), puzzle.label());
                 session.note(format_args!("left out {others} called {label}, of another puzzle or an earlier form of this one"));
@@ -74,10 +66,8 @@ impl Selection {
             && let Some(folder) = session.store.path()
         {
             let such = if self.puzzles.is_empty() { "" } else { "such " };
-            session.note(format_args!(
-                "there are no {such}databases in {}",
-                shown(folder)
-            ));
+            let folder = shown(folder);
+            session.note(format_args!("there are no {such}databases in {folder}"));
         }
         items.sort_by(|a, b| a.file.path().cmp(b.file.path()));
         Ok(items)
@@ -95,23 +85,20 @@ impl Item {
 
     /// What to do about an error that this file gave, if not the usual.
     pub fn remedy(&self, error: &Error, session: &Session) -> Option<String> {
-        match (error.problem(), &self.puzzle) {
-            (Problem::Damaged { .. }, Some(puzzle)) => Some(format!(
-                "run {}",
-                session.advisor.command("build", puzzle, None)
-            )),
+        let build = |puzzle| session.advisor.command("build", puzzle, None);
+        Some(match (error.problem(), &self.puzzle) {
+            (Problem::Damaged { .. }, Some(puzzle)) => format!("run {}", build(puzzle)),
             (Problem::Damaged { .. }, None) => {
-                Some("run `slidebase build` on its puzzle file, or delete it".into())
+                "run `slidebase build` on its puzzle file, or delete it".into()
             }
-            (Problem::DoesNotFit { .. }, _) => Some("leave out --deep".into()),
-            _ => None,
-        }
+            (Problem::DoesNotFit { .. }, _) => "leave out --deep".into(),
+            _ => return None,
+        })
     }
 
     pub fn explain(&self, error: &Error, session: &Session) -> String {
-        session
-            .advisor
-            .explain(error, self.remedy(error, session).as_deref())
+        let remedy = self.remedy(error, session);
+        session.advisor.explain(error, remedy.as_deref())
     }
 
     pub fn failure(&self, error: &Error, session: &Session) -> Object {
@@ -136,6 +123,13 @@ pub(crate) fn role_name(role: Role) -> &'static str {
         Role::EveryGoal => "every-goal",
         Role::PatternSet => "pattern-list",
         _ => "complete",
+    }
+}
+
+pub(crate) fn title(description: &Description) -> String {
+    match description.is_compact {
+        true => format!("{description}, compact"),
+        false => description.to_string(),
     }
 }
 

@@ -33,22 +33,18 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
-    let (goal, store) = (session.open_goal(&args.target)?, &session.store);
+    let goal = session.open_goal(&args.target)?;
+    let (store, context) = (&session.store, &session.context);
     let stats = session.patiently(|| match args.all_goals {
-        true => Stats::of_all_goals(store, &goal, args.hardest, &session.context),
-        false => Stats::of(
-            &Table::open_or_build(store, &goal, &session.context)?,
-            args.hardest,
-        ),
+        true => Stats::of_all_goals(store, &goal, args.hardest, context),
+        false => Stats::of(&Table::open_or_build(store, &goal, context)?, args.hardest),
     })?;
     let text = |(start, own_goal): &(Position, Option<Position>)| {
         let ends = std::iter::once(start).chain(own_goal);
         Vec::from_iter(ends.map(|end| goal.puzzle().format_position(end))).join(" -> ")
     };
-    let (hardest, mut out) = (
-        Vec::from_iter(stats.hardest.iter().map(text)),
-        Output::stdout(),
-    );
+    let hardest = Vec::from_iter(stats.hardest.iter().map(text));
+    let mut out = Output::stdout();
     match (args.json, args.all_goals) {
         (true, _) => print_json(&stats, hardest, &mut out)?,
         (_, true) => print_text(&stats, &hardest, "pairs", &mut out)?,
@@ -76,10 +72,8 @@ fn print_json(stats: &Stats, hardest: Vec<String>, out: &mut Output) -> Result<(
     let histogram = |quote: &str, out: &mut Output| {
         (0..=max.get()).try_for_each(|distance| {
             let comma = if distance == 0 { "" } else { "," };
-            out.text(format_args!(
-                "{comma}{quote}{}{quote}",
-                count_at(stats, Cost::new(distance))
-            ))
+            let count = count_at(stats, Cost::new(distance));
+            out.text(format_args!("{comma}{quote}{count}{quote}"))
         })
     };
     out.text(format_args!(
@@ -95,10 +89,7 @@ fn print_json(stats: &Stats, hardest: Vec<String>, out: &mut Output) -> Result<(
 }
 
 fn print_text(stats: &Stats, hardest: &[String], things: &str, out: &mut Output) -> Result<()> {
-    let counts = stats
-        .histogram
-        .iter()
-        .map(|(distance, count)| (distance, count.to_f64()));
+    let counts = stats.histogram.iter().map(|row| (row.0, row.1.to_f64()));
     let (mut total, mut weighted, mut tallest, mut width) = (0.0, 0.0, 0.0_f64, things.len());
     for (distance, count) in counts.clone() {
         total += count;

@@ -34,7 +34,6 @@ pub(crate) fn run(Args { selection, deep }: &Args, session: &Session) -> Result<
         match &checked {
             Ok(()) if selection.json => out.line(item.object("ok"))?,
             Ok(()) => out.line(format_args!("ok: {path}"))?,
-
             Err(error) if selection.json => out.line(item.failure(error, session))?,
             Err(error) => out.line(format_args!("{}: {path}", status_of(error)))?,
         }

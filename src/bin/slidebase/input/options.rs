@@ -66,37 +66,24 @@ pub(crate) struct LimitArgs {
 
 impl LimitArgs {
     pub fn limits(&self) -> Limits {
-        let limits = self
-            .time_limit
-            .map_or(Limits::default(), |time| Limits::default().with_time(time));
-        self.node_limit
-            .map_or(limits, |nodes| limits.with_nodes(nodes))
+        let limits = Limits::default().with_nodes(self.node_limit.unwrap_or(u64::MAX));
+        limits.with_time(self.time_limit.unwrap_or(Duration::MAX))
     }
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .trim()
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or("expected a number of seconds, such as 30 or 0.5")
+    let seconds = Duration::try_from_secs_f64(text.trim().parse().unwrap_or(f64::NAN));
+    seconds.or(Err("expected a number of seconds, such as 30 or 0.5"))
 }
 
 /// `kB`, `MB`... are powers of 1,000; `K`, `KiB`, `M`, `MiB`... are powers of 1,024.
 fn parse_size(text: &str) -> Result<u64, &'static str> {
     let text = text.trim().to_ascii_lowercase();
-    let binary = if text.ends_with(['k', 'm', 'g', 't']) {
-        "ib"
-    } else {
-        ""
-    };
-    let size = (text + binary)
-        .parse::<ByteSize>()
-        .ok()
-        .filter(|size| size.as_u64() > 0);
-    size.map(|size| size.as_u64())
-        .ok_or("expected a size such as 500M, 8GB or 2GiB")
+    let is_binary = text.ends_with(['k', 'm', 'g', 't']);
+    match (text + if is_binary { "ib" } else { "" }).parse() {
+        Ok(ByteSize(bytes @ 1..)) => Ok(bytes),
+        _ => Err("expected a size such as 500M, 8GB or 2GiB"),
+    }
 }
 
 /// Reads one of a library enum's values by its name, or by one in which `star` is written `*`.

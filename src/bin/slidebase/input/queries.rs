@@ -45,9 +45,7 @@ pub(crate) struct Group {
 impl Group {
     /// A query's text, and what errors call its place.
     pub fn origin(&self, index: usize) -> (String, String) {
-        let start = index
-            .checked_sub(1)
-            .map_or(0, |before| self.origins[before].0);
+        let start = self.origins[..index].last().map_or(0, |before| before.0);
         let (end, line) = self.origins[index];
         let text = String::from_utf8_lossy(&self.texts[start..end]).into_owned();
         let place = match line {
@@ -92,10 +90,8 @@ impl Input {
             while group.has_room()
                 && let Some(text) = arguments.next()
             {
-                let query = puzzle
-                    .query(text)
-                    .map_err(|error| error.at(format_args!("position {}", quoted(text))));
-                group.push(text.as_bytes(), None, query);
+                let placed = |error: Error| error.at(format_args!("position {}", quoted(text)));
+                group.push(text.as_bytes(), None, puzzle.query(text).map_err(placed));
             }
             while group.has_room()
                 && let Some(reader) = &mut reader
@@ -113,10 +109,8 @@ impl Input {
                 return Ok(());
             }
             if let Some(reason) = only_one {
-                let later = reader
-                    .as_mut()
-                    .filter(|_| count == 1)
-                    .map(QueryReader::next_line);
+                let reader = reader.as_mut().filter(|_| count == 1);
+                let later = reader.map(QueryReader::next_line);
                 if count > 1 || arguments.len() > 0 || later.transpose()?.flatten().is_some() {
                     reject!("{reason}, but several were given");
                 }

@@ -1,7 +1,5 @@
 //! What every command says about a position's distance.
 
-use std::fmt;
-
 use slidebase::wording::escaped;
 use slidebase::{Cost, Goal, Outcome, Position, Problem, Solvability};
 
@@ -9,10 +7,12 @@ use super::json::Object;
 use crate::advice::option;
 
 /// A distance, as far as it is known.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, derive_more::Display)]
 pub(crate) enum Distance {
     Exactly(Cost),
+    #[display("at least {_0}")]
     AtLeast(u64),
+    #[display("inf")]
     Infinite,
 }
 
@@ -53,16 +53,6 @@ impl From<&Outcome> for Distance {
             Outcome::Solved(route) => Self::Exactly(route.cost()),
             Outcome::GaveUp(bound) => Self::AtLeast(bound.get()),
             _ => Self::Infinite,
-        }
-    }
-}
-
-impl fmt::Display for Distance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exactly(cost) => cost.fmt(f),
-            Self::AtLeast(bound) => write!(f, "at least {bound}"),
-            Self::Infinite => f.write_str("inf"),
         }
     }
 }

@@ -2,14 +2,15 @@
 
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
 use slidebase::wording::{grouped, shown};
 use slidebase::{ErrorKind, Event};
 
-use crate::advice::Advisor;
+use crate::advice::{Advisor, lock};
 
 /// Work that is over sooner shows no progress.
 const FIRST_REPORT: Duration = Duration::from_millis(500);
@@ -19,12 +20,13 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 const MAY_NOT_END: &str = "on this board solvability cannot be decided in advance, so a search for \
                            an unsolvable position may not end; --time-limit bounds it";
 
+#[derive(Default)]
 pub(crate) struct Console {
     quiet: bool,
     progress: Mutex<Option<ProgressLine>>,
     last_note: Mutex<String>,
     /// Once is enough, however many goals there are.
-    recommendation: Once,
+    has_recommended: AtomicBool,
 }
 
 struct ProgressLine {
@@ -40,18 +42,13 @@ impl Console {
     pub fn new(quiet: bool) -> Self {
         Self {
             quiet,
-            progress: Mutex::new(None),
-            last_note: Mutex::default(),
-            recommendation: Once::new(),
+            ..Self::default()
         }
     }
 
     pub fn note(&self, text: impl Display) {
         let text = text.to_string();
-        let mut last = self
-            .last_note
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.last_note);
         // Each solver of a comparison or a batch gives the same advice.
         if !self.quiet && *last != text {
             self.say(AnsiColor::Cyan.on_default(), "note", &text);
@@ -64,44 +61,40 @@ impl Console {
     }
 
     fn say(&self, style: Style, label: &str, text: impl Display) {
-        let mut progress = self.progress();
+        let mut progress = lock(&self.progress);
         progress.iter_mut().for_each(ProgressLine::erase);
-        // If standard error is closed there is nobody left to tell.
-        anstream::stderr()
-            .write_all(format!("{style}{label}:{style:#} {text}\n").as_bytes())
-            .ok();
+        write_stderr(format!("{style}{label}:{style:#} {text}\n"));
     }
 
     pub fn show(&self, event: Event<'_>, advisor: &Advisor) {
-        let of = |done: u64, total: u64| {
-            format!(
-                "{} of {} positions",
-                grouped(done as f64),
-                grouped(total as f64)
-            )
-        };
+        let count = |number: u64| grouped(number as f64);
+        let of = |done, total| format!("{} of {} positions", count(done), count(total));
         match event {
-        _ if self.quiet => {}
-        Event::Sweeping { depth, done, total, .. } => self.advance(done, || format!("depth {depth}: {}", of(done, total))),
-        Event::Proving { done, total, .. } => self.advance(done, || format!("proved {}", of(done, total))),
-        Event::Searching { lower_bound, nodes, .. } => self.advance(nodes, || format!("bound {lower_bound}: {} nodes", grouped(nodes as f64))),
-        Event::Finished => self.progress().take().iter_mut().for_each(ProgressLine::erase),
-        Event::BuildingOnFirstUse(what) => self.note(format_args!("building {what} (first use only)")),
-        Event::NotStored(error) if error.kind() == ErrorKind::Io => self.note(format_args!("answering from memory: {}", advisor.explain(error, None))),
-        Event::NotStored(error) => self.note(format_args!("answering from memory: {error}")),
-        Event::Waiting(path) => self.note(format_args!("waiting for another build of {}", shown(path))),
-        Event::Discarded(path) => self.note(format_args!("removed {}, which was damaged", shown(path))),
-        Event::WeakHeuristic(goal) => self.recommendation.call_once(|| {
-            let command = advisor.build_command(goal);
-            self.note(format_args!("using small pattern databases; {command} makes stronger ones, and searches faster"));
-        }),
-        Event::MayNotEnd => self.note(MAY_NOT_END),
-        _ => {}
-    }
+            _ if self.quiet => {}
+            Event::Sweeping {
+                depth, done, total, ..
+            } => self.advance(done, || format!("depth {depth}: {}", of(done, total))),
+            Event::Proving { done, total, .. } => {
+                self.advance(done, || format!("proved {}", of(done, total)))
+            }
+            Event::Searching {
+                lower_bound, nodes, ..
+            } => self.advance(nodes, || {
+                format!("bound {lower_bound}: {} nodes", count(nodes))
+            }),
+            Event::Finished => lock(&self.progress)
+                .take()
+                .iter_mut()
+                .for_each(ProgressLine::erase),
+            Event::WeakHeuristic(_) if self.has_recommended.swap(true, Relaxed) => {}
+            _ => note_for(event, advisor)
+                .into_iter()
+                .for_each(|it| self.note(it)),
+        }
     }
 
     fn advance(&self, done: u64, describe: impl FnOnce() -> String) {
-        let mut progress = self.progress();
+        let mut progress = lock(&self.progress);
         let progress = progress.get_or_insert_with(|| ProgressLine {
             started: Instant::now(),
             head_start: done,
@@ -113,33 +106,45 @@ impl Console {
             return;
         }
         let rate = done.saturating_sub(progress.head_start) as f64 / elapsed.as_secs_f64();
-        let (line, mut stderr) = (
-            format!("{}, {:.1} million a second", describe(), rate / 1e6),
-            std::io::stderr(),
-        );
-        if stderr.is_terminal() {
+        let line = format!("{}, {:.1} million a second", describe(), rate / 1e6);
+        if std::io::stderr().is_terminal() {
             progress.drawn = progress.drawn.max(line.len());
             progress.next_report = elapsed + REDRAW;
-            stderr
-                .write_all(format!("\r{line:0$}\r", progress.drawn).as_bytes())
-                .ok();
+            write_stderr(format!("\r{line:0$}\r", progress.drawn));
         } else {
             progress.next_report = elapsed + elapsed.min(LONGEST_SILENCE);
-            stderr.write_all((line + "\n").as_bytes()).ok();
+            write_stderr(line + "\n");
         }
-    }
-
-    fn progress(&self) -> MutexGuard<'_, Option<ProgressLine>> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl ProgressLine {
     fn erase(&mut self) {
         if self.drawn > 0 {
-            std::io::stderr()
-                .write_all(format!("\r{:1$}\r", "", std::mem::take(&mut self.drawn)).as_bytes())
-                .ok();
+            write_stderr(format!("\r{:1$}\r", "", std::mem::take(&mut self.drawn)));
         }
     }
+}
+
+/// In one write, and without colours where they are not wanted. If that fails there is nobody to tell.
+pub(crate) fn write_stderr(text: String) {
+    anstream::stderr().write_all(text.as_bytes()).ok();
+}
+
+fn note_for(event: Event<'_>, advisor: &Advisor) -> Option<String> {
+    Some(match event {
+        Event::BuildingOnFirstUse(what) => format!("building {what} (first use only)"),
+        Event::NotStored(error) if error.kind() == ErrorKind::Io => {
+            format!("answering from memory: {}", advisor.explain(error, None))
+        }
+        Event::NotStored(error) => format!("answering from memory: {error}"),
+        Event::Waiting(path) => format!("waiting for another build of {}", shown(path)),
+        Event::Discarded(path) => format!("removed {}, which was damaged", shown(path)),
+        Event::WeakHeuristic(goal) => format!(
+            "using small pattern databases; {} makes stronger ones, and searches faster",
+            advisor.build_command(goal)
+        ),
+        Event::MayNotEnd => MAY_NOT_END.into(),
+        _ => return None,
+    })
 }

@@ -16,12 +16,7 @@ const FAINT: Style = Style::new().dimmed();
 pub(crate) fn draw_board(puzzle: &Puzzle, position: &Position, marked: Option<Cell>) -> Canvas {
     let names = puzzle.pieces().map(|piece| puzzle.piece_name(piece));
     let widest = names.map(|name| escaped(name).width()).max().unwrap_or(1);
-    let sketch = Sketch {
-        puzzle,
-        position,
-        marked,
-        cell_width: widest + 2,
-    };
+    let sketch = Sketch::new(puzzle, position, marked, widest + 2);
     match puzzle.grid() {
         None => sketch.links(),
         Some(grid) if grid.size() == [2, 2, 2] => sketch.cube(grid),
@@ -44,15 +39,16 @@ pub(crate) fn draw_route(
     let mut frames = vec![draw_board(puzzle, start, None).captioned("start")];
     for (number, &step) in (1..).zip(moves) {
         position = position.after(step);
-        let caption = format!(
+        let caption = escaped(&format!(
             "{number}: {}",
-            escaped(&puzzle.format_moves(&[step], notation))
-        );
+            puzzle.format_moves(&[step], notation)
+        ));
         frames.push(draw_board(puzzle, &position, Some(step.to())).captioned(&caption));
     }
     Canvas::tiled(&frames, PAGE_WIDTH)
 }
 
+#[derive(derive_more::Constructor)]
 struct Sketch<'a> {
     puzzle: &'a Puzzle,
     position: &'a Position,
@@ -74,19 +70,11 @@ impl Sketch<'_> {
                 let (left, top) = (x * pitch, 2 * y);
                 canvas.put((left, top), joint, FAINT);
                 if x < width {
-                    let line = if grid.wraps() && down != 1 {
-                        "╌"
-                    } else {
-                        "─"
-                    };
+                    let line = ["─", "╌"][usize::from(grid.wraps() && down != 1)];
                     canvas.put((left + 1, top), &line.repeat(self.cell_width), FAINT);
                 }
                 if y < height {
-                    let line = if grid.wraps() && across != 1 {
-                        "╎"
-                    } else {
-                        "│"
-                    };
+                    let line = ["│", "╎"][usize::from(grid.wraps() && across != 1)];
                     canvas.put((left, top + 1), line, FAINT);
                 }
             }
@@ -134,11 +122,8 @@ impl Sketch<'_> {
     fn links(&self) -> Canvas {
         let mut canvas = Canvas::default();
         for cell in self.puzzle.cells() {
-            let neighbours: Vec<String> = self
-                .puzzle
-                .neighbours(cell)
-                .map(|to| self.puzzle.format_cell(to))
-                .collect();
+            let neighbours = self.puzzle.neighbours(cell);
+            let neighbours = Vec::from_iter(neighbours.map(|to| self.puzzle.format_cell(to)));
             let (y, name) = (cell.index(), self.puzzle.format_cell(cell));
             canvas.put((0, y), &format!("{name:>4}"), FAINT);
             self.cell(&mut canvas, (5, y), cell);
@@ -155,17 +140,13 @@ impl Sketch<'_> {
         if piece == Piece::BLOCKED {
             return canvas.put(at, &"▒".repeat(self.cell_width), FAINT);
         }
-        let (name, style) = if piece == Piece::BLANK {
-            ("·".into(), FAINT)
-        } else {
-            let colour = self
-                .puzzle
-                .piece_colour(piece)
-                .map(|name| terminal_colour(name).into());
-            (
+        let colour = self.puzzle.piece_colour(piece).map(terminal_colour);
+        let (name, style) = match piece {
+            Piece::BLANK => ("·".into(), FAINT),
+            _ => (
                 escaped(self.puzzle.piece_name(piece)),
-                PLAIN.bold().fg_color(colour),
-            )
+                PLAIN.bold().fg_color(colour.map(Into::into)),
+            ),
         };
         let padding = " ".repeat(self.cell_width.saturating_sub(name.width() + 2));
         // Brackets, unlike reversed colours, survive a pipe.

@@ -55,7 +55,8 @@ fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_descriptor || fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         return File::options().append(true).open(path)?.write_all(bytes);
     }
-    let mut file = File::options()
+    let mut options = File::options();
+    let mut file = options
         .write(true)
         .create(true)
         .truncate(false)

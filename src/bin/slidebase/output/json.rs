@@ -1,9 +1,10 @@
 //! JSON objects that keep their fields in order.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 /// One JSON object, with its fields in the order given.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::Display)]
+#[display("{{{_0}}}")]
 pub(crate) struct Object(String);
 
 impl Object {
@@ -21,15 +22,8 @@ impl Object {
 
     /// A field whose value is JSON already, such as a number too large for any integer type.
     pub fn with_raw(mut self, name: &str, json: impl Display) -> Self {
-        use std::fmt::Write;
         let comma = if self.0.is_empty() { "" } else { "," };
         write!(self.0, "{comma}\"{name}\":{json}").ok();
         self
-    }
-}
-
-impl Display for Object {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{{{}}}", self.0)
     }
 }

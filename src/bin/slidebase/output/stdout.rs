@@ -36,10 +36,9 @@ impl Output {
 
     pub fn append(&mut self, held: &Self) -> Result<()> {
         self.buffer.extend(&held.buffer);
-        if held.is_urgent {
-            self.flush()
-        } else {
-            self.flush_if_full()
+        match held.is_urgent {
+            true => self.flush(),
+            false => self.flush_if_full(),
         }
     }
 
@@ -61,10 +60,9 @@ impl Output {
 
     #[inline]
     fn flush_if_full(&mut self) -> Result<()> {
-        if self.buffer.len() < BUFFER {
-            Ok(())
-        } else {
-            self.flush()
+        match self.buffer.len() {
+            ..BUFFER => Ok(()),
+            _ => self.flush(),
         }
     }
 
@@ -89,11 +87,9 @@ impl Output {
     }
 
     pub fn check_reader(&self) -> Result<()> {
-        if self.is_abandoned {
-            Err(Failure::ReaderGone)
-        } else {
-            Ok(())
-        }
+        (!self.is_abandoned)
+            .then_some(())
+            .ok_or(Failure::ReaderGone)
     }
 }
 

@@ -39,14 +39,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         None => (session.open_goal(&args.target)?, None),
     };
     let scrambler = args.chance.scrambler(&goal, session)?;
-    let mut game = session.patiently(|| {
-        Game::new(
-            session.solver(&goal, Method::default()),
-            scrambler,
-            start,
-            session.advisor.build_command(goal.name()),
-        )
-    })?;
+    let solver = session.solver(&goal, Method::default());
+    let build_command = session.advisor.build_command(goal.name());
+    let mut game = session.patiently(|| Game::new(solver, scrambler, start, build_command))?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     if io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb {
         // Patiently, so that a signal leaves time to restore the terminal.

@@ -21,9 +21,7 @@ pub(crate) fn keys(game: &Game) -> Vec<char> {
         key.filter(char::is_ascii_digit)
     };
     let puzzle = game.goal().puzzle();
-    let are_digits = puzzle
-        .pieces()
-        .all(|piece| puzzle.piece_name(piece).len() == 1);
+    let are_digits = puzzle.pieces().all(|it| puzzle.piece_name(it).len() == 1);
     let digits: Option<Vec<char>> = game.options.iter().map(digit).collect();
     digits.filter(|_| are_digits).unwrap_or_else(|| {
         let is_free = |&key: &char| WORDS.iter().all(|(word, _)| !word.starts_with(key));
@@ -54,9 +52,7 @@ pub(crate) fn for_directions(game: &Game, ways: &[Direction]) -> Option<Command>
 /// A key, a word, or moves in any notation. If one move is illegal, none is made.
 pub(crate) fn for_line(game: &Game, line: &str) -> Result<Vec<Command>, String> {
     let by_key = line.parse().ok().and_then(|key| for_key(game, key));
-    let by_word = WORDS
-        .iter()
-        .find(|(word, _)| word.eq_ignore_ascii_case(line));
+    let by_word = WORDS.iter().find(|word| word.0.eq_ignore_ascii_case(line));
     if let Some(command) = by_key.or(by_word.map(|&(_, command)| command)) {
         return Ok(vec![command]);
     }
@@ -70,14 +66,9 @@ pub(crate) fn for_line(game: &Game, line: &str) -> Result<Vec<Command>, String> 
     if moves.notation == Notation::BlankDirection {
         moves = read(Some(Notation::TileDirection))?;
     }
-    match moves.illegal {
-        Some(reason) => Err(reason),
-        None => Ok(moves
-            .legal
-            .moves()
-            .iter()
-            .copied()
-            .map(Command::Slide)
-            .collect()),
-    }
+    let slides = moves.legal.moves().iter().copied().map(Command::Slide);
+    moves
+        .illegal
+        .clone()
+        .map_or_else(|| Ok(slides.collect()), Err)
 }

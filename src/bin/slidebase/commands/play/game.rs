@@ -109,13 +109,14 @@ impl Game {
         self.left = distance(&self.position)?;
         self.options = moves.into_iter().map(option).collect::<Result<_>>()?;
         // A move's own search may have found a route that meets the bound.
-        if let Distance::AtLeast(bound) = self.left
-            && self
-                .options
-                .iter()
-                .any(|&(step, rest)| total_by(step, rest) == Some(Cost::new(bound)))
+        let totals = self
+            .options
+            .iter()
+            .map(|&(step, rest)| total_by(step, rest));
+        if let Some(least) = totals.flatten().min()
+            && self.left == Distance::AtLeast(least.get())
         {
-            self.left = Distance::Exactly(Cost::new(bound));
+            self.left = Distance::Exactly(least);
         }
         Ok(())
     }
@@ -132,10 +133,8 @@ impl Game {
             }
             Outcome::GaveUp(bound) => {
                 self.left = Distance::AtLeast(bound.get());
-                format!(
-                    "no hint: the search takes too long; {} makes it faster",
-                    self.build_command
-                )
+                let command = &self.build_command;
+                format!("no hint: the search takes too long; {command} makes it faster")
             }
             _ => "no hint: the goal cannot be reached from here".into(),
         })

@@ -42,15 +42,13 @@ pub(crate) fn play(game: &mut Game, session: &Session) -> Result<()> {
 /// Read as it comes, since a decoder would wait for more than a short first line.
 fn next_line(place: &str) -> Result<Option<String>> {
     let (mut input, mut line) = (io::stdin().lock().take(MAX_LINE_BYTES), Vec::new());
-    match input
-        .read_until(b'\n', &mut line)
-        .map_err(|cause| Failure::cannot(&format!("read {place}"), &cause))?
-    {
-        0 => Ok(None),
-        _ if input.limit() == 0 => reject!(
-            "{place} is longer than {} KB, which is the limit",
-            MAX_LINE_BYTES >> 10
-        ),
-        _ => Ok(Some(read_text(&line[..])?)),
+    let read = input.read_until(b'\n', &mut line);
+    read.map_err(|cause| Failure::cannot(&format!("read {place}"), &cause))?;
+    if input.limit() == 0 {
+        let limit = MAX_LINE_BYTES >> 10;
+        reject!("{place} is longer than {limit} KB, which is the limit");
     }
+    Ok((!line.is_empty())
+        .then(|| read_text(&line[..]))
+        .transpose()?)
 }

@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 
-use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::terminal::{
+    self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen,
+    LeaveAlternateScreen,
+};
 use crossterm::{cursor, execute, queue};
 
 use crate::output::fit_for_stdout;
@@ -24,12 +27,8 @@ impl Screen {
         terminal::enable_raw_mode()?;
         let screen = Self(());
         // Lines too long for the window are cut rather than folded into the board.
-        execute!(
-            io::stdout(),
-            terminal::EnterAlternateScreen,
-            terminal::DisableLineWrap,
-            cursor::Hide
-        )?;
+        let mut out = io::stdout();
+        execute!(out, EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
         Ok(screen)
     }
 
@@ -74,12 +73,7 @@ fn restore_on_signals() -> io::Result<()> {
 
 /// Failures are ignored: they mean that the terminal has gone.
 fn restore() {
-    execute!(
-        io::stdout(),
-        cursor::Show,
-        terminal::EnableLineWrap,
-        terminal::LeaveAlternateScreen
-    )
-    .ok();
+    let mut out = io::stdout();
+    execute!(out, cursor::Show, EnableLineWrap, LeaveAlternateScreen).ok();
     terminal::disable_raw_mode().ok();
 }

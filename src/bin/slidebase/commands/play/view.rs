@@ -45,11 +45,8 @@ fn options(game: &Game) -> Canvas {
         };
         let (key, name) = (keys.get(index).unwrap_or(&' '), game.move_text(step));
         let mut entry = Canvas::default();
-        entry.put(
-            (0, 0),
-            &format!("[{key}] {name} leaves {rest}{mark}"),
-            style,
-        );
+        let text = format!("[{key}] {name} leaves {rest}{mark}");
+        entry.put((0, 0), &text, style);
         entry
     };
     let entries: Vec<Canvas> = game.options.iter().enumerate().map(entry).collect();

@@ -24,6 +24,7 @@ const HEADINGS: [&str; 7] = [
     "",
 ];
 
+#[derive(derive_more::Constructor)]
 pub(crate) struct Comparison<'a> {
     pub session: &'a Session,
     pub goal: &'a Goal,
@@ -39,20 +40,14 @@ impl Comparison<'_> {
             (None, None) => Limits::default().with_time(DEFAULT_TIME),
             _ => self.limits.limits(),
         };
-        let has_table = match self
-            .session
-            .solver(self.goal, only.clone())
-            .table(self.limits.limits())
-        {
+        let solver = |method| self.session.solver(self.goal, method);
+        let has_table = match solver(only.clone()).table(self.limits.limits()) {
             Err(error) if error.kind() == ErrorKind::GaveUp => false,
             table => table?.is_some(),
         };
         let is_wanted = |&(algorithm, heuristic): &(Algorithm, Option<HeuristicKind>)| {
             only.algorithm.is_none_or(|only| only == algorithm)
-                && only
-                    .heuristic
-                    .zip(heuristic)
-                    .is_none_or(|(only, own)| only == own)
+                && only.heuristic.zip(heuristic).is_none_or(|(a, b)| a == b)
                 && (has_table || heuristic != Some(HeuristicKind::Exact))
         };
         if !self.json {
@@ -63,28 +58,18 @@ impl Comparison<'_> {
             out.flush()?;
             out.check_reader()?;
             self.session.context.check()?;
-            let solver = self
-                .session
-                .solver(self.goal, Method::new(Some(algorithm), heuristic));
+            let solver = solver(Method::new(Some(algorithm), heuristic));
             let trial = match solver.solve(self.start, limits) {
                 Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error.into()),
                 trial => trial,
             };
-            is_answered |= trial
-                .as_ref()
-                .is_ok_and(|report| !matches!(report.outcome, Outcome::GaveUp(_)));
+            let report = trial.as_ref().ok();
+            is_answered |= report.is_some_and(|it| !matches!(it.outcome, Outcome::GaveUp(_)));
             let (algorithm, heuristic) = (algorithm.name(), heuristic.map(HeuristicKind::name));
+            let object = self.object(&trial).with("algorithm", algorithm);
             match self.json {
-                true => out.line(
-                    self.object(&trial)
-                        .with("algorithm", algorithm)
-                        .with("heuristic", heuristic),
-                )?,
-                false => out.line(line(
-                    algorithm,
-                    heuristic.unwrap_or("-"),
-                    trial.as_ref().ok(),
-                ))?,
+                true => out.line(object.with("heuristic", heuristic))?,
+                false => out.line(line(algorithm, heuristic.unwrap_or("-"), report))?,
             }
         }
         if !is_answered {
@@ -117,9 +102,7 @@ fn methods() -> impl Iterator<Item = (Algorithm, Option<HeuristicKind>)> {
             _ if algorithm.counts_moves() => vec![None],
             _ => HeuristicKind::ALL.iter().copied().map(Some).collect(),
         };
-        heuristics
-            .into_iter()
-            .map(move |heuristic| (algorithm, heuristic))
+        std::iter::repeat(algorithm).zip(heuristics)
     })
 }
 
@@ -129,15 +112,8 @@ fn length(report: &Report) -> Option<usize> {
 
 fn line(algorithm: &str, heuristic: &str, report: Option<&Report>) -> String {
     let Some(report) = report else {
-        return row([
-            algorithm,
-            heuristic,
-            "-",
-            "-",
-            "-",
-            "-",
-            "needs more --memory",
-        ]);
+        let remark = "needs more --memory";
+        return row([algorithm, heuristic, "-", "-", "-", "-", remark]);
     };
     let (cost, remark) = match Distance::from(&report.outcome) {
         Distance::Exactly(cost) => (cost.to_string(), String::new()),

@@ -1,0 +1,110 @@
+//! The options of `solve`, and which go together.
+
+use std::path::PathBuf;
+
+use slidebase::wording::shown;
+use slidebase::{Algorithm, Goal, HeuristicKind, Method, Notation};
+
+use crate::advice::option;
+use crate::failure::{Result, reject};
+use crate::input::{Input, LimitArgs, one_of};
+use crate::output::is_stdout;
+
+/// Print a cheapest route from each position to the goal, or no path
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  slidebase solve minus-cube \"5 _/1 3/4 2/7 6\"
+  slidebase solve minus-cube home --goal diagonals --all --max-cost 10
+  slidebase solve 3x3 867254301 --algorithm astar --heuristic manhattan
+  slidebase solve minus-cube home --goal diagonals --show --svg route.svg
+  slidebase solve marbles GBR/_G_/RBX --goal _RR/BB_/GGX --compare")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    pub input: Input,
+    /// How to search; bfs and dfid find the fewest moves [default: the fastest that is optimal]
+    #[arg(long, ignore_case = true, value_parser = one_of(Algorithm::ALL, Algorithm::name))]
+    pub algorithm: Option<Algorithm>,
+    /// What guides astar, idastar and dfbnb [default: exact if there is a table, else patterns]
+    #[arg(long, ignore_case = true, value_parser = one_of(HeuristicKind::ALL, HeuristicKind::name))]
+    pub heuristic: Option<HeuristicKind>,
+    /// How to write moves [default: piece if all differ and there is one blank, else cell]
+    #[arg(long, ignore_case = true, value_parser = one_of(Notation::ALL, Notation::name))]
+    pub notation: Option<Notation>,
+    /// Print every cheapest route, one a line
+    #[arg(long)]
+    pub all: bool,
+    /// Print how many cheapest routes there are
+    #[arg(long)]
+    pub count: bool,
+    /// With --all or --count, take every route that costs at most this
+    #[arg(long, value_name = "N")]
+    pub max_cost: Option<u64>,
+    /// Draw the board after each move; with --json, on standard error
+    #[arg(long, conflicts_with_all = ["all", "count"])]
+    pub show: bool,
+    /// Write an SVG picture of the route to this file; - is standard output
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "count"])]
+    pub svg: Option<PathBuf>,
+    /// Tabulate what each algorithm and heuristic takes, for 2 seconds each unless a limit is given
+    #[arg(long, conflicts_with_all = ["all", "count", "show", "svg"])]
+    pub compare: bool,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+/// The endings of pictures that are not SVG.
+const OTHER_FORMATS: [&str; 10] = [
+    "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "eps",
+];
+
+impl Args {
+    pub fn check(&self, goal: &Goal) -> Result<()> {
+        if self.max_cost.is_some() && !self.all && !self.count {
+            reject!("--max-cost goes with --all or --count");
+        }
+        if (self.all || self.count)
+            && self.algorithm.is_some_and(Algorithm::counts_moves)
+            && !goal.has_equal_costs()
+        {
+            reject!(
+                "--all and --count are about cost, but bfs and dfid count moves; leave out --algorithm"
+            );
+        }
+        let Some(path) = &self.svg else {
+            return Ok(());
+        };
+        let ending = path.extension().unwrap_or_default();
+        if OTHER_FORMATS
+            .iter()
+            .any(|it| ending.eq_ignore_ascii_case(it))
+        {
+            let svg = option("--svg", &path.with_extension("svg").to_string_lossy());
+            let path = shown(path);
+            reject!("--svg writes only SVG, which {path} is not the name of; use {svg}");
+        }
+        if is_stdout(path) && (self.input.json || self.show) {
+            reject!(
+                "the picture would be mixed with the output of --json or --show; give --svg a file"
+            );
+        }
+        Ok(())
+    }
+
+    pub fn method(&self) -> Method {
+        Method::new(self.algorithm, self.heuristic)
+    }
+
+    /// Whether an answer may be too long to hold back, or its timings would suffer from company.
+    pub fn streams(&self) -> bool {
+        self.all && !self.count || self.compare
+    }
+
+    pub fn why_only_one(&self) -> Option<&str> {
+        match self.compare {
+            _ if self.svg.is_some() => Some("--svg takes one position"),
+            _ if self.input.json || !self.streams() => None,
+            true => Some("--compare takes one position unless --json is given"),
+            false => Some("--all takes one position unless --json is given"),
+        }
+    }
+}

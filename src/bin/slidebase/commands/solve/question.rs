@@ -1,0 +1,193 @@
+//! One position's answer: a route, every route, or how many there are.
+
+use slidebase::wording::{counted, grouped};
+use slidebase::{
+    Algorithm, Cost, Notation, Position, Problem, Puzzle, Report, Route, Solver, Table,
+};
+
+use super::args::Args;
+use super::compare::Comparison;
+use crate::failure::{Failure, Result};
+use crate::output::{Distance, Object, Output, draw_route, is_stdout, write_file, write_stderr};
+use crate::session::Session;
+
+/// One position put to one solver.
+#[derive(derive_more::Constructor)]
+pub(crate) struct Question<'a> {
+    args: &'a Args,
+    session: &'a Session,
+    solver: &'a Solver,
+    start: &'a Position,
+    notation: Notation,
+}
+
+impl Question<'_> {
+    /// Gives the distance, where it is part of the answer.
+    pub fn answer(&self, out: &mut Output) -> Result<Option<Distance>> {
+        let (args, goal, start) = (self.args, self.solver.goal(), self.start);
+        if args.compare {
+            let comparison =
+                Comparison::new(self.session, goal, start, &args.limits, args.input.json);
+            return comparison.print(&args.method(), out).map(|()| None);
+        }
+        self.notation.check(self.puzzle(), start)?;
+        let answered = match (args.count, args.all) {
+            (true, _) => self.count(out),
+            (_, true) => self.every_route(out),
+            _ => return self.one_route(out).map(Some),
+        };
+        match answered {
+            Err(Failure::Library(error, _))
+                if matches!(error.problem(), Problem::SearchOutOfMemory { .. }) =>
+            {
+                let thriftier = args.max_cost.map_or("", |_| ", or lower --max-cost");
+                let remedy = format!("raise --memory{thriftier}");
+                Err(Failure::advised(error, remedy))
+            }
+            Err(Failure::Library(error, _)) => self.without_route(Distance::of(Err(error))?, out),
+            answered => answered,
+        }
+    }
+
+    fn one_route(&self, out: &mut Output) -> Result<Distance> {
+        let args = self.args;
+        let report = self.solver.solve(self.start, args.limits.limits())?;
+        let (distance, route) = (Distance::from(&report.outcome), report.outcome.route());
+        match route {
+            _ if args.input.json => out.line(
+                (self
+                    .object(distance)
+                    .with("moves", route.map(|route| self.move_texts(route))))
+                .with("optimal", report.optimal)
+                .with("generated", report.generated)
+                .with("expanded", report.expanded)
+                .with("seconds", report.elapsed.as_secs_f64()),
+            )?,
+            Some(route) if args.svg.as_deref().is_some_and(is_stdout) => {
+                self.session.note(self.route_text(route))
+            }
+            Some(route) => out.line(self.route_text(route))?,
+            None => self.without_route(distance, out).map(drop)?,
+        }
+        match route {
+            Some(route) => self.illustrate(route, out)?,
+            None if args.svg.is_some() => self
+                .session
+                .note("there is no route, so no picture was written"),
+            None => {}
+        }
+        let is_alone =
+            !args.input.json && args.input.positions.len() == 1 && args.input.file.is_none();
+        if is_alone || report.algorithm != Algorithm::Lookup {
+            out.flush()?;
+        }
+        if let Some(route) = route.filter(|_| is_alone) {
+            self.session.note(summary(route, &report));
+        }
+        Ok(distance)
+    }
+
+    fn illustrate(&self, route: &Route, out: &mut Output) -> Result<()> {
+        if self.args.show {
+            let boards = draw_route(self.puzzle(), self.start, route.moves(), self.notation);
+            match self.args.input.json {
+                true => write_stderr(boards.to_string()),
+                false => out.styled(format_args!("\n{boards}\n"))?,
+            }
+        }
+        let (puzzle, moves) = (self.puzzle(), route.moves());
+        let picture = || puzzle.picture(self.start, moves, self.notation);
+        match &self.args.svg {
+            Some(path) if is_stdout(path) => out.text(picture()),
+            Some(path) => out.flush().and_then(|()| write_file(path, &picture())),
+            None => Ok(()),
+        }
+    }
+
+    fn every_route(&self, out: &mut Output) -> Result<Option<Distance>> {
+        let (max, limits) = (self.args.max_cost.map(Cost::new), self.args.limits.limits());
+        let routes = self.solver.routes(self.start, max, limits)?;
+        if routes.is_unsolvable() {
+            return self.without_route(Distance::Infinite, out);
+        }
+        let is_slow = Table::open(&self.session.store, self.solver.goal())?.is_none();
+        let mut is_empty = true;
+        for route in routes {
+            let route = route?;
+            match self.args.input.json {
+                true => out.line(
+                    self.object(Distance::Exactly(route.cost()))
+                        .with("moves", self.move_texts(&route)),
+                )?,
+                false => out.line(self.route_text(&route))?,
+            }
+            if std::mem::take(&mut is_empty) || is_slow {
+                out.flush()?;
+            }
+            out.check_reader()?;
+        }
+        if let Some(max) = max.filter(|_| is_empty) {
+            let position = self.puzzle().format_position(self.start);
+            self.session
+                .note(format_args!("no route from {position} costs {max} or less"));
+            if !self.args.input.json {
+                out.line("no path")?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn count(&self, out: &mut Output) -> Result<Option<Distance>> {
+        let (max, limits) = (self.args.max_cost.map(Cost::new), self.args.limits.limits());
+        let count = self.solver.count_routes(self.start, max, limits)?;
+        let object = Object::default().with("position", self.puzzle().format_position(self.start));
+        match self.args.input.json {
+            true => out.line(object.with("count", count.to_string()))?,
+            false => out.line(count)?,
+        }
+        out.flush().map(|()| None)
+    }
+
+    fn without_route(&self, distance: Distance, out: &mut Output) -> Result<Option<Distance>> {
+        match distance {
+            _ if self.args.input.json => out.line(self.object(distance))?,
+            Distance::AtLeast(_) => out.line(format_args!("gave up: {distance}"))?,
+            _ => out.line("no path")?,
+        }
+        Ok(Some(distance))
+    }
+
+    fn puzzle(&self) -> &Puzzle {
+        self.solver.goal().puzzle()
+    }
+
+    fn object(&self, distance: Distance) -> Object {
+        distance.object(self.solver.goal(), self.start)
+    }
+
+    fn route_text(&self, route: &Route) -> String {
+        self.puzzle().format_moves(route.moves(), self.notation)
+    }
+
+    fn move_texts(&self, route: &Route) -> Vec<String> {
+        let each = route.moves().chunks(1);
+        each.map(|step| self.puzzle().format_moves(step, self.notation))
+            .collect()
+    }
+}
+
+fn summary(route: &Route, report: &Report) -> String {
+    let quality = match report.optimal {
+        true => "optimal",
+        false => "the fewest, but perhaps not the cheapest",
+    };
+    let moves = counted(route.moves().len(), "move");
+    let mut text = format!("cost {} in {moves}, {quality}", route.cost());
+    if report.algorithm != Algorithm::Lookup {
+        let [generated, expanded] =
+            [report.generated, report.expanded].map(|nodes| grouped(nodes as f64));
+        let seconds = report.elapsed.as_secs_f64();
+        text += &format!("; {generated} nodes generated, {expanded} expanded, {seconds:.3} s");
+    }
+    text
+}
