@@ -8,9 +8,8 @@ mod common;
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use common::{Run, Sandbox};
+use common::Sandbox;
 
 fn line_matches(pattern: &str, line: &str) -> bool {
     let Some((start, rest)) = pattern.split_once("[..]") else {
@@ -39,8 +38,7 @@ fn follow(page: &Path) -> usize {
         sandbox.path().join("data"),
     )
     .unwrap();
-    let binaries = Path::new(env!("CARGO_BIN_EXE_slidebase")).parent().unwrap();
-    let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+
     let text = fs::read_to_string(page).unwrap();
     let blocks = text
         .split("```console")
@@ -57,13 +55,7 @@ fn follow(page: &Path) -> usize {
         {
             sandbox.write(name, shown);
         }
-        let mut shell = Command::new("sh");
-        shell
-            .args(["-c", command])
-            .current_dir(sandbox.path())
-            .env("PATH", &search_path)
-            .env("SLIDEBASE_DIR", sandbox.db_dir());
-        let run = Run::from(shell.output().unwrap());
+        let run = sandbox.shell(command);
         let printed = if shown.starts_with("error") {
             &run.stderr
         } else {

@@ -6,7 +6,9 @@ mod common;
 #[path = "../oracle/mod.rs"]
 mod oracle;
 
+mod heuristics;
 mod large_boards;
+mod library;
 mod marbles;
 mod minus_cube;
 mod patterns;

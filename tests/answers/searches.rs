@@ -164,7 +164,15 @@ fn listed_and_counted_routes_equal_brute_force() {
                 ("patterns", HeuristicKind::Patterns),
             ],
         );
-        let solver = Solver::using(&trial.store(), &trial.goal, None, Some(heuristic)).unwrap();
+        let using = |&algorithm| {
+            Solver::using(
+                &trial.store(),
+                &trial.goal,
+                Some(algorithm),
+                Some(heuristic),
+            )
+        };
+        let solvers = Vec::from_iter(Algorithm::ALL.iter().map(using).map(Result::unwrap));
         let cheapest = trial
             .plain
             .kinds()
@@ -188,16 +196,43 @@ fn listed_and_counted_routes_equal_brute_force() {
                     format!("{}\n", expected.len()),
                     "{args:?}"
                 );
-                let routes = match max {
-                    Some(max) => solver.routes_within(&position, Cost::new(max)),
-                    None => solver.optimal_routes(&position),
-                };
-                assert_eq!(listed(routes), expected, "{args:?}");
-                total += expected.len();
+                for solver in &solvers {
+                    // DFID may take for ever on a small board.
+                    let limits = Limits::default().with_nodes(200_000);
+                    match solver.routes(&position, max.map(Cost::new), limits) {
+                        Err(error) if error.kind() == ErrorKind::GaveUp => continue,
+                        routes => assert_eq!(listed(routes), expected, "{solver:?} {args:?}"),
+                    }
+                    total += expected.len();
+                }
             }
         }
     }
-    assert!(total > 500, "{total}");
+    assert!(total > 3_000, "{total}");
+}
+
+#[test]
+fn bfs_and_dfid_list_the_cheapest_routes_and_not_the_shortest() {
+    let sandbox = Sandbox::new();
+    let query = "R_R/BG_/GBX -> _RR/BB_/GGX";
+    let all = |algorithm| {
+        let args = [
+            "solve",
+            "marbles",
+            "--goal=RR_/___/___",
+            query,
+            "--all",
+            "--json",
+            algorithm,
+        ];
+        sandbox.run(&args).exits(0).json()
+    };
+    let cheapest = all("--algorithm=lookup");
+    assert!(!cheapest.is_empty() && cheapest.iter().all(|route| route["cost"] == 15));
+    assert_eq!(
+        [all("--algorithm=bfs"), all("--algorithm=dfid")],
+        [cheapest.clone(), cheapest]
+    );
 }
 
 /// Four pieces each take 15 steps along a track of their own, in 60! / (15!)^4 orders.

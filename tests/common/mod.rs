@@ -80,6 +80,20 @@ impl Sandbox {
         })
     }
 
+    /// Runs a shell script in which `slidebase` is the binary.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Run {
+        let binaries = Path::new(env!("CARGO_BIN_EXE_slidebase")).parent().unwrap();
+        let search_path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", script])
+            .current_dir(self.path())
+            .env("PATH", search_path)
+            .env("SLIDEBASE_DIR", self.db_dir());
+        shell.output().unwrap().into()
+    }
+
     /// The standard output of a command that must succeed.
     #[track_caller]
     pub fn ok(&self, args: &[&str]) -> String {
