@@ -100,7 +100,7 @@ fn heuristics_bound_and_solvers_solve() -> Result<()> {
     let (goal, start) = (puzzle.default_goal()?, puzzle.position("413/726/58_")?);
     for (kind, bound) in [
         (HeuristicKind::Exact, 8),
-        (HeuristicKind::Manhattan, 8),
+        (HeuristicKind::Manhattan, 6),
         (HeuristicKind::None, 0),
     ] {
         let found: Option<LowerBound> = Heuristic::new(&store, &goal, kind)?.lower_bound(&start)?;
