@@ -92,3 +92,7 @@ const _: () = {
     is_shareable::<(Puzzle, Goal, Store, Table, Heuristic, Solver, Error)>();
     is_shareable::<(Context, Plan, Database, Batch, Scrambler, Tracker<'_>)>();
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryGuide;
