@@ -79,8 +79,8 @@ pub use puzzle::{
 };
 pub use runtime::{Context, Event};
 pub use search::{
-    Algorithm, Batch, Heuristic, HeuristicKind, Limits, Loss, Method, Outcome, Report, Review,
-    Routes, Solver, Tracker,
+    Algorithm, Batch, Heuristic, HeuristicKind, Iteration, Limits, Loss, Method, Outcome, Report,
+    Review, Routes, Solver, Tracker, Weight,
 };
 pub use store::{Store, StoredFile};
 pub use survey::{Scrambler, Stats};

@@ -2,8 +2,8 @@
 
 use web_time::Instant;
 
-use super::pattern_set::with_reflections;
-use super::planner::{Planner, strength};
+use super::pattern_set::{check_partitions, with_reflections};
+use super::planner::{Planner, still_to_build, strength};
 use super::recipe::{Recipe, every_goal_fingerprint};
 use crate::error::{Error, ErrorKind, Problem, Result};
 use crate::format::{Database, Section};
@@ -66,10 +66,7 @@ impl Planner<'_> {
         if let Some(table) = self.quick_table(FIRST_USE_SECONDS)? {
             return Ok(table);
         }
-        if !self.context.may_build_unasked() {
-            let goal = self.goal.name().to_owned();
-            return Err(Error::new(ErrorKind::NotBuilt, Problem::NotBuilt { goal }));
-        }
+        self.check_may_build()?;
         let recipe = self.complete();
         self.check_fit(std::slice::from_ref(&recipe))?;
         let folded = fold(self.goal, self.goal.inventory().kinds());
@@ -78,9 +75,9 @@ impl Planner<'_> {
     }
 
     /// The patterns that a plan made for the goal, else small ones that take only a moment.
-    pub fn quick_patterns(&self) -> Result<FoundPatterns> {
+    pub fn quick_patterns(&self, reflected: bool) -> Result<FoundPatterns> {
         if let Some(partitions) = self.listed_partitions()? {
-            let mut found = self.open_patterns(&partitions)?;
+            let mut found = self.open_patterns(&partitions, reflected)?;
             if !found.are_partial {
                 found.are_weak =
                     2 * strength(&self.patterns(&partitions)) < strength(&self.default_patterns()?);
@@ -88,14 +85,43 @@ impl Planner<'_> {
             }
         }
         let partitions = self.partitions_within(QUICK_PATTERN_SECONDS, f64::INFINITY)?;
-        let mut found = self.open_patterns(&partitions)?;
+        let mut found = self.open_patterns(&partitions, reflected)?;
         found.are_weak = partitions.iter().any(|partition| !partition.is_empty());
         Ok(found)
     }
 
-    fn open_patterns(&self, partitions: &[Partition]) -> Result<FoundPatterns> {
+    /// The patterns that a caller asks for, however long building them takes.
+    pub fn given_patterns(
+        &self,
+        partitions: &[Partition],
+        reflected: bool,
+    ) -> Result<FoundPatterns> {
+        check_partitions(self.goal, partitions)?;
+        let mut recipes = self.patterns(partitions);
+        recipes.pop();
+        self.check_fit(&recipes)?;
+        for recipe in still_to_build(&recipes) {
+            self.check_may_build()?;
+            self.build(recipe)?;
+        }
+        self.open_patterns(partitions, reflected)
+    }
+
+    fn check_may_build(&self) -> Result<()> {
+        let goal = self.goal.name().to_owned();
+        match self.context.may_build_unasked() {
+            true => Ok(()),
+            false => Err(Error::new(ErrorKind::NotBuilt, Problem::NotBuilt { goal })),
+        }
+    }
+
+    fn open_patterns(&self, partitions: &[Partition], reflected: bool) -> Result<FoundPatterns> {
         let mut all = FoundPatterns::default();
-        for partition in with_reflections(self.goal, partitions) {
+        let partitions = match reflected {
+            true => with_reflections(self.goal, partitions),
+            false => partitions.to_vec(),
+        };
+        for partition in partitions {
             let mut patterns = Vec::new();
             for pattern in partition {
                 self.context.check()?;

@@ -33,6 +33,10 @@ pub enum Event<'a> {
         lower_bound: u64,
         /// The nodes generated.
         nodes: u64,
+        /// The cost of the best route so far.
+        upper_bound: Option<u64>,
+        /// About how many more nodes it takes to raise the lower bound.
+        nodes_left: Option<u64>,
     },
     /// The build, proof or search is over.
     Finished,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::meter::Limits;
 use super::solver::Solver;
 use super::sources::Sources;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::index::{GoalClasses, Rank};
 use crate::puzzle::{Cost, Position};
 use crate::runtime::in_order;
@@ -41,15 +41,12 @@ pub struct Batch {
     model: Solver,
     /// By the goal's name; that of an unnamed goal is its position.
     solvers: FxHashMap<String, Solver>,
-    default_table: Option<Table>,
+
     /// Made when the first query brings a position as its goal.
     classes: Option<GoalClasses>,
-    /// For each class of goal, the table of its leader.
-    class_tables: Vec<Option<Table>>,
+    /// The default goal's table, then that of each class's leader.
+    tables: Vec<Option<Table>>,
 }
-
-/// An entry that is on its way into the cache. There is none where parity rules a route out.
-type Fetch = (Table, Option<Rank>);
 
 impl Batch {
     /// Queries with no goal of their own go to `model`, and the others to solvers like it.
@@ -57,9 +54,9 @@ impl Batch {
         Self {
             model: model.clone(),
             solvers: FxHashMap::default(),
-            default_table: None,
+
             classes: None,
-            class_tables: Vec::new(),
+            tables: Vec::new(),
         }
     }
 
@@ -128,66 +125,76 @@ impl Batch {
         mut deliver: impl FnMut(usize, Result<Option<Cost>>) -> Result<(), E>,
     ) -> Result<usize, E> {
         let (mut done, mut fetches) = (0, Vec::with_capacity(LOOKUPS_AT_ONCE));
-        for some in queries.chunks(LOOKUPS_AT_ONCE) {
-            let fetch = |query| self.fetch(query, limits).transpose();
-            fetches.extend(some.iter().map_while(fetch));
-            let needs_search = fetches.len() < some.len();
-            for fetch in fetches.drain(..) {
-                let distance = fetch.and_then(|(table, rank)| {
-                    rank.map_or(Ok(None), |rank| table.distance_at(rank))
-                });
-                if distance.as_ref().err().map(Error::kind) == Some(ErrorKind::Damaged) {
-                    // A solver opens the file again, which may have been repaired.
-                    (self.default_table, self.class_tables) = (None, Vec::new());
-                    return Ok(done);
-                }
-                deliver(done, distance)?;
+        while done < queries.len() {
+            let some = queries[done..].iter().take(LOOKUPS_AT_ONCE);
+            fetches.extend(some.map_while(|query| self.fetch(query)));
+            let first = done;
+            for (table, rank) in fetches.drain(..) {
+                let entry = self.tables[table].as_ref().zip(rank);
+                let Ok(distance) = entry.map_or(Ok(None), |(table, rank)| table.distance_at(rank))
+                else {
+                    break;
+                };
+                deliver(done, Ok(distance))?;
                 done += 1;
             }
-            if needs_search {
-                break;
+            if done == first {
+                // The long way opens a file that may have been repaired, and words any error.
+                let Some(distance) = self.look_up_by_solver(&queries[done], limits).transpose()
+                else {
+                    break;
+                };
+                deliver(done, distance)?;
+                done += 1;
             }
         }
         Ok(done)
     }
 
-    /// None if the query's goal has no table.
+    /// Starts a query's entry on its way into the cache, if its table is at hand, and gives that
+    /// table's number. There is no entry where parity rules a route out.
     #[inline(always)]
-    fn fetch(&mut self, query: &Query, limits: Limits) -> Result<Option<Fetch>> {
-        let mut start = *query.start();
-        let table = match (&query.goal, &mut self.classes) {
-            (QueryGoal::Default, _) => self.default_table.as_ref(),
-            (QueryGoal::Exact(goal), Some(classes)) => {
-                let class = classes.fold(query.start(), goal, &mut start);
-                class.and_then(|class| self.class_tables.get(class)?.as_ref())
+    fn fetch(&mut self, query: &Query) -> Option<(usize, Option<Rank>)> {
+        let mut image;
+        let (number, start) = match &query.goal {
+            QueryGoal::Default => (0, query.start()),
+            QueryGoal::Exact(goal) => {
+                image = *query.start();
+                (
+                    1 + self
+                        .classes
+                        .as_mut()?
+                        .fold(query.start(), goal, &mut image)?,
+                    &image,
+                )
             }
-            _ => None,
+            QueryGoal::Other(_) => return None,
         };
-        match table.map(|table| (table, table.rank(&start))) {
-            Some((table, Ok(rank))) => Ok(Some((table.clone(), rank))),
-            // The long way also words an error in the query's own terms.
-            _ => self.fetch_by_solver(query, limits),
-        }
+        Some((number, self.tables.get(number)?.as_ref()?.rank(start).ok()?))
     }
 
+    /// None if the query's goal has no table.
     #[inline(never)]
-    fn fetch_by_solver(&mut self, query: &Query, limits: Limits) -> Result<Option<Fetch>> {
-        let Some(table) = self.solver(query)?.instant_table(limits)? else {
+    fn look_up_by_solver(&mut self, query: &Query, limits: Limits) -> Result<Option<Option<Cost>>> {
+        let solver = self.solver(query)?;
+        let Some((table, distance)) = solver.look_up(query.start(), &mut solver.meter(limits))?
+        else {
             return Ok(None);
         };
-        match &query.goal {
-            QueryGoal::Default => self.default_table = Some(table.clone()),
-            QueryGoal::Exact(goal) => {
-                let new = || GoalClasses::new(table.goal().puzzle());
-                if let Some(class) = self.classes.get_or_insert_with(new).lead(goal) {
-                    self.class_tables
-                        .resize(self.class_tables.len().max(class + 1), None);
-                    self.class_tables[class] = Some(table.clone());
-                }
-            }
-            QueryGoal::Other(_) => {}
+        let new = || GoalClasses::new(table.goal().puzzle());
+        let number = match &query.goal {
+            QueryGoal::Default => Some(0),
+            QueryGoal::Exact(goal) => self
+                .classes
+                .get_or_insert_with(new)
+                .lead(goal)
+                .map(|class| class + 1),
+            QueryGoal::Other(_) => None,
+        };
+        if let Some(number) = number {
+            self.tables.resize(self.tables.len().max(number + 1), None);
+            self.tables[number] = Some(table);
         }
-        let rank = table.rank(query.start())?;
-        Ok(Some((table, rank)))
+        Ok(Some(distance))
     }
 }

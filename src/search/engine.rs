@@ -1,10 +1,10 @@
 //! Choosing and running the right algorithm for a position.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Once, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 
 use super::batched_ida::{Automata, PatternSteps, batched_idastar};
-use super::heuristic::{Estimator, HeuristicKind, Manhattan};
+use super::heuristic::{Estimator, Heuristic, HeuristicKind, Manhattan};
 use super::lookup::walk_downhill;
 use super::meter::Meter;
 use super::method::{Algorithm, Method};
@@ -12,14 +12,13 @@ use super::sources::Sources;
 use super::space::Space;
 use super::state::{State, with_state};
 use super::textbook::{Descent, Style, astar, bfs, dfbnb, dfid, idastar};
-use crate::error::{Error, ErrorKind, Result};
+use super::weight::{Weight, Weighted};
+use crate::error::{Error, ErrorKind, Result, reject};
 use crate::plan::FIRST_USE_SECONDS;
 use crate::puzzle::{Cost, Position, Route, Solvability};
 use crate::runtime::{Event, Seat};
 use crate::tables::Table;
 
-/// How much DFBnB's first, quick search for some route trusts the estimate.
-const DFBNB_WEIGHT: u64 = 4;
 /// A table that takes longer than this to build is worth a glance at the position first.
 pub(crate) const INSTANT_SECONDS: f64 = 0.1;
 /// The nodes that all the glances for one goal may take: a few milliseconds.
@@ -41,6 +40,8 @@ pub(crate) struct Search<'a, 'm> {
     pub meter: &'a mut Meter<'m>,
     /// The last to run.
     pub ran: Algorithm,
+    /// In place of the engine's own.
+    pub heuristic: Option<Arc<Heuristic>>,
 }
 
 impl Engine {
@@ -68,6 +69,7 @@ impl Engine {
             start,
             meter,
             ran: Algorithm::Lookup,
+            heuristic: None,
         }
     }
 
@@ -109,6 +111,16 @@ impl Search<'_, '_> {
             }
         }
         let table = engine.sources.table(FIRST_USE_SECONDS, self.meter)?;
+        let is_weighted = self.meter.weight != Weight::default();
+        if is_weighted
+            && !matches!(
+                algorithm,
+                None | Some(Algorithm::AStar | Algorithm::IdaStar)
+            )
+        {
+            reject!("a weight applies only to astar and idastar");
+        }
+        let algorithm = algorithm.or(is_weighted.then_some(Algorithm::AStar));
         let is_exact = matches!(method.heuristic, None | Some(HeuristicKind::Exact));
         if let Some(table) = &table
             && algorithm.map_or(is_exact, |algorithm| algorithm == Algorithm::Lookup)
@@ -129,17 +141,21 @@ impl Search<'_, '_> {
         let ceiling = table.map(|table| table.ceiling());
         match algorithm {
             Some(algorithm) => self.run(algorithm, is_solvable, ceiling),
-            None if is_solvable && goal.inventory().blanks() == 1 => {
-                self.run(Algorithm::IdaStar, true, ceiling)
+            None => self.run_fastest(is_solvable),
+        }
+    }
+
+    pub fn run_fastest(&mut self, is_solvable: bool) -> Result<Option<Route>> {
+        if is_solvable && self.engine.sources.goal.inventory().blanks() == 1 {
+            return self.run(Algorithm::IdaStar, true, None);
+        }
+        // A* sees repeats, and ends when the positions do; IDA* carries on where memory ends.
+        match self.run(Algorithm::AStar, is_solvable, None) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => {
+                self.meter.halve_memory();
+                self.run(Algorithm::IdaStar, is_solvable, None)
             }
-            // A* sees repeats, and ends when the positions do; IDA* carries on where memory ends.
-            None => match self.run(Algorithm::AStar, is_solvable, ceiling) {
-                Err(error) if error.kind() == ErrorKind::TooLarge => {
-                    self.meter.halve_memory();
-                    self.run(Algorithm::IdaStar, is_solvable, ceiling)
-                }
-                result => result,
-            },
+            result => result,
         }
     }
 
@@ -185,19 +201,48 @@ impl Search<'_, '_> {
             }
             _ => {}
         }
-        let heuristic = engine.sources.heuristic(self.meter)?;
+        let given = self.heuristic.clone();
+        let heuristic = given.map_or_else(|| engine.sources.heuristic(self.meter), Ok)?;
+        if algorithm == Algorithm::IdaStar && self.meter.weight != Weight::default() {
+            return with_state!(start, S => self.weighted_idastar::<S>(&heuristic));
+        }
         if let Some(manhattan) = heuristic.as_manhattan() {
             return with_state!(start, S => self.informed::<S>(algorithm, manhattan, is_solvable, ceiling));
         }
         if algorithm == Algorithm::IdaStar
             && is_solvable
             && self.meter.watcher.is_none()
+            && !engine.sources.method.plain
             && heuristic.exact.is_none()
             && let Some(steps) = PatternSteps::new(&engine.sources.goal, &heuristic.additive)
         {
             return batched_idastar(&steps, &engine.automata, start, self.meter);
         }
         with_state!(start, S => self.informed::<S>(algorithm, &*heuristic, is_solvable, ceiling))
+    }
+
+    fn weighted_idastar<S: State>(&mut self, heuristic: &Heuristic) -> Result<Option<Route>> {
+        let weighted = Weighted(heuristic, self.meter.weight);
+        let Some(estimate) = weighted.start(self.start)? else {
+            return Ok(None);
+        };
+        self.meter.prove(estimate.memo.cost);
+        let (root, style) = (
+            (S::pack(self.start), estimate),
+            self.unless_plain(Style::WithoutTranspositions),
+        );
+        idastar(
+            Descent::new(self.engine.space(), weighted, root, style),
+            self.meter,
+        )
+    }
+
+    fn unless_plain(&self, style: Style) -> Style {
+        if self.engine.sources.method.plain {
+            Style::Listing
+        } else {
+            style
+        }
     }
 
     fn informed<S: State>(
@@ -210,6 +255,8 @@ impl Search<'_, '_> {
         let Some(estimate) = estimator.start(self.start)? else {
             return Ok(None);
         };
+        let [best_first, without_transpositions] =
+            [Style::BestFirst, Style::WithoutTranspositions].map(|it| self.unless_plain(it));
         let (space, meter) = (self.engine.space(), &mut *self.meter);
         let (goal, root) = (space.goal(), (S::pack(self.start), estimate));
         let descent = |style| Descent::new(space, estimator, root, style);
@@ -218,20 +265,20 @@ impl Search<'_, '_> {
             Algorithm::IdaStar
                 if is_solvable && goal.inventory().is_permutation() && goal.has_equal_costs() =>
             {
-                idastar(descent(Style::BestFirst), meter)
+                idastar(descent(best_first), meter)
             }
-            Algorithm::IdaStar => idastar(descent(Style::WithoutTranspositions), meter),
+            Algorithm::IdaStar => idastar(descent(without_transpositions), meter),
             Algorithm::Dfbnb => {
                 let bound = match ceiling {
-                    None => astar(space, estimator, root, DFBNB_WEIGHT, meter)?
+                    None => astar(space, estimator, root, Weight::HASTY, meter)?
                         .map(|route| route.cost()),
                     known => known,
                 };
                 bound.map_or(Ok(None), |bound| {
-                    dfbnb(descent(Style::WithoutTranspositions), bound, meter)
+                    dfbnb(descent(without_transpositions), bound, meter)
                 })
             }
-            _ => astar(space, estimator, root, 1, meter),
+            _ => astar(space, estimator, root, meter.weight, meter),
         }
     }
 }

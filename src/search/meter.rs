@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::weight::Weight;
 use crate::error::{Error, ErrorKind, Problem, Result};
 use crate::puzzle::{Cost, Position};
 use crate::runtime::{Context, Event};
@@ -16,13 +17,13 @@ const MOST_MEMORY: u64 = 60 << 30;
 /// The most nodes between two looks at the clock.
 const LONGEST_STRIDE: u64 = 4096;
 /// How long opening and building databases may take before it is charged to the time limit.
-const GRACE: Duration = Duration::from_millis(500);
+pub(crate) const GRACE: Duration = Duration::from_millis(500);
 
 /// When to give up on one position. The default is never.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
-    time: Option<Duration>,
-    nodes: Option<u64>,
+    pub(crate) time: Option<Duration>,
+    pub(crate) nodes: Option<u64>,
 }
 
 impl Limits {
@@ -41,12 +42,28 @@ impl Limits {
     }
 }
 
+/// One pass of IDA*.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Iteration {
+    /// The greatest total that it searched in full.
+    pub bound: Cost,
+    /// The nodes that it generated.
+    pub generated: u64,
+    /// The nodes that it expanded.
+    pub expanded: u64,
+}
+
 /// The limits of one search, as one of its threads watches them.
 #[derive(Clone)]
 pub(crate) struct Budget<'a> {
     pub context: &'a Context,
     nodes: u64,
     deadline: Option<Instant>,
+    /// The cost of a route that is known already. A search stops on proving that none is cheaper.
+    pub known: Option<Cost>,
+    /// How many nodes there should be by the end of this iteration.
+    expected_nodes: Option<u64>,
     /// Follows the nodes' pace, since testing for a goal of many positions can take milliseconds.
     stride: u64,
     last_look: Instant,
@@ -58,11 +75,21 @@ impl Budget<'_> {
         let (now, lower_bound) = (Instant::now(), bound.get());
         let checked = self.context.check();
         checked.map_err(|error| error.with_lower_bound(lower_bound))?;
-        if nodes >= self.nodes || self.deadline.is_some_and(|end| now >= end) {
+        let is_proved = self.known.is_some_and(|known| bound >= known);
+        if is_proved || nodes >= self.nodes || self.deadline.is_some_and(|end| now >= end) {
             return Err(Error::stopped(ErrorKind::GaveUp, lower_bound));
         }
         if nodes >= LONGEST_STRIDE {
-            self.context.report(Event::Searching { lower_bound, nodes });
+            let (upper_bound, nodes_left) = (
+                self.known.map(Cost::get),
+                self.expected_nodes.and_then(|all| all.checked_sub(nodes)),
+            );
+            self.context.report(Event::Searching {
+                lower_bound,
+                nodes,
+                upper_bound,
+                nodes_left,
+            });
         }
         self.stride = match (now - std::mem::replace(&mut self.last_look, now)).as_millis() {
             0..10 => LONGEST_STRIDE.min(4 * self.stride),
@@ -80,6 +107,9 @@ pub(crate) struct Meter<'a> {
     pub generated: u64,
     pub expanded: u64,
     pub watcher: Option<Watcher<'a>>,
+    pub weight: Weight,
+    /// Each with the counts at its start.
+    iterations: Vec<Iteration>,
     started: Instant,
     /// The time that went on databases.
     preparing: Duration,
@@ -96,6 +126,8 @@ impl<'a> Meter<'a> {
             context,
             nodes: limits.nodes.unwrap_or(u64::MAX),
             deadline: limits.time.and_then(|time| started.checked_add(time)),
+            known: None,
+            expected_nodes: None,
             stride: 8,
             last_look: started,
         };
@@ -104,6 +136,8 @@ impl<'a> Meter<'a> {
             generated: 0,
             expanded: 0,
             watcher: None,
+            weight: Weight::default(),
+            iterations: Vec::new(),
             started,
             preparing: Duration::ZERO,
             proven: Cost::ZERO,
@@ -139,12 +173,65 @@ impl<'a> Meter<'a> {
         self.started.elapsed().saturating_sub(self.preparing)
     }
 
+    /// Of the time from the search's start to its deadline.
+    pub fn share_of_time_spent(&self) -> f64 {
+        let Some(deadline) = self.budget.deadline else {
+            return 0.0;
+        };
+        let (spent, left) = (
+            self.elapsed(),
+            deadline.saturating_duration_since(Instant::now()),
+        );
+        spent.as_secs_f64() / (spent + left).as_secs_f64().max(1e-9)
+    }
+
     pub fn proven(&self) -> Cost {
         self.proven
     }
 
     pub fn prove(&mut self, bound: Cost) {
         self.proven = self.proven.max(bound);
+    }
+
+    /// `total` is at most the weight times the optimum.
+    pub fn prove_weighted(&mut self, total: Cost) {
+        self.prove(self.weight.undo(total));
+    }
+
+    pub fn begin_iteration(&mut self, bound: Cost) {
+        let (generated, expanded) = (self.generated, self.expanded);
+        // Each iteration is about the same multiple of the one before.
+        if let [.., earlier, last] = self.iterations[..] {
+            let (before, size) = (
+                last.generated - earlier.generated,
+                generated - last.generated,
+            );
+            let next = size as f64 * size as f64 / before.max(1) as f64;
+            self.budget.expected_nodes = Some(generated.saturating_add(next as u64));
+        }
+        self.iterations.push(Iteration {
+            bound,
+            generated,
+            expanded,
+        });
+    }
+
+    pub fn iterations(&self) -> Vec<Iteration> {
+        let starts = self.iterations.iter().map(|it| (it.generated, it.expanded));
+        let ends = starts.skip(1).chain([(self.generated, self.expanded)]);
+        let own = |(start, end): (&Iteration, (u64, u64))| Iteration {
+            bound: start.bound,
+            generated: end.0 - start.generated,
+            expanded: end.1 - start.expanded,
+        };
+        self.iterations.iter().zip(ends).map(own).collect()
+    }
+
+    /// Takes over the counts and the proof of a search on the side.
+    pub fn absorb(&mut self, other: &Meter<'_>) {
+        self.generated += other.generated;
+        self.expanded += other.expanded;
+        self.prove(other.proven);
     }
 
     /// Counts an expansion that is about to happen, if the limits allow it.

@@ -1,6 +1,8 @@
 //! How a solver searches.
 
 use super::heuristic::HeuristicKind;
+use super::weight::Weight;
+use crate::puzzle::Partition;
 use crate::text::{spelled, unknown};
 
 /// A way to find a route.
@@ -45,6 +47,13 @@ pub struct Method {
     pub algorithm: Option<Algorithm>,
     /// The heuristic, if one is chosen.
     pub heuristic: Option<HeuristicKind>,
+    /// Partitions to use in place of the goal's own, or of its table. Missing patterns are built.
+    pub patterns: Vec<Partition>,
+    /// Whether to do without reflections, move pruning beyond the last move, transposition tables and
+    /// threads, so that node counts compare with the literature's.
+    pub plain: bool,
+    /// For [`Solver::solve`](crate::Solver::solve) by A* or IDA*; A* unless IDA* is chosen.
+    pub weight: Option<Weight>,
 }
 
 impl Method {
@@ -53,6 +62,7 @@ impl Method {
         Self {
             algorithm,
             heuristic,
+            ..Self::default()
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use super::meter::{Iteration, Meter};
 use super::method::Algorithm;
+use crate::error::Result;
 use crate::puzzle::{LowerBound, Route};
 
 /// How a search ended.
@@ -43,4 +45,35 @@ pub struct Report {
     pub algorithm: Algorithm,
     /// How long it took, opening and building databases aside.
     pub elapsed: Duration,
+    /// No route costs less. For an optimal route it is that route's cost.
+    pub lower_bound: LowerBound,
+    /// Those of IDA*, the last perhaps unfinished.
+    pub iterations: Vec<Iteration>,
+}
+
+impl Report {
+    pub(crate) fn new(
+        found: Result<Option<Route>>,
+        algorithm: Algorithm,
+        meter: &Meter<'_>,
+    ) -> Result<Self> {
+        let lower_bound = LowerBound(meter.proven());
+        let outcome = match found {
+            Ok(route) => route.map_or(Outcome::Unsolvable, Outcome::Solved),
+            Err(error) if error.is_stop() => Outcome::GaveUp(lower_bound),
+            Err(error) => return Err(error),
+        };
+        Ok(Self {
+            optimal: outcome
+                .route()
+                .is_some_and(|route| route.cost() <= meter.proven()),
+            outcome,
+            generated: meter.generated,
+            expanded: meter.expanded,
+            algorithm,
+            elapsed: meter.elapsed(),
+            lower_bound,
+            iterations: meter.iterations(),
+        })
+    }
 }

@@ -6,7 +6,7 @@ use super::engine::{Engine, INSTANT_SECONDS};
 use super::heuristic::HeuristicKind;
 use super::meter::{Limits, Meter};
 use super::method::{Algorithm, Method};
-use super::report::{Outcome, Report};
+use super::report::Report;
 use super::sources::Sources;
 use crate::error::Result;
 use crate::plan::FIRST_USE_SECONDS;
@@ -58,7 +58,8 @@ impl Solver {
     ) -> Result<Self> {
         let method = Method::new(algorithm, heuristic);
         let solver = Self::with_method(store, goal, method, &store.default_context);
-        solver.instant_table(Limits::default())?;
+        let sources = &solver.engine.sources;
+        sources.table(INSTANT_SECONDS, &mut solver.meter(Limits::default()))?;
         Ok(solver)
     }
 
@@ -90,22 +91,30 @@ impl Solver {
     /// Searches for a route from `start`.
     pub fn solve(&self, start: &Position, limits: Limits) -> Result<Report> {
         let mut meter = self.meter(limits);
+        meter.weight = self.method().weight.unwrap_or_default();
         let mut search = self.engine.search(start, &mut meter);
         let (found, algorithm) = (search.route(self.method().algorithm), search.ran);
-        let outcome = match found {
-            Ok(route) => route.map_or(Outcome::Unsolvable, Outcome::Solved),
-            Err(error) if error.is_stop() => Outcome::GaveUp(LowerBound(meter.proven())),
-            Err(error) => return Err(error),
-        };
-        Ok(Report {
-            optimal: outcome.route().is_some()
-                && (!algorithm.counts_moves() || self.goal().has_equal_costs()),
-            outcome,
-            generated: meter.generated,
-            expanded: meter.expanded,
-            algorithm,
-            elapsed: meter.elapsed(),
+        if let Ok(Some(route)) = &found
+            && self.is_exact(algorithm)
+        {
+            meter.prove_weighted(route.cost());
+        }
+        Report::new(found, algorithm, &meter)
+    }
+
+    /// What its heuristic says of `start`, with no search; `None` if that shows that there is no route.
+    pub fn estimate(&self, start: &Position) -> Result<Option<LowerBound>> {
+        let sources = &self.engine.sources;
+        sources.afresh_if_damaged(|| {
+            sources
+                .heuristic(&mut self.meter(Limits::default()))?
+                .lower_bound(start)
         })
+    }
+
+    /// Whether `algorithm` finds the least cost, and not just the fewest moves.
+    fn is_exact(&self, algorithm: Algorithm) -> bool {
+        !algorithm.counts_moves() || self.goal().has_equal_costs()
     }
 
     /// The least cost from `start`, or `None` if there is no route. Giving up is an error that
@@ -119,15 +128,25 @@ impl Solver {
         start: &Position,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Cost>> {
-        let sources = &self.engine.sources;
-        let look_up = || {
-            let table = sources.table(INSTANT_SECONDS, meter)?;
-            table.map(|table| table.distance(start)).transpose()
-        };
-        match sources.afresh_if_damaged(look_up)? {
-            Some(distance) => Ok(distance),
+        match self.look_up(start, meter)? {
+            Some((_, distance)) => Ok(distance),
             None => Ok(self.cheapest_route(start, meter)?.map(|route| route.cost())),
         }
+    }
+
+    /// The table and what it says, if it takes no time to have.
+    pub(crate) fn look_up(
+        &self,
+        start: &Position,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<(Table, Option<Cost>)>> {
+        let sources = &self.engine.sources;
+        sources.afresh_if_damaged(|| {
+            let table = sources.table(INSTANT_SECONDS, meter)?;
+            table
+                .map(|table| table.distance(start).map(|found| (table, found)))
+                .transpose()
+        })
     }
 
     /// By its own algorithm, unless that would count moves where costs differ.
@@ -136,15 +155,8 @@ impl Solver {
         start: &Position,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Route>> {
-        let is_optimal =
-            |algorithm: &Algorithm| !algorithm.counts_moves() || self.goal().has_equal_costs();
-        let algorithm = self.method().algorithm.filter(is_optimal);
+        let algorithm = self.method().algorithm.filter(|&it| self.is_exact(it));
         self.engine.search(start, meter).route(algorithm)
-    }
-
-    pub(crate) fn instant_table(&self, limits: Limits) -> Result<Option<Table>> {
-        let sources = &self.engine.sources;
-        sources.table(INSTANT_SECONDS, &mut self.meter(limits))
     }
 
     pub(crate) fn method(&self) -> &Method {

@@ -61,6 +61,7 @@ impl Sources {
             if known.table_within(seconds).is_none() {
                 known.table = match self.method.needs_table() {
                     true => Some(self.planner(context).table()?),
+                    false if !self.method.patterns.is_empty() => None,
                     false => self.planner(context).quick_table(seconds)?,
                 };
                 known.no_table_within = Some(seconds);
@@ -76,6 +77,15 @@ impl Sources {
             return Ok(heuristic.clone());
         }
         let table = self.table(FIRST_USE_SECONDS, meter)?;
+        self.open_heuristic(table, meter)
+    }
+
+    /// The heuristic, given what is known of the table.
+    pub fn open_heuristic(
+        &self,
+        table: Option<Table>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Arc<Heuristic>> {
         meter.prepare(|context| {
             let mut known = lock(&self.known);
             if let Some(heuristic) = &known.heuristic {
@@ -85,7 +95,11 @@ impl Sources {
             let heuristic = match (self.method.heuristic, table) {
                 (None | Some(HeuristicKind::Exact), Some(table)) => Heuristic::exact(table),
                 (None | Some(HeuristicKind::Patterns), table) => {
-                    let found = self.planner(context).quick_patterns()?;
+                    let (planner, reflected) = (self.planner(context), !self.method.plain);
+                    let found = match &self.method.patterns[..] {
+                        [] => planner.quick_patterns(reflected)?,
+                        given => planner.given_patterns(given, reflected)?,
+                    };
                     if found.are_weak && table.is_none() {
                         context.report(Event::WeakHeuristic(self.goal.name()));
                     }

@@ -6,11 +6,14 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::index::{AllGoals, Naming, Rank};
-use crate::puzzle::{Cost, Count, Goal, Piece, Position, exact_arrangements, next_arrangement};
+use crate::plan::Planner;
+use crate::puzzle::{
+    Cost, Count, Goal, Piece, PieceSet, Position, exact_arrangements, next_arrangement,
+};
 use crate::runtime::Context;
 use crate::store::Store;
 use crate::sweep::Summary;
-use crate::tables::Table;
+use crate::tables::{PatternDatabase, Table};
 use crate::wording::grouped;
 
 /// The most goals that [`Stats::of_all_goals`] goes through.
@@ -100,6 +103,28 @@ impl Stats {
             }
         }
         Ok(all)
+    }
+
+    /// How many entries of a pattern's database lie at each cost. Builds it if it is missing.
+    pub fn of_pattern(
+        store: &Store,
+        goal: &Goal,
+        pattern: PieceSet,
+        context: &Context,
+    ) -> Result<Self> {
+        let found = Planner::new(store, goal, context).given_patterns(&[vec![pattern]], false)?;
+        let mut stats = Self::default();
+        for PatternDatabase { section, frame } in found.partitions.iter().flatten() {
+            let row = |(depth, entries): (u32, u64)| {
+                (
+                    Cost::new(u64::from(depth) * frame.scale),
+                    Count(entries.into()),
+                )
+            };
+            let histogram = section.database.details()?.summary.histogram;
+            stats.histogram.extend(histogram.into_iter().map(row));
+        }
+        Ok(stats)
     }
 
     /// The greatest distance.

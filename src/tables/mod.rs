@@ -3,6 +3,6 @@
 mod pattern;
 mod table;
 
-pub(crate) use pattern::{PatternDatabase, PatternIndex};
+pub(crate) use pattern::{PatternDatabase, PatternIndex, PendingShape};
 pub(crate) use table::LOOKUPS_AT_ONCE;
 pub use table::Table;

@@ -1,20 +1,36 @@
 //! Partitions into patterns, written `1,2,3/4,5,6`.
 
+use itertools::Itertools;
+
 use super::names::piece_called;
 use super::plain::plain;
 use crate::error::Result;
-use crate::puzzle::{Partition, Puzzle};
+use crate::puzzle::{Partition, Piece, Puzzle};
 
 impl Puzzle {
-    /// Reads patterns written as `1,2,3/4,5,6`.
+    /// Reads patterns written as `1,2,3/4,5,6` or `1-3/4-6`.
     pub fn partition(&self, text: &str) -> Result<Partition> {
-        let piece = |name| piece_called(self.roster(), name);
-        let text = plain(text);
-        let patterns = text
-            .split('/')
-            .map(|part| part.split([',', ';', ' ', '\t']));
-        patterns
-            .map(|names| names.filter(|name| !name.is_empty()).map(piece).collect())
-            .collect()
+        let pattern = |text: &str| {
+            let words = text
+                .split([',', ';', ' ', '\t'])
+                .filter(|word| !word.is_empty());
+            words
+                .map(|word| self.pieces_in_range(word))
+                .flatten_ok()
+                .collect()
+        };
+        plain(text).split('/').map(pattern).collect()
+    }
+
+    /// One piece, or all those from one to another.
+    fn pieces_in_range(&self, word: &str) -> Result<impl Iterator<Item = Piece>> {
+        let called = |name| piece_called(self.roster(), name);
+        let (first, last) = match word.split_once(['-', '–']) {
+            Some((first, last)) if called(word).is_err() => (called(first)?, called(last)?),
+            _ => (called(word)?, called(word)?),
+        };
+        Ok(self
+            .pieces()
+            .filter(move |piece| (first.min(last)..=first.max(last)).contains(piece)))
     }
 }

@@ -13,8 +13,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{
-    build, check, clean, completions, distance, list, man, play, run, scramble, solve, stats,
-    verify,
+    build, check, clean, completions, distance, estimate, list, man, play, run, scramble, solve,
+    stats, verify,
 };
 
 use crate::input::{Common, NOTATION_HELP};
@@ -35,6 +35,7 @@ enum Command {
     Build(build::Args),
     Distance(distance::Args),
     Solve(solve::Args),
+    Estimate(estimate::Args),
     Run(run::Args),
     Stats(stats::Args),
     Scramble(scramble::Args),
@@ -54,6 +55,7 @@ fn main() -> ExitCode {
         Command::Build(args) => build::run(args, &session),
         Command::Distance(args) => distance::run(args, &session),
         Command::Solve(args) => solve::run(args, &session),
+        Command::Estimate(args) => estimate::run(args, &session),
         Command::Run(args) => run::run(args, &session),
         Command::Stats(args) => stats::run(args, &session),
         Command::Scramble(args) => scramble::run(args, &session),

@@ -28,7 +28,7 @@ pub(crate) struct Session {
     pub store: Store,
     pub context: Context,
     pub advisor: Arc<Advisor>,
-    console: Arc<Console>,
+    pub console: Arc<Console>,
     exit: AtomicU8,
 }
 

@@ -33,7 +33,8 @@ pub(crate) fn batched_idastar(
     loop {
         meter.prove(Cost::new(proven.into()));
         let (bounds, automaton) = (schedule.bounds, automata.earned_by(steps.goal, meter));
-        let iteration = Iteration {
+        meter.begin_iteration(Cost::new(bounds.full.into()));
+        let iteration = SharedIteration {
             new_worker: &|| Worker::new(steps, automaton, &root, bounds),
             budget: meter.budget.clone(),
             earlier_nodes: meter.generated,
@@ -65,7 +66,7 @@ fn cost_of(route: &Option<Route>) -> u32 {
 }
 
 /// What the threads of one iteration share.
-struct Iteration<'a> {
+struct SharedIteration<'a> {
     new_worker: &'a (dyn Fn() -> Worker<'a> + Sync),
     budget: Budget<'a>,
     earlier_nodes: u64,
@@ -85,7 +86,7 @@ struct Harvest {
     failure: Option<Error>,
 }
 
-impl<'a> Iteration<'a> {
+impl<'a> SharedIteration<'a> {
     fn current_bounds(&self) -> Bounds {
         let ceiling = self.ceiling.load(Relaxed);
         Bounds {

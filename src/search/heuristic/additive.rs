@@ -26,7 +26,7 @@ pub(crate) struct Additive {
 /// What one partition adds up.
 #[derive(derive_more::Constructor)]
 pub(crate) struct Summands {
-    patterns: std::ops::Range<usize>,
+    pub patterns: std::ops::Range<usize>,
     /// The number of each piece's pattern; past them all, if it is in none.
     pub owners: PieceMap<u16>,
     /// For the pieces that are in no pattern.

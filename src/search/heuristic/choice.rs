@@ -65,7 +65,7 @@ impl Heuristic {
         Ok(match kind {
             HeuristicKind::Exact => Self::exact(planner.table()?),
             HeuristicKind::Patterns => {
-                Self::of_patterns(goal, planner.quick_patterns()?.partitions)
+                Self::of_patterns(goal, planner.quick_patterns(true)?.partitions)
             }
             HeuristicKind::Manhattan => Self::of_patterns(goal, vec![Vec::new()]),
             HeuristicKind::None => {

@@ -41,8 +41,11 @@ impl Manhattan {
     /// The sum, unless a piece is cut off from everywhere that it may end.
     pub fn total(&self, position: &Position) -> Option<u32> {
         let pieces = position.iter().filter(|(_, piece)| piece.is_piece());
-        let parts = pieces.map(|(cell, piece)| self.0[piece.kind()][cell.index()]);
-        parts.map(|part| (part != STRANDED).then_some(part)).sum()
+        pieces.map(|(cell, piece)| self.part(piece, cell)).sum()
+    }
+
+    pub fn part(&self, piece: Piece, cell: Cell) -> Option<u32> {
+        Some(self.0[piece.kind()][cell.index()]).filter(|&part| part != STRANDED)
     }
 
     /// `sum` once `piece` has moved.

@@ -6,7 +6,7 @@ mod estimator;
 mod manhattan;
 mod tracker;
 
-pub(crate) use additive::{Additive, Sums, greatest};
+pub(crate) use additive::{Additive, Summands, Sums, greatest};
 pub use choice::{Heuristic, HeuristicKind};
 pub(crate) use estimator::{Estimate, Estimator};
 pub(crate) use manhattan::Manhattan;

@@ -14,6 +14,7 @@ use crate::search::heuristic::{Estimate, Estimator};
 use crate::search::meter::Meter;
 use crate::search::space::Space;
 use crate::search::state::State;
+use crate::search::weight::Weight;
 
 /// How many places ahead in the open list a large search fetches what it will need.
 const LOOKAHEAD: usize = 4;
@@ -35,12 +36,12 @@ struct Lists<'a, S, E: Estimator> {
     open: OpenList,
 }
 
-/// With `weight` 1 the route is the cheapest. More trusts the estimate more, to find some route soon.
+/// The route costs at most `weight` times the optimum.
 pub(crate) fn astar<S: State, E: Estimator>(
     space: &Space,
     estimator: &E,
     (state, estimate): (S, Estimate<E::Memo>),
-    weight: u64,
+    weight: Weight,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Route>> {
     let mut lists = Lists {
@@ -63,8 +64,8 @@ pub(crate) fn astar<S: State, E: Estimator>(
                 (from.parent as usize, space.priced(from.slide))
             })));
         }
-        if weight == 1 {
-            meter.prove(node.cost + node.estimate.cost);
+        if weight == meter.weight {
+            meter.prove_weighted(node.cost + weight.times(node.estimate.cost));
         }
         meter.expand()?;
         space.each_move::<Error>(
@@ -73,7 +74,7 @@ pub(crate) fn astar<S: State, E: Estimator>(
             #[inline(always)]
             |step| {
                 let estimate = estimator.after(&node.estimate, &node.state, step)?.cost;
-                let total = node.cost + step.cost() + Cost::new(weight * estimate.get());
+                let total = weight.priority(node.cost + step.cost(), estimate);
                 let child = Waiting::new(parent, step.slide());
                 lists.open.push(total, estimate, child);
                 meter.generated += 1;

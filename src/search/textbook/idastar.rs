@@ -13,7 +13,8 @@ pub(crate) fn idastar<S: State, E: Estimator>(
 ) -> Result<Option<Route>> {
     let mut bound = descent.root_total().max(meter.proven());
     while bound < Cost::INFINITE {
-        meter.prove(bound);
+        meter.prove_weighted(bound);
+        meter.begin_iteration(bound);
         let mut next = Cost::INFINITE;
         while let Some(node) = descent.pop(meter) {
             if let Some(route) = descent.route_if_goal(&node) {

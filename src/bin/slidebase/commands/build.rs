@@ -7,8 +7,8 @@ use slidebase::{Built, Goal, Plan, Puzzle, Recipe, Request, Role};
 
 use super::shelf::{contents, role_name, title};
 use crate::failure::{Failure, Result};
-use crate::input::goal_named;
-use crate::output::{Object, Output};
+use crate::input::{goal_named, partitions};
+use crate::output::{Object, Output, span};
 use crate::session::Session;
 
 const SHARED: &str = "sharing the file of its mirror image";
@@ -117,13 +117,11 @@ impl Args {
     }
 
     fn request(&self, puzzle: &Puzzle) -> Result<Request> {
-        let read = |text: &String| puzzle.partition(text).map_err(|it| it.at("--patterns"));
-        let partitions = self.patterns.iter().map(read);
         Ok(match (self.compact, self.complete) {
             (true, _) => Request::Compact,
             (_, true) => Request::Complete,
             _ if self.patterns.is_empty() => Request::Best,
-            _ => Request::Patterns(partitions.collect::<Result<_, _>>()?),
+            _ => Request::Patterns(partitions(puzzle, &self.patterns)?),
         })
     }
 
@@ -218,9 +216,7 @@ fn rounded(number: f64) -> String {
 fn duration(time: Duration) -> String {
     match time.as_secs() {
         0 => "under a second".into(),
-        seconds @ ..120 => format!("about {seconds} s on one core"),
-        seconds @ ..7_200 => format!("about {} minutes on one core", seconds / 60),
-        seconds @ ..36_000_000 => format!("about {} hours on one core", seconds / 3600),
+        seconds @ ..36_000_000 => format!("about {} on one core", span(seconds)),
         _ => "years".into(),
     }
 }

@@ -3,7 +3,7 @@
 use slidebase::{Batch, Cost, Method};
 
 use crate::failure::Result;
-use crate::input::{Group, Input, LimitArgs, Printer};
+use crate::input::{Group, Input, LimitArgs, PatternArgs, Printer};
 use crate::output::Distance;
 use crate::session::Session;
 
@@ -17,12 +17,16 @@ pub(crate) struct Args {
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
+    patterns: PatternArgs,
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let (goal, limits) = (session.open_goal(&args.input.target)?, args.limits.limits());
-    let mut batch = Batch::new(&session.solver(&goal, Method::default()));
+    let method = args.patterns.applied_to(Method::default(), &goal)?;
+    let mut batch = Batch::new(&session.solver(&goal, method));
+    session.console.offer_quick();
     let mut printer = Printer::new(session, &goal, args.input.json);
     args.input.each_group(&mut printer, None, |group, printer| {
         let done = batch.look_up(&group.queries, limits, |index, result| {
@@ -55,6 +59,7 @@ fn print(
             .out
             .line(distance.object(&query.goal_or(printer.goal)?, query.start())),
         Distance::AtLeast(_) => printer.out.line(format_args!("gave up: {distance}")),
-        _ => printer.out.line(distance),
+        Distance::Exactly(cost) => printer.out.number(cost.get()),
+        Distance::Infinite => printer.out.line(distance),
     }
 }

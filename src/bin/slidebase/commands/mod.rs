@@ -5,6 +5,7 @@ pub(crate) mod check;
 pub(crate) mod clean;
 pub(crate) mod completions;
 pub(crate) mod distance;
+pub(crate) mod estimate;
 pub(crate) mod list;
 pub(crate) mod man;
 pub(crate) mod play;

@@ -1,11 +1,12 @@
 //! `slidebase stats`
 
 use anstyle::{AnsiColor, Style};
-use slidebase::wording::grouped;
-use slidebase::{Cost, Count, Position, Stats, Table};
+use itertools::Itertools;
+use slidebase::wording::{escaped, grouped};
+use slidebase::{Cost, Count, Goal, Position, Stats, Table};
 
 use crate::failure::Result;
-use crate::input::Target;
+use crate::input::{Target, partitions};
 use crate::output::Output;
 use crate::session::Session;
 
@@ -27,13 +28,19 @@ pub(crate) struct Args {
     /// Count every pair of a start and a single goal that has this goal's pieces
     #[arg(long)]
     all_goals: bool,
-    /// Print one JSON object
+    /// Count the entries of each of these patterns instead, such as 1-5/6-10/11-15
+    #[arg(long, value_name = "PARTITION", conflicts_with = "all_goals")]
+    patterns: Vec<String>,
+    /// Print one JSON object, or one for each pattern
     #[arg(long)]
     json: bool,
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let goal = session.open_goal(&args.target)?;
+    if !args.patterns.is_empty() {
+        return print_patterns(args, &goal, session);
+    }
     let (store, context) = (&session.store, &session.context);
     let stats = session.patiently(|| match args.all_goals {
         true => Stats::of_all_goals(store, &goal, args.hardest, context),
@@ -46,7 +53,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let hardest = Vec::from_iter(stats.hardest.iter().map(text));
     let mut out = Output::stdout();
     match (args.json, args.all_goals) {
-        (true, _) => print_json(&stats, hardest, &mut out)?,
+        (true, _) => print_json(&stats, hardest, "", &mut out)?,
         (_, true) => print_text(&stats, &hardest, "pairs", &mut out)?,
         _ => print_text(&stats, &hardest, "positions", &mut out)?,
     }
@@ -61,13 +68,39 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     Ok(())
 }
 
+fn print_patterns(args: &Args, goal: &Goal, session: &Session) -> Result<()> {
+    let (puzzle, mut out) = (goal.puzzle(), Output::stdout());
+    for pattern in partitions(puzzle, &args.patterns)?
+        .into_iter()
+        .flatten()
+        .unique()
+    {
+        let stats = session
+            .patiently(|| Stats::of_pattern(&session.store, goal, pattern, &session.context))?;
+        let pieces = pattern
+            .iter()
+            .map(|piece| puzzle.piece_name(piece))
+            .join(",");
+        if args.json {
+            let more = format!(r#","pieces":{}"#, serde_json::Value::from(pieces));
+            print_json(&stats, Vec::new(), &more, &mut out)?;
+        } else {
+            out.line(format_args!("pattern {}", escaped(&pieces)))?;
+            print_text(&stats, &[], "entries", &mut out)?;
+            out.line("")?;
+        }
+        out.flush()?;
+    }
+    Ok(())
+}
+
 fn count_at(stats: &Stats, distance: Cost) -> Count {
     stats.histogram.get(&distance).cloned().unwrap_or_default()
 }
 
 /// Streamed, since dear pieces can make the histogram millions of numbers long. Counts come again
 /// as strings, for readers that would round a large number.
-fn print_json(stats: &Stats, hardest: Vec<String>, out: &mut Output) -> Result<()> {
+fn print_json(stats: &Stats, hardest: Vec<String>, more: &str, out: &mut Output) -> Result<()> {
     let (total, max) = (stats.total(), stats.max());
     let histogram = |quote: &str, out: &mut Output| {
         (0..=max.get()).try_for_each(|distance| {
@@ -85,7 +118,7 @@ fn print_json(stats: &Stats, hardest: Vec<String>, out: &mut Output) -> Result<(
         r#"],"hardest":{hardest},"positions_exact":"{total}","histogram_exact":["#
     ))?;
     histogram("\"", out)?;
-    out.line("]}")
+    out.line(format_args!("]{more}}}"))
 }
 
 fn print_text(stats: &Stats, hardest: &[String], things: &str, out: &mut Output) -> Result<()> {

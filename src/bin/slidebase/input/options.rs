@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use slidebase::{Error, Goal, Limits, Puzzle};
+use slidebase::{Algorithm, Error, Goal, HeuristicKind, Limits, Method, Partition, Puzzle, Weight};
 
-use crate::failure::Result;
+use crate::failure::{Result, reject};
 
 pub(crate) const NOTATION_HELP: &str = "\
 A PUZZLE is minus-cube, marbles, WxH, WxHxD or the path of a puzzle file.
@@ -66,9 +66,46 @@ pub(crate) struct LimitArgs {
 
 impl LimitArgs {
     pub fn limits(&self) -> Limits {
-        let limits = Limits::default().with_nodes(self.node_limit.unwrap_or(u64::MAX));
-        limits.with_time(self.time_limit.unwrap_or(Duration::MAX))
+        let mut limits = Limits::default();
+        if let Some(time) = self.time_limit {
+            limits = limits.with_time(time);
+        }
+        self.node_limit
+            .map_or(limits, |nodes| limits.with_nodes(nodes))
     }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PatternArgs {
+    /// Use these patterns for this call, such as 1-5/6-10/11-15, and build them if they are missing;
+    /// repeat it for a maximum over partitions
+    #[arg(long, value_name = "PARTITION")]
+    pub patterns: Vec<String>,
+}
+
+impl PatternArgs {
+    /// `method` with these patterns.
+    pub fn applied_to(&self, mut method: Method, goal: &Goal) -> Result<Method> {
+        let is_other = method
+            .heuristic
+            .is_some_and(|kind| kind != HeuristicKind::Patterns)
+            || method.algorithm == Some(Algorithm::Lookup);
+        if is_other && !self.patterns.is_empty() {
+            reject!("--patterns would not be used; leave out --heuristic, and --algorithm lookup");
+        }
+        method.patterns = partitions(goal.puzzle(), &self.patterns)?;
+        Ok(method)
+    }
+}
+
+pub(crate) fn partitions(puzzle: &Puzzle, texts: &[String]) -> Result<Vec<Partition>> {
+    let all: Result<_, Error> = texts.iter().map(|text| puzzle.partition(text)).collect();
+    Ok(all.map_err(|error| error.at("--patterns"))?)
+}
+
+pub(crate) fn parse_weight(text: &str) -> Result<Weight, &'static str> {
+    Weight::new(text.trim().parse().unwrap_or(f64::NAN))
+        .or(Err("expected a number from 1 to 1000, such as 1.5"))
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

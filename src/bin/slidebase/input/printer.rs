@@ -41,7 +41,10 @@ impl<'a> Printer<'a> {
                 self.session
                     .note(format_args!("{position} is unsolvable: {reason}"));
             }
-            Distance::AtLeast(_) => self.session.flag(Exit::GaveUp),
+            Distance::AtLeast(_) => {
+                self.session.flag(Exit::GaveUp);
+                self.session.console.suggest_quick();
+            }
             _ => {}
         }
         Ok(())

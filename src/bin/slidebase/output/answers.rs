@@ -38,6 +38,7 @@ impl Distance {
     /// The JSON fields that every answer starts with.
     pub fn object(self, goal: &Goal, start: &Position) -> Object {
         let object = Object::default().with("position", goal.puzzle().format_position(start));
+        let object = object.with("goal", goal.name());
         let unsolved = |status: &str| object.clone().with("status", status).with("cost", ());
         match self {
             Self::Exactly(cost) => object.with("status", "solved").with("cost", cost.get()),

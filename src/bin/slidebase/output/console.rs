@@ -17,6 +17,8 @@ const FIRST_REPORT: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 
+const LONG_SEARCH: Duration = Duration::from_secs(5);
+
 const MAY_NOT_END: &str = "on this board solvability cannot be decided in advance, so a search for \
                            an unsolvable position may not end; --time-limit bounds it";
 
@@ -27,6 +29,8 @@ pub(crate) struct Console {
     last_note: Mutex<String>,
     /// Once is enough, however many goals there are.
     has_recommended: AtomicBool,
+    /// Whether `--quick` would suit the command, and has not been suggested yet.
+    may_suggest_quick: AtomicBool,
 }
 
 struct ProgressLine {
@@ -56,6 +60,18 @@ impl Console {
         }
     }
 
+    pub fn offer_quick(&self) {
+        self.may_suggest_quick.store(true, Relaxed);
+    }
+
+    pub fn suggest_quick(&self) {
+        if self.may_suggest_quick.swap(false, Relaxed) {
+            self.note(
+                "`solve --quick` gives a good route in a second, though perhaps not the cheapest",
+            );
+        }
+    }
+
     pub fn error(&self, error: impl Display) {
         self.say(AnsiColor::Red.on_default().bold(), "error", error);
     }
@@ -73,15 +89,23 @@ impl Console {
             _ if self.quiet => {}
             Event::Sweeping {
                 depth, done, total, ..
-            } => self.advance(done, || format!("depth {depth}: {}", of(done, total))),
+            } => _ = self.advance(done, None, || format!("depth {depth}: {}", of(done, total))),
             Event::Proving { done, total, .. } => {
-                self.advance(done, || format!("proved {}", of(done, total)))
+                _ = self.advance(done, None, || format!("proved {}", of(done, total)))
             }
             Event::Searching {
-                lower_bound, nodes, ..
-            } => self.advance(nodes, || {
-                format!("bound {lower_bound}: {} nodes", count(nodes))
-            }),
+                lower_bound,
+                nodes,
+                upper_bound,
+                nodes_left,
+                ..
+            } => {
+                let best = upper_bound.map_or(String::new(), |cost| format!(", best route {cost}"));
+                let describe = || format!("bound {lower_bound}{best}: {} nodes", count(nodes));
+                if self.advance(nodes, nodes_left, describe) > LONG_SEARCH {
+                    self.suggest_quick();
+                }
+            }
             Event::Finished => lock(&self.progress)
                 .take()
                 .iter_mut()
@@ -93,7 +117,8 @@ impl Console {
         }
     }
 
-    fn advance(&self, done: u64, describe: impl FnOnce() -> String) {
+    /// Says how long the work has been going.
+    fn advance(&self, done: u64, left: Option<u64>, describe: impl FnOnce() -> String) -> Duration {
         let mut progress = lock(&self.progress);
         let progress = progress.get_or_insert_with(|| ProgressLine {
             started: Instant::now(),
@@ -103,10 +128,16 @@ impl Console {
         });
         let elapsed = progress.started.elapsed();
         if elapsed < progress.next_report {
-            return;
+            return elapsed;
         }
         let rate = done.saturating_sub(progress.head_start) as f64 / elapsed.as_secs_f64();
-        let line = format!("{}, {:.1} million a second", describe(), rate / 1e6);
+        let mut line = format!("{}, {:.1} million a second", describe(), rate / 1e6);
+        if let Some(seconds) = left
+            .map(|left| (left as f64 / rate) as u64)
+            .filter(|&it| it > 0)
+        {
+            line += &format!(", about {} more at this bound", span(seconds));
+        }
         if std::io::stderr().is_terminal() {
             progress.drawn = progress.drawn.max(line.len());
             progress.next_report = elapsed + REDRAW;
@@ -115,6 +146,7 @@ impl Console {
             progress.next_report = elapsed + elapsed.min(LONGEST_SILENCE);
             write_stderr(line + "\n");
         }
+        elapsed
     }
 }
 
@@ -147,4 +179,12 @@ fn note_for(event: Event<'_>, advisor: &Advisor) -> Option<String> {
         Event::MayNotEnd => MAY_NOT_END.into(),
         _ => return None,
     })
+}
+
+pub(crate) fn span(seconds: u64) -> String {
+    match seconds {
+        ..120 => format!("{seconds} s"),
+        120..7_200 => format!("{} minutes", seconds / 60),
+        _ => format!("{} hours", seconds / 3600),
+    }
 }

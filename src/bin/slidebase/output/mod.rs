@@ -10,7 +10,7 @@ mod stdout;
 
 pub(crate) use answers::{Distance, why_unsolvable};
 pub(crate) use canvas::Canvas;
-pub(crate) use console::{Console, write_stderr};
+pub(crate) use console::{Console, span, write_stderr};
 pub(crate) use draw::{PAGE_WIDTH, draw_board, draw_route};
 pub(crate) use files::{input_name, is_dash, is_stdout, read_input, write_file};
 pub(crate) use json::Object;

@@ -48,6 +48,15 @@ impl Output {
         self.flush_if_full()
     }
 
+    /// As [`Self::line`]. A batch of lookups would spend a tenth of its time on general formatting.
+    #[inline]
+    pub fn number(&mut self, number: u64) -> Result<()> {
+        self.buffer
+            .extend(itoa::Buffer::new().format(number).as_bytes());
+        self.buffer.push(b'\n');
+        self.flush_if_full()
+    }
+
     pub fn text(&mut self, text: impl Display) -> Result<()> {
         write!(self.buffer, "{text}").ok();
         self.flush_if_full()

@@ -11,7 +11,7 @@ use crate::output::Distance;
 /// How long all the searches behind one screen may take together, where there is no table.
 const GLANCE: Duration = Duration::from_millis(400);
 /// How long the search for a hint may take.
-const PONDER: Duration = Duration::from_secs(3);
+const PONDER: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -29,6 +29,8 @@ pub(crate) struct Game {
     /// What makes searches faster.
     build_command: String,
     start: Position,
+    /// The last route that a hint was taken from, so that following hints never goes in circles.
+    hinted: Vec<(Position, Move)>,
     pub position: Position,
     pub played: Vec<Move>,
     pub left: Distance,
@@ -54,6 +56,7 @@ impl Game {
             build_command,
             start,
             position: start,
+            hinted: Vec::new(),
             played: Vec::new(),
             left: Distance::Infinite,
             options: Vec::new(),
@@ -122,12 +125,29 @@ impl Game {
     }
 
     fn hint(&mut self) -> Result<String> {
+        if let Some(&(_, step)) = self.hinted.iter().rfind(|it| it.0 == self.position) {
+            return Ok(format!("hint: move {}", self.move_text(step)));
+        }
         let limits = Limits::default().with_time(PONDER);
-        Ok(match self.solver.solve(&self.position, limits)?.outcome {
+        let report = self
+            .solver
+            .solve_quickly(&self.position, limits, |_, _| ())?;
+        Ok(match report.outcome {
             Outcome::Solved(route) => {
-                self.left = Distance::Exactly(route.cost());
+                let mut position = self.position;
+                let before = |&step: &Move| {
+                    let from = position;
+                    position = from.after(step);
+                    (from, step)
+                };
+                self.hinted = route.moves().iter().map(before).collect();
+                if report.optimal {
+                    self.left = Distance::Exactly(route.cost());
+                }
+                let doubt = format!(" (the best route found costs {})", route.cost());
+                let doubt = if report.optimal { "" } else { &doubt };
                 match route.moves().first() {
-                    Some(&step) => format!("hint: move {}", self.move_text(step)),
+                    Some(&step) => format!("hint: move {}{doubt}", self.move_text(step)),
                     None => "no hint: this is the goal".into(),
                 }
             }

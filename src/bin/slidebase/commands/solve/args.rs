@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use slidebase::wording::shown;
-use slidebase::{Algorithm, Goal, HeuristicKind, Method, Notation};
+use slidebase::{Algorithm, Goal, HeuristicKind, Method, Notation, Weight};
 
 use crate::advice::option;
 use crate::failure::{Result, reject};
-use crate::input::{Input, LimitArgs, one_of};
+use crate::input::{Input, LimitArgs, PatternArgs, one_of, parse_weight};
 use crate::output::is_stdout;
 
 /// Print a cheapest route from each position to the goal, or no path
@@ -16,6 +16,7 @@ use crate::output::is_stdout;
   slidebase solve minus-cube \"5 _/1 3/4 2/7 6\"
   slidebase solve minus-cube home --goal diagonals --all --max-cost 10
   slidebase solve 3x3 867254301 --algorithm astar --heuristic manhattan
+  slidebase scramble 6x6 | slidebase solve 6x6 --quick
   slidebase solve minus-cube home --goal diagonals --show --svg route.svg
   slidebase solve marbles GBR/_G_/RBX --goal _RR/BB_/GGX --compare")]
 pub(crate) struct Args {
@@ -27,6 +28,17 @@ pub(crate) struct Args {
     /// What guides astar, idastar and dfbnb [default: exact if there is a table, else patterns]
     #[arg(long, ignore_case = true, value_parser = one_of(HeuristicKind::ALL, HeuristicKind::name))]
     pub heuristic: Option<HeuristicKind>,
+    #[command(flatten)]
+    pub patterns: PatternArgs,
+    /// Print the best route found within the limit, a second by default, and a proven lower bound
+    #[arg(long, conflicts_with_all = ["algorithm", "heuristic", "weight", "plain", "all", "count", "compare"])]
+    pub quick: bool,
+    /// Let astar or idastar find a route of at most W times the least cost, sooner
+    #[arg(long, value_name = "W", value_parser = parse_weight, conflicts_with_all = ["all", "count", "compare"])]
+    pub weight: Option<Weight>,
+    /// Use no mirror lookups, move pruning or other shortcuts, so that counts compare with the literature
+    #[arg(long)]
+    pub plain: bool,
     /// How to write moves [default: piece if all differ and there is one blank, else cell]
     #[arg(long, ignore_case = true, value_parser = one_of(Notation::ALL, Notation::name))]
     pub notation: Option<Notation>,
@@ -70,6 +82,14 @@ impl Args {
                 "--all and --count are about cost, but bfs and dfid count moves; leave out --algorithm"
             );
         }
+        if self.weight.is_some()
+            && !matches!(
+                self.algorithm,
+                None | Some(Algorithm::AStar | Algorithm::IdaStar)
+            )
+        {
+            reject!("--weight goes with --algorithm astar or idastar");
+        }
         let Some(path) = &self.svg else {
             return Ok(());
         };
@@ -90,8 +110,10 @@ impl Args {
         Ok(())
     }
 
-    pub fn method(&self) -> Method {
-        Method::new(self.algorithm, self.heuristic)
+    pub fn method(&self, goal: &Goal) -> Result<Method> {
+        let mut method = Method::new(self.algorithm, self.heuristic);
+        (method.weight, method.plain) = (self.weight, self.plain);
+        self.patterns.applied_to(method, goal)
     }
 
     /// Whether an answer may be too long to hold back, or its timings would suffer from company.

@@ -12,7 +12,10 @@ use crate::session::Session;
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let goal = session.open_goal(&args.input.target)?;
     args.check(&goal)?;
-    let mut batch = Batch::new(&session.solver(&goal, args.method()));
+    let mut batch = Batch::new(&session.solver(&goal, args.method(&goal)?));
+    if !args.quick && !args.all && !args.count && !args.compare {
+        session.console.offer_quick();
+    }
     let mut printer = Printer::new(session, &goal, args.input.json);
     let answer = |solver: &Solver, start: &Position, out: &mut Output| {
         let notation = args.notation.unwrap_or(Notation::default_for(start));
@@ -28,7 +31,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
                 }
                 printer.carry_on()
             };
-        if args.streams() || group.queries.len() == 1 {
+        // A quick search wants all the threads for its time.
+        if args.streams() || args.quick || group.queries.len() == 1 {
             for (index, query) in group.queries.iter().enumerate() {
                 let solver = batch.solver(query).map_err(Failure::from);
                 let result = solver.and_then(|it| answer(&it, query.start(), &mut printer.out));

@@ -41,10 +41,11 @@ impl Comparison<'_> {
             _ => self.limits.limits(),
         };
         let solver = |method| self.session.solver(self.goal, method);
-        let has_table = match solver(only.clone()).table(self.limits.limits()) {
-            Err(error) if error.kind() == ErrorKind::GaveUp => false,
-            table => table?.is_some(),
-        };
+        let has_table =
+            match solver(Method::new(only.algorithm, only.heuristic)).table(self.limits.limits()) {
+                Err(error) if error.kind() == ErrorKind::GaveUp => false,
+                table => table?.is_some(),
+            };
         let is_wanted = |&(algorithm, heuristic): &(Algorithm, Option<HeuristicKind>)| {
             only.algorithm.is_none_or(|only| only == algorithm)
                 && only.heuristic.zip(heuristic).is_none_or(|(a, b)| a == b)
@@ -58,7 +59,12 @@ impl Comparison<'_> {
             out.flush()?;
             out.check_reader()?;
             self.session.context.check()?;
-            let solver = solver(Method::new(Some(algorithm), heuristic));
+            let mut method = Method::new(Some(algorithm), heuristic);
+            method.plain = only.plain;
+            if heuristic == Some(HeuristicKind::Patterns) {
+                method.patterns = only.patterns.clone();
+            }
+            let solver = solver(method);
             let trial = match solver.solve(self.start, limits) {
                 Err(error) if error.kind() != ErrorKind::TooLarge => return Err(error.into()),
                 trial => trial,

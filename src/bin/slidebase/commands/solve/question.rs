@@ -1,8 +1,9 @@
 //! One position's answer: a route, every route, or how many there are.
 
+use itertools::Itertools;
 use slidebase::wording::{counted, grouped};
 use slidebase::{
-    Algorithm, Cost, Notation, Position, Problem, Puzzle, Report, Route, Solver, Table,
+    Algorithm, Cost, Iteration, Notation, Position, Problem, Puzzle, Report, Route, Solver, Table,
 };
 
 use super::args::Args;
@@ -28,7 +29,7 @@ impl Question<'_> {
         if args.compare {
             let comparison =
                 Comparison::new(self.session, goal, start, &args.limits, args.input.json);
-            return comparison.print(&args.method(), out).map(|()| None);
+            return comparison.print(&args.method(goal)?, out).map(|()| None);
         }
         self.notation.check(self.puzzle(), start)?;
         let answered = match (args.count, args.all) {
@@ -51,18 +52,14 @@ impl Question<'_> {
 
     fn one_route(&self, out: &mut Output) -> Result<Distance> {
         let args = self.args;
-        let report = self.solver.solve(self.start, args.limits.limits())?;
+        let (solver, limits) = (self.solver, args.limits.limits());
+        let report = match args.quick {
+            true => solver.solve_quickly(self.start, limits, |_, _| ())?,
+            false => solver.solve(self.start, limits)?,
+        };
         let (distance, route) = (Distance::from(&report.outcome), report.outcome.route());
         match route {
-            _ if args.input.json => out.line(
-                (self
-                    .object(distance)
-                    .with("moves", route.map(|route| self.move_texts(route))))
-                .with("optimal", report.optimal)
-                .with("generated", report.generated)
-                .with("expanded", report.expanded)
-                .with("seconds", report.elapsed.as_secs_f64()),
-            )?,
+            _ if args.input.json => out.line(self.report_object(&report))?,
             Some(route) if args.svg.as_deref().is_some_and(is_stdout) => {
                 self.session.note(self.route_text(route))
             }
@@ -76,15 +73,46 @@ impl Question<'_> {
                 .note("there is no route, so no picture was written"),
             None => {}
         }
-        let is_alone =
-            !args.input.json && args.input.positions.len() == 1 && args.input.file.is_none();
+        let is_alone = args.input.positions.len() == 1 && args.input.file.is_none();
         if is_alone || report.algorithm != Algorithm::Lookup {
             out.flush()?;
         }
-        if let Some(route) = route.filter(|_| is_alone) {
+        if let Some(route) = route.filter(|_| !args.input.json && (is_alone || self.is_bounded())) {
             self.session.note(summary(route, &report));
         }
         Ok(distance)
+    }
+
+    /// Whether a route comes with a lower bound, and not a promise.
+    fn is_bounded(&self) -> bool {
+        self.args.quick || self.args.weight.is_some()
+    }
+
+    fn report_object(&self, report: &Report) -> Object {
+        let route = report.outcome.route();
+        let mut object = self.object(Distance::from(&report.outcome));
+        if self.is_bounded() && route.is_some() {
+            object = object.with("lower_bound", report.lower_bound.get());
+        }
+        let object = object
+            .with("moves", route.map(|route| self.move_texts(route)))
+            .with("optimal", report.optimal)
+            .with("generated", report.generated)
+            .with("expanded", report.expanded)
+            .with("seconds", report.elapsed.as_secs_f64());
+        if report.algorithm != Algorithm::IdaStar || self.args.quick {
+            return object;
+        }
+        let each = |it: &Iteration| {
+            Object::default()
+                .with("bound", it.bound.get())
+                .with("generated", it.generated)
+                .with("expanded", it.expanded)
+        };
+        object.with_raw(
+            "iterations",
+            format_args!("[{}]", report.iterations.iter().map(each).join(",")),
+        )
     }
 
     fn illustrate(&self, route: &Route, out: &mut Output) -> Result<()> {
@@ -177,9 +205,10 @@ impl Question<'_> {
 }
 
 fn summary(route: &Route, report: &Report) -> String {
-    let quality = match report.optimal {
-        true => "optimal",
-        false => "the fewest, but perhaps not the cheapest",
+    let quality = match report.algorithm.counts_moves() {
+        _ if report.optimal => "optimal".into(),
+        true => "the fewest, but perhaps not the cheapest".into(),
+        false => format!("and the least cost is {}", report.lower_bound),
     };
     let moves = counted(route.moves().len(), "move");
     let mut text = format!("cost {} in {moves}, {quality}", route.cost());

@@ -1,0 +1,323 @@
+//! Spending a budget on ever better routes, and on a proof where one is near.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::beam::Beam;
+use super::ranking::Ranking;
+use super::stages::route_in_stages;
+use crate::error::{ErrorKind, Result};
+use crate::puzzle::{Cost, LowerBound, Position, Route, Solvability};
+use crate::runtime::{Context, Seat};
+use crate::search::engine::INSTANT_SECONDS;
+use crate::search::heuristic::{Additive, Heuristic, Manhattan};
+use crate::search::lookup::walk_downhill;
+use crate::search::meter::{GRACE, Limits, Meter};
+use crate::search::method::Algorithm;
+use crate::search::report::Report;
+use crate::search::solver::Solver;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+const FIRST_WIDTH: usize = 64;
+/// Each beam has this many times the nodes of the one before, until one is given all that is left.
+const GROWTH: f64 = 12.0;
+/// The share of the budget that the first try at a proof has.
+const PROOF_SHARE: f64 = 0.02;
+/// A proof is in reach once its bound is within this many moves of the best route.
+const PROVABLE_GAP: u64 = 6;
+
+impl Solver {
+    /// A good route within the limits, or within a second if there are none, with a proven
+    /// [lower bound](Report::lower_bound). It returns early once the route is proved optimal, and with
+    /// the best so far if it is cancelled. `improved` is told of each better route.
+    ///
+    /// Any solvable position of a grid of numbered tiles gets a route. With only a limit on nodes, the
+    /// route is the same on any number of threads.
+    ///
+    /// ```
+    /// use slidebase::{Context, Limits, Puzzle, Scrambler, Solver, Store};
+    ///
+    /// let (store, goal) = (Store::in_memory(), Puzzle::built_in("5x5")?.default_goal()?);
+    /// let start = Scrambler::new(&store, &goal, None, 1, &Context::new())?.draw()?;
+    /// let limits = Limits::default().with_nodes(100_000);
+    /// let report = Solver::new(&store, &goal)?.solve_quickly(&start, limits, |route, bound| {
+    ///     println!("{} moves, {bound}", route.cost());
+    /// })?;
+    /// assert!(goal.contains(&start.after_all(report.outcome.route().unwrap().moves())));
+    /// # Ok::<(), slidebase::Error>(())
+    /// ```
+    pub fn solve_quickly(
+        &self,
+        start: &Position,
+        mut limits: Limits,
+        mut improved: impl FnMut(&Route, LowerBound),
+    ) -> Result<Report> {
+        self.goal().check(start)?;
+        limits.time = limits
+            .time
+            .or(limits.nodes.is_none().then_some(DEFAULT_TIME));
+        let mut anytime = Anytime {
+            solver: self,
+            start,
+            limits,
+            meter: self.meter(limits),
+            ranking: &Ranking::new(self.goal()),
+            best: None,
+            improved: &mut improved,
+            nodes_in_all: 1e6,
+            runs: 0,
+        };
+        let _seat = Seat::take(&self.context);
+        let ended = self.engine.sources.afresh_if_damaged(|| anytime.run());
+        let found = match (anytime.best, ended) {
+            (Some(route), Err(error)) if error.is_stop() || error.kind() == ErrorKind::TooLarge => {
+                Ok(Some(route))
+            }
+            (best, ended) => ended.map(|()| best),
+        };
+        Report::new(found, Algorithm::IdaStar, &anytime.meter)
+    }
+}
+
+struct Anytime<'a> {
+    solver: &'a Solver,
+    start: &'a Position,
+    limits: Limits,
+    meter: Meter<'a>,
+    ranking: &'a Ranking,
+    best: Option<Route>,
+    improved: &'a mut dyn FnMut(&Route, LowerBound),
+    /// How many nodes the whole budget would expand at the last beam's pace.
+    nodes_in_all: f64,
+    runs: u64,
+}
+
+impl Anytime<'_> {
+    /// Succeeds only with a proof: that the best route is optimal, or that there is none.
+    fn run(&mut self) -> Result<()> {
+        let (engine, goal, start) = (&self.solver.engine, self.solver.goal(), self.start);
+        let manhattan = Manhattan::of_all(goal).total(start);
+        let Some(bound) = manhattan.filter(|_| goal.solvability(start) != Solvability::Unsolvable)
+        else {
+            return Ok(());
+        };
+        self.meter.prove(Cost::new(bound.into()));
+        let first = goal.contains(start).then(Route::default);
+        first
+            .or_else(|| route_in_stages(goal, start))
+            .into_iter()
+            .for_each(|route| self.offer(route));
+        if self.is_proved() {
+            return Ok(());
+        }
+        if let Some(table) = engine.sources.table(INSTANT_SECONDS, &mut self.meter)? {
+            let found = walk_downhill(&table, start, &mut self.meter)?;
+            self.conclude(found);
+            return Ok(());
+        }
+        let heuristic = self.heuristic()?;
+        let Some(bound) = heuristic.lower_bound(start)? else {
+            return Ok(());
+        };
+        self.meter.prove(bound.0);
+
+        let (mut share, mut has_tried_proof) = (0.0, false);
+        while !self.is_proved() {
+            let (before, is_last) = (self.spent(), 4.0 * share > 1.0 - self.spent());
+            let may_widen = self.beam(
+                &heuristic.additive,
+                if is_last { 1.0 } else { before + share },
+            )?;
+            share = GROWTH * (self.spent() - before);
+            if !may_widen && self.prove(&heuristic, 1.0)? {
+                return Ok(());
+            }
+            if GROWTH * share > 1.0 - self.spent() && !std::mem::replace(&mut has_tried_proof, true)
+                || self.runs <= 2 && self.gap() <= PROVABLE_GAP
+            {
+                let mut share = PROOF_SHARE;
+                loop {
+                    if self.prove(&heuristic, self.spent() + share)? {
+                        return Ok(());
+                    }
+                    share *= 5.0;
+                    if self.gap() > PROVABLE_GAP || self.spent() + share > 0.8 {
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The patterns that can be opened or built without taking the search's time.
+    fn heuristic(&mut self) -> Result<Arc<Heuristic>> {
+        let (sources, context) = (&self.solver.engine.sources, &self.solver.context);
+        let hurried = context.clone().with_deadline_in(
+            self.limits
+                .time
+                .map_or(Duration::MAX, |time| (time / 4).max(GRACE)),
+        );
+        let open = |context: &Context| {
+            sources.open_heuristic(None, &mut Meter::new(context, Limits::default()))
+        };
+        self.meter.prepare(|_| match open(&hurried) {
+            Err(error) if error.kind() == ErrorKind::GaveUp => {
+                open(&context.clone().never_building())
+            }
+            opened => opened,
+        })
+    }
+
+    /// The share of the budget that is gone.
+    fn spent(&self) -> f64 {
+        let nodes =
+            self.meter.generated as f64 / self.limits.nodes.unwrap_or(u64::MAX).max(1) as f64;
+        nodes.max(self.meter.share_of_time_spent())
+    }
+
+    /// How many cheapest moves lie between the bounds.
+    fn gap(&self) -> u64 {
+        let best = self.best.as_ref().map_or(Cost::INFINITE, Route::cost);
+        (best.get() - self.meter.proven().get())
+            .div_ceil(self.solver.goal().least_cost().get().max(1))
+    }
+
+    fn is_proved(&self) -> bool {
+        self.gap() == 0
+    }
+
+    fn offer(&mut self, route: Route) {
+        if self
+            .best
+            .as_ref()
+            .is_none_or(|best| route.cost() < best.cost())
+        {
+            (self.improved)(&route, LowerBound(self.meter.proven()));
+            (self.meter.budget.known, self.best) = (Some(route.cost()), Some(route));
+        }
+    }
+
+    fn conclude(&mut self, cheapest: Option<Route>) {
+        if let Some(route) = cheapest {
+            self.meter.prove(route.cost());
+            self.offer(route);
+        }
+    }
+
+    /// Runs the optimal search until the share `until` is spent, and says whether that settled it.
+    fn prove(&mut self, heuristic: &Arc<Heuristic>, until: f64) -> Result<bool> {
+        self.meter.allowance()?;
+        let share = (until.min(1.0) - self.spent()).max(0.0);
+        let part = Limits {
+            time: self
+                .limits
+                .time
+                .and_then(|time| Duration::try_from_secs_f64(time.as_secs_f64() * share).ok()),
+            nodes: self
+                .limits
+                .nodes
+                .map(|nodes| (nodes as f64 * share) as u64 + 1),
+        };
+        // Threads would race to the node limit.
+        let context = self.solver.context.clone();
+        let context = if part.time.is_none() {
+            context.with_threads(1)
+        } else {
+            context
+        };
+        let mut meter = Meter::new(&context, part);
+        meter.prove(self.meter.proven());
+        meter.budget.known = self.meter.budget.known;
+        let is_solvable = self.best.is_some()
+            || self.solver.goal().solvability(self.start) == Solvability::Solvable;
+        let mut search = self.solver.engine.search(self.start, &mut meter);
+        search.heuristic = Some(heuristic.clone());
+        let found = search.run_fastest(is_solvable);
+        self.meter.absorb(&meter);
+        match found {
+            Ok(cheapest) => {
+                self.conclude(cheapest);
+                Ok(true)
+            }
+            Err(error) if error.is_stop() => Ok(self.is_proved()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Runs a beam as wide as will end when the share `until` is spent. Says whether a wider one could
+    /// do better.
+    fn beam(&mut self, additive: &Additive, until: f64) -> Result<bool> {
+        self.meter.allowance()?;
+        let (goal, space) = (self.solver.goal(), self.solver.engine.space());
+        let least = goal.least_cost().get().max(1);
+        // What is left after the widest beam goes to the later part of its route.
+        let known = self.best.as_ref().map_or(&[][..], Route::moves);
+        let skipped = if self.spent() > 0.85 {
+            known.len() * (1 + self.runs as usize % 4) / 6
+        } else {
+            0
+        };
+        let (prefix, rest) = (
+            Route(known[..skipped].to_vec()),
+            Route(known[skipped..].to_vec()),
+        );
+        let ceiling = self.best.as_ref().map_or(Cost::INFINITE, |_| rest.cost());
+        let likely = 2 * self.meter.proven().get() / least + 8;
+        let levels = likely.min(
+            self.best
+                .as_ref()
+                .map_or(u64::MAX, |_| rest.moves().len() as u64),
+        );
+
+        let moves = 4 * goal.inventory().blanks().clamp(1, 8);
+        let widest =
+            (self.meter.memory() as usize / Beam::bytes_a_node(additive, moves)).clamp(1, 1 << 24);
+        let (began, expanded) = (self.spent(), self.meter.expanded);
+        let affordable = |this: &Self, levels: u64| {
+            ((until - this.spent()) * this.nodes_in_all / levels.max(1) as f64) as usize
+        };
+        let planned = affordable(self, levels).max(FIRST_WIDTH).min(widest);
+        self.runs += 1;
+        let start = self.start.after_all(prefix.moves());
+        let Some(mut beam) = Beam::new(
+            space,
+            additive,
+            self.ranking,
+            &start,
+            ceiling,
+            (planned, self.runs),
+        )?
+        else {
+            return Ok(false);
+        };
+        loop {
+            if let Some(found) = beam.best.take() {
+                self.offer(Route([prefix.moves(), found.moves()].concat()));
+            }
+            let Some(estimate) = beam.estimate() else {
+                break;
+            };
+            self.meter.allowance()?;
+            let nodes = self.meter.expanded - expanded;
+            if nodes > 8 * planned as u64 {
+                self.nodes_in_all = nodes as f64 / (self.spent() - began).max(1e-15);
+            }
+            let levels_left = levels
+                .saturating_sub(beam.depth as u64)
+                .max(estimate.get().min(8 * least) / least + 4);
+            let width = affordable(self, levels_left).clamp(planned / 8, 2 * planned);
+            beam.advance(width.max(FIRST_WIDTH).min(widest), &mut self.meter)?;
+        }
+        if std::env::var("TRACE").is_ok() {
+            eprintln!(
+                "beam {planned} skip {skipped} depth {} best {:?} spent {:.3} bound {}",
+                beam.depth,
+                self.meter.budget.known,
+                self.spent(),
+                self.meter.proven()
+            );
+        }
+        Ok(beam.is_narrow && planned < widest || skipped > 0)
+    }
+}

@@ -1,0 +1,171 @@
+//! Beam search: breadth first, keeping only the best nodes of each level.
+//!
+//! Nodes fall to shards by their hashes, and each shard keeps its own best. So a level is one
+//! parallel step, and its result does not depend on the number of threads.
+
+use super::lineage::{LEVELS_A_PRUNING, Lineage, Link};
+use super::ranking::{Ranking, VIEWS};
+use super::shard::{BeamInputs, BeamNode, Candidate, Shard, Tier};
+use crate::error::Result;
+use crate::puzzle::{Cost, Position, Route, Slide};
+use crate::runtime::{Cpu, Random, map_together};
+use crate::search::heuristic::{Additive, Summands};
+use crate::search::meter::Meter;
+use crate::search::space::Space;
+use crate::tables::{PatternDatabase, PatternIndex};
+
+/// About how many nodes a shard keeps: its sorting and its repeats then stay in the cache.
+const SHARD_WIDTH: usize = 4096;
+const MAX_SHARDS: usize = 256;
+/// A beam that has come no nearer the goal for this many levels for each cell has stalled.
+const PATIENCE: usize = 4;
+
+pub(crate) struct Beam<'a> {
+    inputs: BeamInputs<'a>,
+    shards: Vec<Shard>,
+    level: Vec<Tier>,
+    /// The level before, kept for its memory.
+    spare: Vec<Tier>,
+    lineage: Lineage,
+    /// The least estimate so far, and the depth at which it was met.
+    nearest: (u32, usize),
+    pub depth: usize,
+    pub best: Option<Route>,
+    /// Whether it has left any node out.
+    pub is_narrow: bool,
+}
+
+impl<'a> Beam<'a> {
+    /// About what each unit of width takes: two levels, their children, and the lineage.
+    pub fn bytes_a_node(additive: &Additive, moves: usize) -> usize {
+        let node =
+            size_of::<BeamNode>() + Self::patterns(additive).len() * size_of::<PatternIndex>();
+        3 * (node + moves * size_of::<Candidate>()) + 128 + 3 * LEVELS_A_PRUNING * size_of::<Link>()
+    }
+
+    fn views(additive: &Additive) -> [&Summands; VIEWS] {
+        std::array::from_fn(|view| &additive.partitions[view.min(additive.partitions.len() - 1)])
+    }
+
+    fn patterns(additive: &Additive) -> &[PatternDatabase] {
+        &additive.patterns[..Self::views(additive)[VIEWS - 1].patterns.end]
+    }
+
+    /// A beam of about `width` for routes below `ceiling`, unless the heuristic rules out all.
+    pub fn new(
+        space: &'a Space,
+        additive: &'a Additive,
+        ranking: &'a Ranking,
+        start: &Position,
+        ceiling: Cost,
+        (width, seed): (usize, u64),
+    ) -> Result<Option<Self>> {
+        let Some((sums, mut indices)) = additive.start(start)? else {
+            return Ok(None);
+        };
+        let patterns = Self::patterns(additive)
+            .iter()
+            .map(|it| (it, it.section.codes()));
+        let inputs = BeamInputs {
+            space,
+            ranking,
+            views: Self::views(additive),
+            patterns: patterns.collect(),
+            ceiling,
+        };
+        indices.truncate(inputs.patterns.len());
+        let sums = std::array::from_fn(|view| sums[view.min(additive.partitions.len() - 1)]);
+        let root = BeamNode {
+            board: *start,
+            sums,
+            cost: Cost::ZERO,
+            hash: Random(seed).word(),
+            score: 0,
+            last: Slide::default(),
+        };
+        let count = match width {
+            ..512 => 1,
+            _ => width.div_ceil(2 * SHARD_WIDTH).min(MAX_SHARDS / 2) * 2,
+        };
+        let mut first = Tier {
+            nodes: vec![root],
+            indices,
+            ..Tier::default()
+        };
+        first.expand(&inputs, count)?;
+        let mut beam = Self {
+            inputs,
+            shards: (0..count).map(|_| Shard::new(width / count)).collect(),
+            level: vec![first],
+            spare: Vec::new(),
+            lineage: Lineage::default(),
+            nearest: (u32::MAX, 0),
+            depth: 0,
+            best: None,
+            is_narrow: false,
+        };
+        beam.take_stock();
+        Ok(Some(beam))
+    }
+
+    /// The least estimate among the children of the last level, or none if the beam has ended.
+    pub fn estimate(&self) -> Option<Cost> {
+        let cells = self.inputs.space.goal().open_cells().len();
+        let least = self.level.iter().map(|tier| tier.least_estimate).min();
+        let goes_on =
+            |&least: &u32| least != u32::MAX && self.depth - self.nearest.1 <= PATIENCE * cells;
+        least.filter(goes_on).map(|least| Cost::new(least.into()))
+    }
+
+    /// Goes one level on, and counts its nodes.
+    pub fn advance(&mut self, width: usize, meter: &mut Meter<'_>) -> Result<()> {
+        let (inputs, before, count, cpu) =
+            (&self.inputs, &self.level, self.shards.len(), Cpu::detect());
+        self.spare.resize_with(count, Tier::default);
+        let jobs = self.shards.iter_mut().zip(&mut self.spare).enumerate();
+        let narrow = map_together(meter.budget.context, jobs, |(own, (shard, tier))| {
+            let is_narrow = cpu.run(
+                #[inline(always)]
+                || shard.choose(inputs, before, own, width.div_ceil(count), tier),
+            );
+            cpu.run(
+                #[inline(always)]
+                || tier.expand(inputs, count),
+            )?;
+            Ok(is_narrow)
+        })?;
+        self.is_narrow |= narrow.contains(&true);
+        std::mem::swap(&mut self.level, &mut self.spare);
+        self.lineage
+            .push(Vec::from_iter(self.shards.iter().map(|shard| &shard.links[..])).concat());
+        for tier in &self.level {
+            meter.generated += tier.generated;
+            meter.expanded += tier.nodes.len() as u64;
+        }
+        self.depth += 1;
+        self.take_stock();
+        Ok(())
+    }
+
+    fn take_stock(&mut self) {
+        let mut first = 0;
+        for tier in &self.level {
+            self.nearest = self.nearest.min((tier.least_estimate, self.depth));
+            if let Some((cost, link)) = tier.arrival
+                && cost < self.inputs.ceiling
+            {
+                let slides = self
+                    .lineage
+                    .slides_to(Link::new(first + link.parent, link.slide));
+                self.best = Some(Route(
+                    slides
+                        .into_iter()
+                        .map(|it| self.inputs.space.priced(it))
+                        .collect(),
+                ));
+                self.inputs.ceiling = cost;
+            }
+            first += tier.nodes.len() as u32;
+        }
+    }
+}

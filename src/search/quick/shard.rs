@@ -1,0 +1,318 @@
+//! One shard of a beam: the nodes whose hashes fall to it, chosen and expanded by one thread.
+
+use super::lineage::Link;
+use super::ranking::{Ranking, VIEWS};
+use crate::error::{Error, Result};
+use crate::format::Codes;
+use crate::index::Rank;
+use crate::puzzle::{Cost, Move, Position, Slide};
+use crate::runtime::prefetch;
+use crate::search::heuristic::Summands;
+use crate::search::space::Space;
+use crate::tables::{PatternDatabase, PatternIndex, PendingShape};
+
+/// How many nodes are expanded together, so that their cache misses overlap.
+const PARENTS_AT_ONCE: usize = 32;
+/// How far ahead a chosen child's parent is fetched.
+const LOOKAHEAD: usize = 8;
+/// A key for sorting has a score above a number of this many bits.
+const NUMBER_BITS: u32 = 26;
+
+/// What every shard of a beam reads.
+pub(crate) struct BeamInputs<'a> {
+    pub space: &'a Space,
+    pub ranking: &'a Ranking,
+    /// The last is repeated, if the heuristic has too few.
+    pub views: [&'a Summands; VIEWS],
+    pub patterns: Vec<(&'a PatternDatabase, Codes<'a>)>,
+    /// Only cheaper routes are wanted.
+    pub ceiling: Cost,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct BeamNode {
+    pub board: Position,
+    pub sums: [u32; VIEWS],
+    pub cost: Cost,
+    pub hash: u64,
+    pub score: i64,
+    pub last: Slide,
+}
+
+/// A child that may become a node, with the depths that its move leaves in its piece's patterns.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    hash: u64,
+    score: i64,
+    depths: [u32; VIEWS],
+    link: Link,
+}
+
+/// A shard's part of one level.
+#[derive(Default)]
+pub(crate) struct Tier {
+    pub nodes: Vec<BeamNode>,
+    /// A row for each node.
+    pub indices: Vec<PatternIndex>,
+    /// The nodes' children, by the shard that they fall to. Their parents are numbered within `nodes`.
+    pub children: Vec<Vec<Candidate>>,
+    /// The cheapest child that is a goal.
+    pub arrival: Option<(Cost, Link)>,
+    pub generated: u64,
+    pub least_estimate: u32,
+}
+
+pub(crate) struct Shard {
+    /// The hashes of its latest nodes, of any level. A newer one takes an older one's slot.
+    recent: Vec<u64>,
+    candidates: Vec<(u32, Candidate)>,
+    keys: Vec<u64>,
+    /// For each node of its latest tier, with the parent numbered through the whole level.
+    pub links: Vec<Link>,
+}
+
+impl Shard {
+    pub fn new(width: usize) -> Self {
+        Self {
+            recent: vec![0; (8 * width).next_power_of_two().max(1 << 12)],
+            candidates: Vec::new(),
+            keys: Vec::new(),
+            links: Vec::new(),
+        }
+    }
+
+    /// Fills `tier` with the best `width` new children that the level `before` has for shard `own`.
+    /// Says whether it had to leave any out.
+    #[inline(always)]
+    pub fn choose(
+        &mut self,
+        inputs: &BeamInputs<'_>,
+        before: &[Tier],
+        own: usize,
+        width: usize,
+        tier: &mut Tier,
+    ) -> bool {
+        self.candidates.clear();
+        for (shard, parents) in (0..).zip(before) {
+            self.candidates
+                .extend(parents.children[own].iter().map(|&child| (shard, child)));
+        }
+        let is_narrow = self.select(width);
+        let firsts = Vec::from_iter(before.iter().scan(0, |next, tier| {
+            Some(std::mem::replace(next, *next + tier.nodes.len() as u32))
+        }));
+        let row = inputs.patterns.len();
+        tier.nodes.clear();
+        tier.indices.clear();
+        self.links.clear();
+        for (place, &number) in self.keys.iter().enumerate() {
+            if let Some(&later) = self.keys.get(place + LOOKAHEAD) {
+                let (shard, child) = &self.candidates[later as usize];
+                before[*shard as usize].prefetch(child.link.parent as usize, row);
+            }
+            let (shard, child) = &self.candidates[number as usize];
+            tier.adopt(inputs, &before[*shard as usize], child);
+            self.links.push(Link::new(
+                firsts[*shard as usize] + child.link.parent,
+                child.link.slide,
+            ));
+        }
+        is_narrow
+    }
+
+    /// Leaves in `keys` the numbers of the best candidates that are new.
+    #[inline(always)]
+    fn select(&mut self, width: usize) -> bool {
+        let least = self
+            .candidates
+            .iter()
+            .map(|it| it.1.score)
+            .min()
+            .unwrap_or(0);
+        let key = |(number, (_, child)): (u64, &(u32, Candidate))| {
+            ((child.score - least) as u64).min(u64::MAX >> NUMBER_BITS) << NUMBER_BITS | number
+        };
+        self.keys.clear();
+        self.keys.extend((0..).zip(&self.candidates).map(key));
+        let (mut kept, mut tried, mask) = (0, 0, self.recent.len() - 1);
+        while kept < width - width / 16 && tried < self.keys.len() {
+            let end = self.keys.len().min(tried + width - kept);
+            if end < self.keys.len() {
+                self.keys[tried..].select_nth_unstable(end - tried);
+            }
+            for place in tried..end {
+                let number = self.keys[place] & ((1 << NUMBER_BITS) - 1);
+                let hash = self.candidates[number as usize].1.hash;
+                self.keys[kept] = number;
+                kept += usize::from(
+                    std::mem::replace(&mut self.recent[hash as usize & mask], hash) != hash,
+                );
+            }
+            tried = end;
+        }
+        let is_narrow = tried < self.keys.len();
+        self.keys.truncate(kept);
+        is_narrow
+    }
+}
+
+/// A child's entry in one view, on its way.
+#[derive(Clone, Copy)]
+struct Probe {
+    pattern: usize,
+    index: PatternIndex,
+    shape: PendingShape,
+    rank: Rank,
+}
+
+impl Tier {
+    #[inline(always)]
+    fn prefetch(&self, node: usize, row: usize) {
+        prefetch(&self.nodes, node);
+        prefetch(&self.nodes, node + 1);
+        (0..=row)
+            .step_by(2)
+            .for_each(|it| prefetch(&self.indices, node * row + it));
+    }
+
+    #[inline(always)]
+    fn adopt(&mut self, inputs: &BeamInputs<'_>, parents: &Self, child: &Candidate) {
+        let (parent, row, first) = (
+            child.link.parent as usize,
+            inputs.patterns.len(),
+            self.indices.len(),
+        );
+        let (step, before) = (
+            inputs.space.priced(child.link.slide),
+            &parents.indices[parent * row..][..row],
+        );
+        self.indices.extend_from_slice(before);
+        let mut node = parents.nodes[parent];
+        for ((view, sum), depth) in inputs.views.iter().zip(&mut node.sums).zip(child.depths) {
+            let number = usize::from(view.owners[step.piece()]);
+            let Some((pattern, _)) = inputs.patterns.get(number) else {
+                *sum = view.rest.after_move(*sum, step);
+                continue;
+            };
+            *sum = pattern.exchange(*sum, before[number].depth, depth);
+            self.indices[first + number] = PatternIndex {
+                depth,
+                ..pattern.slide(before[number], step)
+            };
+        }
+        (node.board, node.cost, node.last) = (
+            node.board.after(step),
+            node.cost + step.cost(),
+            step.slide(),
+        );
+        (node.hash, node.score) = (child.hash, child.score);
+        self.nodes.push(node);
+    }
+
+    /// Sorts the children of all its nodes among `shards`.
+    #[inline(always)]
+    pub fn expand(&mut self, inputs: &BeamInputs<'_>, shards: usize) -> Result<()> {
+        self.children.resize(shards, Vec::new());
+        self.children.iter_mut().for_each(Vec::clear);
+        (self.arrival, self.generated, self.least_estimate) = (None, 0, u32::MAX);
+        let (mut moves, mut probes, row) = (Vec::new(), Vec::new(), inputs.patterns.len());
+        for first in (0..self.nodes.len()).step_by(PARENTS_AT_ONCE) {
+            for (parent, node) in self
+                .nodes
+                .iter()
+                .enumerate()
+                .skip(first)
+                .take(PARENTS_AT_ONCE)
+            {
+                inputs.space.each_move::<Error>(
+                    &node.board,
+                    inputs.space.priced(node.last),
+                    #[inline(always)]
+                    |step| {
+                        moves.push((parent, step));
+                        Ok(())
+                    },
+                )?;
+            }
+            probes.clear();
+            for &(parent, step) in &moves {
+                for view in inputs.views {
+                    let pattern = usize::from(view.owners[step.piece()]);
+                    let (index, shape) = match inputs.patterns.get(pattern) {
+                        Some((database, _)) => {
+                            database.shift(self.indices[parent * row + pattern], step)
+                        }
+                        None => Default::default(),
+                    };
+                    probes.push(Probe {
+                        pattern,
+                        index,
+                        shape,
+                        rank: Rank(0),
+                    });
+                }
+            }
+            for probe in &mut probes {
+                if let Some((pattern, codes)) = inputs.patterns.get(probe.pattern) {
+                    probe.rank = pattern.rank(probe.index, probe.shape);
+                    codes.prefetch(probe.rank);
+                }
+            }
+            self.generated += moves.len() as u64;
+            for ((parent, step), probes) in moves.drain(..).zip(probes.as_chunks().0) {
+                self.judge(inputs, parent, step, probes)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn judge(
+        &mut self,
+        inputs: &BeamInputs<'_>,
+        parent: usize,
+        step: Move,
+        probes: &[Probe; VIEWS],
+    ) -> Result<()> {
+        let (node, mut depths, mut estimate, mut rise) = (&self.nodes[parent], [0; VIEWS], 0, 0);
+        for (view, probe) in probes.iter().enumerate() {
+            let sum = match inputs.patterns.get(probe.pattern) {
+                Some((pattern, codes)) => {
+                    depths[view] = codes
+                        .encoding
+                        .beside(probe.index.depth, codes.code(probe.rank)?);
+                    pattern.exchange(node.sums[view], probe.index.depth, depths[view])
+                }
+                None => inputs.views[view].rest.after_move(node.sums[view], step),
+            };
+            estimate = estimate.max(sum);
+            rise += i64::from(sum) - i64::from(node.sums[view]);
+        }
+        let (cost, link) = (
+            node.cost + step.cost(),
+            Link::new(parent as u32, step.slide()),
+        );
+        if cost + Cost::new(estimate.into()) >= inputs.ceiling {
+            return Ok(());
+        }
+        if estimate == 0 && inputs.space.is_goal(&node.board.after(step)) {
+            if self.arrival.is_none_or(|(known, _)| cost < known) {
+                self.arrival = Some((cost, link));
+            }
+            return Ok(());
+        }
+        self.least_estimate = self.least_estimate.min(estimate);
+        let (hash, score) = (
+            inputs.ranking.hash_after(node.hash, step),
+            node.score + inputs.ranking.change(step, rise),
+        );
+        let shard = ((hash >> 32) * self.children.len() as u64) >> 32;
+        self.children[shard as usize].push(Candidate {
+            hash,
+            score,
+            depths,
+            link,
+        });
+        Ok(())
+    }
+}
