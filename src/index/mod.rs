@@ -1,6 +1,7 @@
 //! Positions as numbers: `index = shape * orders + order`, and what a move does to each part.
 
 mod encoding;
+mod filler;
 mod fingerprint;
 mod fold;
 mod layout;
@@ -12,6 +13,7 @@ mod steps;
 mod zones;
 
 pub(crate) use encoding::Encoding;
+pub(crate) use filler::FillerIndex;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use fold::{AllGoals, Frame, GoalClasses, Naming, fold};
 pub(crate) use layout::{Layout, Layouts, Placement};

@@ -7,11 +7,12 @@ use num_bigint::BigUint;
 
 use super::stats::{Stats, positions_per_entry};
 use crate::error::{Result, reject};
-use crate::index::Rank;
-use crate::plan::{Planner, Recipe};
+use crate::index::{Rank, fold};
+use crate::plan::Planner;
 use crate::puzzle::{Cost, Goal, Position, Solvability};
 use crate::runtime::{Context, Random};
 use crate::store::Store;
+use crate::sweep::Forecast;
 use crate::tables::Table;
 
 /// Entries rarer than one in this many are listed rather than drawn until one fits.
@@ -61,9 +62,8 @@ impl Scrambler {
     ) -> Result<Self> {
         let planner = Planner::new(store, goal, context);
         let has_quick_table = || {
-            let forecast = Recipe::complete(goal, false).forecast;
-            forecast.sweep_seconds <= QUICK_TABLE_SECONDS
-                && fits_memory(&Recipe::complete(goal, true), context)
+            forecast(goal, false).sweep_seconds <= QUICK_TABLE_SECONDS
+                && fits_memory(goal, true, context)
         };
         let way = match distance {
             None if goal.parity_test().always_decides() => Way::Shuffle,
@@ -135,8 +135,13 @@ impl Scrambler {
     }
 }
 
-fn fits_memory(recipe: &Recipe, context: &Context) -> bool {
-    recipe.memory() <= context.memory() as f64
+/// Of the complete table, by the figures that never change.
+fn forecast(goal: &Goal, compact: bool) -> Forecast {
+    Forecast::in_file_order(&fold(goal, goal.inventory().kinds()).0, compact)
+}
+
+fn fits_memory(goal: &Goal, compact: bool, context: &Context) -> bool {
+    forecast(goal, compact).memory <= context.memory() as f64
 }
 
 /// One of the positions that an entry stands for.
@@ -170,7 +175,7 @@ fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<Way> {
     }
     if table.is_compact() && table.entries() > MAX_COMPACT_LISTING {
         let Planner { goal, context, .. } = planner;
-        if fits_memory(&Recipe::complete(goal, false), context) {
+        if fits_memory(goal, false, context) {
             table = Table::open_or_build(&Store::in_memory(), goal, context)?;
         } else if let Some(wanted) = wanted {
             let hardest = stats.hardest.into_iter().map(|(position, _)| position);

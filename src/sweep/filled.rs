@@ -1,7 +1,7 @@
 //! Tables that have been swept, and their entries as a file holds them.
 
-use super::bitmap::{Planes, sweep_bitmaps};
-use super::forecast::suits_bitmaps;
+use super::bitmap::{FillerCodes, Planes, sweep_bitmaps, sweep_with_filler};
+use super::forecast::{filler_to_set_apart, suits_bitmaps};
 use super::queue::{UNREACHED, sweep_queues};
 use super::summary::Summary;
 use crate::error::Result;
@@ -19,6 +19,7 @@ pub(crate) struct Filled {
 
 enum Depths {
     Planes(Planes),
+    Codes(FillerCodes),
     Distances(Zeroed<u32>),
 }
 
@@ -37,8 +38,13 @@ impl Filled {
             [spec] if compact => spec.compact_encoding(),
             _ => None,
         };
-        let (entries, summary) = match &tables[..] {
-            [(spec, layout)] if suits_bitmaps(spec) => {
+        let filler = specs.first().and_then(filler_to_set_apart);
+        let (entries, summary) = match (&tables[..], filler) {
+            ([(spec, layout)], Some(filler)) => {
+                let (codes, summary) = sweep_with_filler(spec, layout, filler, compact, context)?;
+                (Depths::Codes(codes), summary)
+            }
+            ([(spec, layout)], None) if suits_bitmaps(spec) => {
                 let (planes, summary) = sweep_bitmaps(spec, layout, compact, context)?;
                 (Depths::Planes(planes), summary)
             }
@@ -76,6 +82,7 @@ impl Filled {
         out.fill(0);
         match &self.entries {
             Depths::Planes(planes) => planes.encode(range, self.encoding, out),
+            Depths::Codes(codes) => codes.encode(range, self.encoding, out),
             Depths::Distances(all) => {
                 let distances = &all[range.start as usize..range.end as usize];
                 for (word, distances) in out.iter_mut().zip(distances.chunks(64 / bits as usize)) {

@@ -1,13 +1,18 @@
 //! What a table will take, worked out before any of it is built.
 
 use super::bitmap::block_count;
-use crate::index::{Encoding, Spec, Zones};
+use crate::index::{Encoding, FillerIndex, Spec, Zones};
 use crate::puzzle::{CellSet, Piece, binomial};
 
 /// The bitmap sweep keeps a frontier for each pending distance, so it stops at this cost.
 const MAX_BITMAP_COST: u32 = 16;
 /// With fewer orders to a block, a bitmap is mostly padding and bookkeeping.
 const MIN_BLOCK_ORDERS: f64 = 100.0;
+/// The same with the filler in the shape, where the queue sweep has long orders to rank.
+const MIN_SHORT_ORDERS: f64 = 12.0;
+
+/// Shapes are numbered in 32 bits.
+const MAX_SHAPES: f64 = 4e9;
 
 const FILE_OVERHEAD: f64 = 5000.0;
 
@@ -17,14 +22,27 @@ pub(crate) fn suits_bitmaps(spec: &Spec) -> bool {
         && spec.orders() / blocks >= MIN_BLOCK_ORDERS * f64::from(spec.max_cost())
 }
 
+/// What [`Spec::without_filler`] gives, if bitmaps suit the table only with that kind in the shape.
+pub(crate) fn filler_to_set_apart(spec: &Spec) -> Option<(usize, Spec)> {
+    let is_numbered = spec.orders() <= FillerIndex::MAX_ORDERS && spec.kinds.len() <= 16;
+    if spec.zoned || spec.max_cost() > MAX_BITMAP_COST || !is_numbered || suits_bitmaps(spec) {
+        return None;
+    }
+    spec.without_filler().filter(|(filler, rest)| {
+        let blocks = block_count(&rest.counts().collect::<Vec<_>>(), false);
+        spec.kinds[*filler].count > 1
+            && spec.shapes() * spec.orders() / rest.orders() <= MAX_SHAPES
+            && rest.orders() / blocks >= MIN_SHORT_ORDERS * f64::from(spec.max_cost())
+    })
+}
+
 /// Floating-point throughout, since tables that cannot be built are estimated too.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Forecast {
     pub entries: f64,
     pub disk: f64,
     pub memory: f64,
-    /// On one core of a plain server. Fixed figures, so that every machine decides alike; they also
-    /// decide how a seed is turned into scrambles, so they must not change.
+    /// On one core of a plain server. Fixed figures, so that every machine decides alike.
     pub sweep_seconds: f64,
     /// For listing the goal positions, of which a goal with many `?` has millions.
     pub goal_seconds: f64,
@@ -32,11 +50,37 @@ pub(crate) struct Forecast {
 
 impl Forecast {
     pub fn of(spec: &Spec, compact: bool) -> Self {
+        let forecast = Self::in_file_order(spec, compact);
+        let Some((_, rest)) = filler_to_set_apart(spec) else {
+            return forecast;
+        };
+        let (entries, max, moves) = (forecast.entries, likely_max(spec), moves_per_shape(spec));
+        let (shapes, cost) = (entries / rest.orders(), f64::from(spec.max_cost()));
+        let blocks = block_count(&rest.counts().collect::<Vec<_>>(), false);
+        let words = blocks * (rest.orders() / blocks / 64.0).ceil();
+        let compact = spec.compact_encoding().filter(|_| compact);
+        let planes = compact.map_or(max.log2().ceil(), |it| it.bits().into());
+        let frontiers = spec.layering().map_or(cost + 1.0, |_| 1.0);
+        // The frontiers and the moves are freed before the planes are encoded.
+        let sweeping = shapes * (frontiers * (8.0 * words + 2.0 * blocks) + 8.0 + 8.0 * moves);
+        let kept = shapes * (8.0 + 8.0 * words * (1.0 + planes)) + 4.0 * spec.orders();
+        // Only the other pieces have far to go, each with the blank walking round it.
+        let levels = 2.0 * likely_max(&rest) * cost / f64::from(rest.max_cost());
+        let per_level = moves.max(1.0) * (3.0 * blocks + words);
+        let nanoseconds = shapes * (levels * per_level + 40.0 * moves) + 6.0 * entries;
+        Self {
+            memory: kept + sweeping.max(forecast.disk) + (2.0 * entries).min(16e6),
+            sweep_seconds: nanoseconds / 1e9,
+            ..forecast
+        }
+    }
+
+    /// With every kind in the order. These figures also decide how a seed is turned into
+    /// scrambles, so they must not change.
+    pub fn in_file_order(spec: &Spec, compact: bool) -> Self {
         let (shapes, orders) = (spec.shapes(), spec.orders());
         let entries = shapes * orders;
-        let (cells, pieces) = (spec.graph.len() as f64, spec.piece_count() as f64);
-        let moves = 2.0 * spec.graph.link_count() as f64 * pieces * (cells - pieces)
-            / (cells * (cells - 1.0)).max(1.0);
+        let (cells, moves) = (spec.graph.len() as f64, moves_per_shape(spec));
         let max = likely_max(spec);
         let compact = spec.compact_encoding().filter(|_| compact);
         let bits = f64::from(compact.unwrap_or(Encoding::direct(max as u64)).bits());
@@ -63,7 +107,7 @@ impl Forecast {
             (entries * 16.0 + shapes * (32.0 + 60.0 * moves), time)
         };
         // Shapes are numbered in 32 bits, and orders are ranked for at most 16 kinds.
-        let is_numbered = shapes <= 4e9 && spec.kinds.len() <= 16;
+        let is_numbered = shapes <= MAX_SHAPES && spec.kinds.len() <= 16;
         let memory = memory.max(if is_numbered { 0.0 } else { 4.3e15 });
         Self {
             entries,
@@ -91,7 +135,7 @@ impl Forecast {
 
     /// Tables swept together into one file.
     pub fn together(specs: &[Spec]) -> Self {
-        let each = specs.iter().map(|spec| Self::of(spec, false));
+        let each = specs.iter().map(|spec| Self::in_file_order(spec, false));
         let all = each.fold(Self::default(), Self::then);
         let disk = all.disk - (FILE_OVERHEAD - 60.0) * specs.len() as f64 + FILE_OVERHEAD;
         Self {
@@ -100,6 +144,12 @@ impl Forecast {
             ..all
         }
     }
+}
+
+fn moves_per_shape(spec: &Spec) -> f64 {
+    let (cells, pieces) = (spec.graph.len() as f64, spec.piece_count() as f64);
+    2.0 * spec.graph.link_count() as f64 * pieces * (cells - pieces)
+        / (cells * (cells - 1.0)).max(1.0)
 }
 
 /// A guess at the greatest distance: each piece crosses the board, with detours.

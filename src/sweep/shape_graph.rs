@@ -27,7 +27,21 @@ pub(crate) struct Jagged<T> {
     items: Vec<T>,
 }
 
+impl<T> Default for Jagged<T> {
+    fn default() -> Self {
+        Self {
+            starts: vec![0],
+            items: Vec::new(),
+        }
+    }
+}
+
 impl<T> Jagged<T> {
+    pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
+        self.items.extend(row);
+        self.starts.push(self.items.len());
+    }
+
     #[inline(always)]
     pub fn row(&self, number: usize) -> &[T] {
         &self.items[self.starts[number]..self.starts[number + 1]]
@@ -36,11 +50,8 @@ impl<T> Jagged<T> {
 
 impl<T, Row: IntoIterator<Item = T>> FromIterator<Row> for Jagged<T> {
     fn from_iter<I: IntoIterator<Item = Row>>(rows: I) -> Self {
-        let (mut starts, mut items) = (vec![0], Vec::new());
-        for row in rows {
-            items.extend(row);
-            starts.push(items.len());
-        }
-        Self { starts, items }
+        let mut all = Self::default();
+        rows.into_iter().for_each(|row| all.push(row));
+        all
     }
 }

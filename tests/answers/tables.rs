@@ -6,7 +6,7 @@ use std::fs;
 use slidebase::Store;
 
 use crate::common::{Sandbox, case, read_case};
-use crate::oracle::plain::{Board, Plain};
+use crate::oracle::plain::{Board, Plain, Target};
 use crate::oracle::random::{self, seeds};
 use crate::oracle::trial::{FILE, Trial};
 
@@ -118,6 +118,51 @@ fn tables_of_several_blocks_equal_the_plain_solvers() {
     }
 }
 
+/// Three or four pieces among many that are alike or never placed, which go in the shape.
+#[test]
+fn random_tables_of_mostly_one_kind_equal_the_plain_solvers() {
+    for mut rng in seeds(40) {
+        let (width, height) = random::pick(&mut rng, &[(3, 3), (3, 3), (4, 2), (5, 2)]);
+        let board = match rng.u8(..4) {
+            0 => Board::linked(width * height, &random_links(&mut rng, width * height)),
+            wrap => Board::grid([width, height, 1], wrap == 1),
+        };
+        let few = random::pick(&mut rng, &["1123", "1223_", "1233", "1234", "1234"]);
+        let filler = random::pick(&mut rng, b"551");
+        let mut home = format!("{few}_").into_bytes();
+        home.resize(board.len, filler);
+        let template = |_| {
+            let mut template = random::shuffled(&mut rng, &home);
+            let hidden = random::pick(&mut rng, &[&b""[..], b"5", b"5_", b"5_"]);
+            let cells = template.iter_mut().filter(|cell| hidden.contains(cell));
+            cells.for_each(|cell| *cell = b'?');
+            template
+        };
+        let target = Target::AnyOf((0..1 + few.len() % 2).map(template).collect());
+        let mut plain = Plain::new(board, std::str::from_utf8(&home).unwrap());
+        plain.target = target;
+        if few == "1234" && rng.bool() {
+            plain.costs = plain
+                .kinds()
+                .into_iter()
+                .map(|it| (it, rng.u64(1..=2)))
+                .collect();
+        }
+        let trial = Trial::new(plain);
+        let compact = trial.plain.has_equal_costs() && rng.bool();
+        trial.build(&[if compact { "--compact" } else { "--complete" }]);
+        trial.check_table(&trial.store());
+        trial.sandbox.ok(&["verify", "--deep"]);
+    }
+}
+
+/// A ring with two chords.
+fn random_links(rng: &mut fastrand::Rng, len: usize) -> Vec<(usize, usize)> {
+    let ring = (0..len).map(|cell| (cell, (cell + 1) % len));
+    ring.chain([0, 1].map(|cell| (cell, rng.usize(3..len - 1))))
+        .collect()
+}
+
 /// Too large for the plain solver to be quick, so the proof stands in; the tests above hold it
 /// to the plain solver, and those of damaged files show that it can fail.
 #[test]
@@ -130,6 +175,14 @@ fn large_tables_are_proved_and_identical_however_they_are_built() {
             "--complete",
         ),
         (Plain::torus(3, 3, "123/456/78_"), "--compact"),
+        (
+            Plain::flat(4, 3, "1234/5666/666_").aiming_at(&["1234/5???/????"]),
+            "--complete",
+        ),
+        (
+            Plain::flat(4, 3, "1234/5566/666_").costing("16", &[3, 2]),
+            "--complete",
+        ),
         (Plain::flat(5, 2, "11223/456__"), "--compact"),
         (
             Plain::torus(5, 2, "11223/345__").costing("14", &[3, 2]),

@@ -1,11 +1,14 @@
 //! The frontiers of the bitmap sweep, advanced level by level.
 
+use itertools::Itertools;
+
 use super::blocks::Blocks;
 use super::level::{Inlet, Level, Task};
 use super::order_maps::{Numbering, OrderMaps, Reinsertion};
 use super::planes::{Planes, Side, Slot};
 use crate::error::Result;
-use crate::index::{Encoding, Layout, Rank, Shape, Spec};
+use crate::index::{Encoding, Layout, Rank, Spec};
+use crate::puzzle::CellSet;
 use crate::runtime::{Context, Cpu, Zeroed, map_together};
 use crate::sweep::shape_graph::{Jagged, edges_of};
 use crate::sweep::summary::Summary;
@@ -17,7 +20,21 @@ struct Frontier {
     counts: Vec<u16>,
 }
 
-struct Sweep {
+/// What a sweep fills, and which pieces its bitmaps order.
+pub(super) struct Swept<'a> {
+    pub spec: &'a Spec,
+    /// The same, or without its filler.
+    pub ordered: &'a Spec,
+    /// Of `ordered`.
+    pub layout: &'a Layout,
+    /// Of a move that has no reinsertion.
+    pub filler_cost: u16,
+    pub compact: Option<Encoding>,
+}
+
+pub(super) struct Sweep {
+    compact: Option<Encoding>,
+    goals: u64,
     table: Planes,
     /// For each side, the inlets of each slot.
     inlets: Vec<Jagged<Inlet>>,
@@ -34,55 +51,64 @@ pub(crate) fn sweep_bitmaps(
     compact: Option<Encoding>,
     context: &Context,
 ) -> Result<(Planes, Summary)> {
-    let mut sweep = Sweep::new(spec, layout, compact.is_none(), context)?;
-    let mut done = 0;
-    layout.each_goal(spec, context, |goal| done += u64::from(sweep.seed(goal)))?;
-    let (mut depth, mut last) = (0, 0);
-    let mut histogram = vec![(0, done)];
-    while depth - last < spec.max_cost() && done < layout.entries() {
-        depth += 1;
-        let code = compact.map_or(depth, |encoding| encoding.code(depth));
-        let found = sweep.advance(depth, code, context)?;
-        if found > 0 {
-            histogram.push((depth, found));
-            (done, last) = (done + found, depth);
-            context.report_sweep(depth, done, layout.entries());
-        }
-    }
-    let hardest = sweep.first_entries(&sweep.ring[(depth - last) as usize], last);
-    Ok((sweep.table, Summary { histogram, hardest }))
+    let shapes = layout.shapes();
+    let inlets = |number: usize| {
+        let odd = layout.holds_odd_orders(shapes[number].occupied);
+        edges_of(layout, shapes[number]).map(move |edge| {
+            (
+                edge.next.index(),
+                Some(Reinsertion::new(edge.to, edge.from, odd)),
+            )
+        })
+    };
+    let swept = Swept {
+        spec,
+        ordered: spec,
+        layout,
+        filler_cost: 0,
+        compact,
+    };
+    let mut sweep = Sweep::new(&swept, shapes.iter().map(|it| it.occupied), inlets, context)?;
+    layout.each_goal(spec, context, |Rank(goal)| sweep.seed(goal))?;
+    sweep.finish(layout.entries(), |entry| entry, context)
 }
 
 impl Sweep {
-    fn new(spec: &Spec, layout: &Layout, direct: bool, context: &Context) -> Result<Self> {
+    /// `occupied` has an item for each shape. `inlets` gives the moves into a shape, each as the
+    /// shape that it leaves and what it does to the order.
+    pub fn new<I: Iterator<Item = (usize, Option<Reinsertion>)>>(
+        swept: &Swept<'_>,
+        occupied: impl Iterator<Item = CellSet>,
+        inlets: impl Fn(usize) -> I,
+        context: &Context,
+    ) -> Result<Self> {
+        let (spec, layout, direct) = (swept.spec, swept.layout, swept.compact.is_none());
         let cpu = Cpu::detect();
         // Where each move changes the depth by 1, a level reads one side and writes the other,
         // so each frontier needs room for only half the shapes.
         let layering = spec.layering();
-        let mut members: Vec<Vec<Shape>> = vec![Vec::new(); 1 + usize::from(layering.is_some())];
-        let slot = |shape: Shape| {
-            let side = layering.map_or(0, |layering| layering.side(shape.occupied));
-            members[side].push(shape);
-            Slot::new(side as u8, members[side].len() as u32 - 1)
+        let mut sizes = vec![0; 1 + usize::from(layering.is_some())];
+        let slot = |occupied| {
+            let side = layering.map_or(0, |layering| layering.side(occupied));
+            sizes[side] += 1;
+            Slot::new(side as u8, (sizes[side] - 1) as u32)
         };
-        let slots: Vec<Slot> = layout.shapes().into_iter().map(slot).collect();
+        let slots: Vec<Slot> = occupied.map(slot).collect();
 
         let mut moves = Numbering::new();
-        let mut inlets_of = |&shape: &Shape| {
-            let odd = layout.holds_odd_orders(shape.occupied);
-            let reversed = edges_of(layout, shape).map(|edge| Inlet {
-                slot: slots[edge.next.index()].number,
-                reinsertion: moves.number(Reinsertion::new(edge.to, edge.from, odd)),
-            });
-            reversed.collect::<Vec<_>>()
-        };
-        let inlets = |shapes: &Vec<Shape>| shapes.iter().map(&mut inlets_of).collect();
-        let inlets = members.iter().map(inlets).collect();
-        context.check()?;
+        let mut by_side = Vec::from_iter(sizes.iter().map(|_| Jagged::default()));
+        for (number, slot) in slots.iter().enumerate() {
+            if number % 4096 == 0 {
+                context.check()?;
+            }
+            by_side[usize::from(slot.side)].push(inlets(number).map(|(source, step)| Inlet {
+                slot: slots[source].number,
+                reinsertion: moves.number(step),
+            }));
+        }
         let blocks = Blocks::new(layout);
-        let maps = OrderMaps::new(spec, layout, &blocks, &moves.values, context)?;
+        let maps = OrderMaps::new(swept, &blocks, &moves.values, context)?;
 
-        let sizes: Vec<usize> = members.iter().map(Vec::len).collect();
         let bitmap = |side: usize| Zeroed::new(sizes[side] * blocks.words_per_shape);
         let side = |side: usize| {
             Ok(Side {
@@ -111,16 +137,18 @@ impl Sweep {
             cpu,
         };
         Ok(Self {
+            compact: swept.compact,
+            goals: 0,
             table,
-            inlets,
+            inlets: by_side,
             maps,
             unseen,
             ring,
         })
     }
 
-    /// Puts a goal at depth 0, and says whether it is new.
-    fn seed(&mut self, Rank(goal): Rank) -> bool {
+    /// Puts a goal at depth 0.
+    pub fn seed(&mut self, goal: u64) {
         let (slot, order) = self.table.locate(goal);
         let (Planes { blocks, sides, .. }, slot) = (&mut self.table, slot.number as usize);
         let block = blocks.holding(order);
@@ -131,7 +159,34 @@ impl Sweep {
         self.ring[0].words[word] |= 1 << (bit % 64);
         self.ring[0].counts[slot * blocks.list.len() + block] += u16::from(is_new);
         self.unseen[0][slot * blocks.list.len() + block] -= u16::from(is_new);
-        is_new
+        self.goals += u64::from(is_new);
+    }
+
+    /// Sweeps outwards from the goals. `stored` gives an entry's number in the file.
+    pub fn finish(
+        mut self,
+        entries: u64,
+        stored: impl Fn(u64) -> u64,
+        context: &Context,
+    ) -> Result<(Planes, Summary)> {
+        let (mut depth, mut last, mut done) = (0, 0, self.goals);
+        let mut histogram = vec![(0, done)];
+        while ((depth - last) as usize) < self.ring.len() - 1 && done < entries {
+            depth += 1;
+            let code = self.compact.map_or(depth, |encoding| encoding.code(depth));
+            let found = self.advance(depth, code, context)?;
+            if found > 0 {
+                histogram.push((depth, found));
+                (done, last) = (done + found, depth);
+                context.report_sweep(depth, done, entries);
+            }
+        }
+        let deepest = self.entries_in(&self.ring[(depth - last) as usize], last);
+        let hardest = deepest
+            .map(stored)
+            .k_smallest(Summary::MAX_HARDEST)
+            .collect();
+        Ok((self.table, Summary { histogram, hardest }))
     }
 
     /// Finds the entries at `depth`, gives them `code`, and counts them.
@@ -182,20 +237,19 @@ impl Sweep {
         Ok(found.into_iter().sum())
     }
 
-    fn first_entries(&self, frontier: &Frontier, depth: u32) -> Vec<u64> {
+    fn entries_in(&self, frontier: &Frontier, depth: u32) -> impl Iterator<Item = u64> {
         let (Planes { blocks, slots, .. }, orders) = (&self.table, self.table.orders);
-        let (side, mut entries) = (depth as usize % self.table.sides.len(), Vec::new());
-        for (shape, slot) in (0..).zip(slots).filter(|it| it.1.side == side as u8) {
+        let side = (depth as usize % self.table.sides.len()) as u8;
+        let shapes = (0..).zip(slots).filter(move |it| it.1.side == side);
+        shapes.flat_map(move |(shape, slot)| {
             let words = &frontier.words[slot.number as usize * blocks.words_per_shape..];
             let counts = &frontier.counts[slot.number as usize * blocks.list.len()..];
-            for (block, _) in blocks.list.iter().zip(counts).filter(|it| *it.1 > 0) {
-                let set = (0..usize::from(block.len))
-                    .filter(|bit| words[block.word + bit / 64] >> (bit % 64) & 1 == 1);
-                let room = Summary::MAX_HARDEST - entries.len();
-                let first = shape * orders + block.first;
-                entries.extend(set.map(|bit| first + bit as u64).take(room));
-            }
-        }
-        entries
+            let filled = blocks.list.iter().zip(counts).filter(|it| *it.1 > 0);
+            filled.flat_map(move |(block, _)| {
+                (0..usize::from(block.len))
+                    .filter(move |bit| words[block.word + bit / 64] >> (bit % 64) & 1 == 1)
+                    .map(move |bit| shape * orders + block.first + bit as u64)
+            })
+        })
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::blocks::{Blocks, MAX_WORDS};
-use super::order_maps::OrderMaps;
+use super::order_maps::{Feed, OrderMaps};
 use crate::runtime::{Cpu, prefetch};
 use crate::sweep::shape_graph::Jagged;
 
@@ -74,6 +74,24 @@ impl Task<'_> {
         }
         found as u16
     }
+
+    /// The same for a shape of `WORDS` words, with no loop left to run.
+    #[inline(always)]
+    fn settle_narrow<const WORDS: usize>(&mut self, shape: usize, reached: [u64; WORDS]) -> u16 {
+        let seen: &mut [u64; WORDS] = &mut self.seen.as_chunks_mut().0[shape];
+        let (mut fresh, mut found) = (reached, 0);
+        for word in 0..WORDS {
+            fresh[word] &= !seen[word];
+            found += fresh[word].count_ones();
+        }
+        *seen = union(*seen, fresh);
+        self.fresh.as_chunks_mut().0[shape] = fresh;
+        for plane in &mut self.marked {
+            let words = &mut plane.as_chunks_mut().0[shape];
+            *words = union(*words, fresh);
+        }
+        found as u16
+    }
 }
 
 /// What every task of a level reads.
@@ -97,7 +115,65 @@ struct Giver<'a> {
 
 impl<'a> Level<'a> {
     #[inline(always)]
-    pub fn fill(&self, mut task: Task<'_>) -> u64 {
+    pub fn fill(&self, task: Task<'_>) -> u64 {
+        match (self.blocks.list.len(), self.blocks.words_per_shape) {
+            (1, 1) => self.fill_narrow::<1>(task),
+            (1, 2) => self.fill_narrow::<2>(task),
+            _ => self.fill_blocks(task),
+        }
+    }
+
+    /// For shapes of one block of `WORDS` words, which are quicker to read than to skip. So these
+    /// frontiers are never left stale.
+    #[inline(always)]
+    fn fill_narrow<const WORDS: usize>(&self, mut task: Task<'_>) -> u64 {
+        let past = |feed: &Feed| {
+            self.past[usize::from(feed.cost) - 1]
+                .0
+                .as_chunks::<WORDS>()
+                .0
+        };
+        let whole = Vec::from_iter(self.maps.feeds.iter().map(|feeds| match feeds.row(0) {
+            [feed] if feed.map.is_none() => Some(past(feed)),
+            _ => None,
+        }));
+        let mut total = 0;
+        for i in 0..task.counts.len() {
+            if task.unseen[i] == 0 {
+                if std::mem::take(&mut task.counts[i]) > 0 {
+                    task.fresh[i * WORDS..][..WORDS].fill(0);
+                }
+                continue;
+            }
+            let mut reached = [0; WORDS];
+            for inlet in self.inlets.row(task.first_block + i) {
+                let (slot, step) = (inlet.slot as usize, inlet.reinsertion as usize);
+                if let Some(frontier) = whole[step] {
+                    reached = union(reached, frontier[slot]);
+                    continue;
+                }
+                for feed in self.maps.feeds[step].row(0) {
+                    let (words, counts) = self.past[usize::from(feed.cost) - 1];
+                    if counts[slot] > 0 {
+                        let words = &words[slot * WORDS..][..WORDS];
+                        // Apart from `reached`, which can then stay in a register.
+                        let mut image = [0; WORDS];
+                        self.give(&Giver::new(words, counts[slot], feed.map), &mut image);
+                        reached = union(reached, image);
+                    }
+                }
+            }
+            if reached != [0; WORDS] || task.counts[i] > 0 {
+                task.counts[i] = task.settle_narrow(i, reached);
+                task.unseen[i] -= task.counts[i];
+                total += u64::from(task.counts[i]);
+            }
+        }
+        total
+    }
+
+    #[inline(always)]
+    fn fill_blocks(&self, mut task: Task<'_>) -> u64 {
         let per_shape = self.blocks.list.len();
         let (mut slot, mut block) = (task.first_block / per_shape, task.first_block % per_shape);
         let (mut sources, mut reached) = (Vec::new(), [0; MAX_WORDS]);
@@ -147,12 +223,25 @@ impl<'a> Level<'a> {
     fn gather(&self, sources: &[Giver<'_>], reached: &mut [u64]) {
         reached.fill(0);
         for source in sources {
-            match source.map.map(|map| &self.maps.block_maps[map as usize]) {
-                Some(map) => map.or_into(source.words, source.count, reached, self.cpu),
-                None => or_into(reached, source.words),
-            }
+            self.give(source, reached);
         }
     }
+
+    #[inline(always)]
+    fn give(&self, source: &Giver<'_>, reached: &mut [u64]) {
+        match source.map.map(|map| &self.maps.block_maps[map as usize]) {
+            Some(map) => map.or_into(source.words, source.count, reached, self.cpu),
+            None => or_into(reached, source.words),
+        }
+    }
+}
+
+#[inline(always)]
+fn union<const WORDS: usize>(mut one: [u64; WORDS], other: [u64; WORDS]) -> [u64; WORDS] {
+    for word in 0..WORDS {
+        one[word] |= other[word];
+    }
+    one
 }
 
 #[inline(always)]

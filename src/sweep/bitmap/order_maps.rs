@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block_map::BlockMap;
 use super::blocks::{Blocks, TailCounts};
+use super::frontiers::Swept;
 use crate::error::Result;
 use crate::index::{Layout, Orders, Selections, Spec, reinsert};
 use crate::puzzle::{MAX_CELLS, Piece};
@@ -86,17 +87,22 @@ struct FeedFinder<'a> {
 }
 
 impl OrderMaps {
-    pub fn new(
-        spec: &Spec,
-        layout: &Layout,
+    /// A move with no reinsertion is the filler's, and leaves every order as it is.
+    pub(super) fn new(
+        swept: &Swept<'_>,
         blocks: &Blocks,
-        moves: &[Reinsertion],
+        moves: &[Option<Reinsertion>],
         context: &Context,
     ) -> Result<Self> {
-        let finder = FeedFinder::new(spec, layout, blocks);
+        let finder = FeedFinder::new(swept.ordered, swept.layout, blocks);
         let (mut maps, mut feeds) = (Numbering::new(), Vec::new());
         let count = blocks.list.len();
         for &step in moves {
+            let Some(step) = step else {
+                let whole = |block| [Feed::new(block as u32, None, swept.filler_cost)];
+                feeds.push((0..count).map(whole).collect());
+                continue;
+            };
             let drafts = map_together(context, (0..count).step_by(BLOCKS_A_TASK), |first| {
                 let some = first..count.min(first + BLOCKS_A_TASK);
                 Ok(Vec::from_iter(some.map(|block| finder.feeds(step, block))))
