@@ -3,7 +3,7 @@
 use crate::bench::Job::{Build, Query, Version};
 use crate::bench::{Bench, json};
 use crate::instances::{Instances, case, read_rows};
-use crate::report;
+use crate::report::{self, Figure, median};
 
 pub fn run(bench: &Bench, instances: &Instances) {
     let torus = case("puzzles/torus-555.toml");
@@ -32,6 +32,29 @@ pub fn run(bench: &Bench, instances: &Instances) {
     report::seconds("one 3x4 `distance`", &lookup.wall());
     let ratio = lookup.wall().over(&version.wall());
     report::row("the same over `--version`", &ratio, "times");
+
+    first_row(bench, &one.cpu());
+}
+
+/// Our side alone, since a commit that gives this table to the queue sweep takes minutes.
+fn first_row(bench: &Bench, build_3x4: &Figure) {
+    let goal = "1 2 3 4 5/? ? ? ? ?/? ? ? ? ?/? ? ? ? ?/? ? ? ? ?";
+    let ours = &bench.sides[0];
+    let run = |command, option| ours.slidebase(&[command, "5x5", "--goal", goal, option]);
+    let build = |_| {
+        ours.remove_databases();
+        run("build", "--threads=1").0.cpu
+    };
+    let cpu = Figure(vec![median((0..5).map(build).collect())]);
+    report::seconds("`build` for the 5x5's first row, CPU time", &cpu);
+    report::row("the same over `build 3x4`", &cpu.over(build_3x4), "times");
+
+    // The counts pass 64 bits, so they are compared as text.
+    let rows = std::fs::read_to_string(case("5x5-first-row.txt")).unwrap();
+    let counts = Vec::from_iter(rows.lines().map(|row| row.split_once(' ').unwrap().1));
+    let (_, stats) = run("stats", "--json");
+    let histogram = format!("\"histogram\":[{}]", counts.join(","));
+    assert!(stats.contains(&histogram), "the 5x5's first row: {stats}");
 }
 
 pub fn huge(bench: &Bench, instances: &Instances) {
