@@ -10,6 +10,9 @@ const MAX_BITMAP_COST: u32 = 16;
 const MIN_BLOCK_ORDERS: f64 = 100.0;
 /// The same with the filler in the shape, where the queue sweep has long orders to rank.
 const MIN_SHORT_ORDERS: f64 = 12.0;
+/// Up to this size either way is instant, so a table that is mostly filler is swept as a large
+/// one would be, where a plain solver can check it.
+const SMALL_ENTRIES: f64 = 40_000.0;
 
 /// Shapes are numbered in 32 bits.
 const MAX_SHAPES: f64 = 4e9;
@@ -22,15 +25,18 @@ pub(crate) fn suits_bitmaps(spec: &Spec) -> bool {
         && spec.orders() / blocks >= MIN_BLOCK_ORDERS * f64::from(spec.max_cost())
 }
 
-/// What [`Spec::without_filler`] gives, if bitmaps suit the table only with that kind in the shape.
+/// What [`Spec::without_filler`] gives, if the table is to be swept with that kind in the shape.
 pub(crate) fn filler_to_set_apart(spec: &Spec) -> Option<(usize, Spec)> {
     let is_numbered = spec.orders() <= FillerIndex::MAX_ORDERS && spec.kinds.len() <= 16;
-    if spec.zoned || spec.max_cost() > MAX_BITMAP_COST || !is_numbered || suits_bitmaps(spec) {
+    if spec.zoned || spec.max_cost() > MAX_BITMAP_COST || !is_numbered {
         return None;
     }
     spec.without_filler().filter(|(filler, rest)| {
         let blocks = block_count(&rest.counts().collect::<Vec<_>>(), false);
-        spec.kinds[*filler].count > 1
+        let count = usize::from(spec.kinds[*filler].count);
+        let is_small = spec.shapes() * spec.orders() <= SMALL_ENTRIES;
+        count > 1
+            && (!suits_bitmaps(spec) || is_small && count >= rest.piece_count())
             && spec.shapes() * spec.orders() / rest.orders() <= MAX_SHAPES
             && rest.orders() / blocks >= MIN_SHORT_ORDERS * f64::from(spec.max_cost())
     })

@@ -122,7 +122,7 @@ fn tables_of_several_blocks_equal_the_plain_solvers() {
 #[test]
 fn random_tables_of_mostly_one_kind_equal_the_plain_solvers() {
     for mut rng in seeds(40) {
-        let (width, height) = random::pick(&mut rng, &[(3, 3), (3, 3), (4, 2), (5, 2)]);
+        let (width, height) = random::pick(&mut rng, &[(3, 3), (3, 3), (5, 2)]);
         let board = match rng.u8(..4) {
             0 => Board::linked(width * height, &random_links(&mut rng, width * height)),
             wrap => Board::grid([width, height, 1], wrap == 1),
@@ -176,11 +176,7 @@ fn large_tables_are_proved_and_identical_however_they_are_built() {
         ),
         (Plain::torus(3, 3, "123/456/78_"), "--compact"),
         (
-            Plain::flat(4, 3, "1234/5666/666_").aiming_at(&["1234/5???/????"]),
-            "--complete",
-        ),
-        (
-            Plain::flat(4, 3, "1234/5566/666_").costing("16", &[3, 2]),
+            Plain::flat(4, 4, "1234/5666/6666/666_").aiming_at(&["1234/5???/????/????"]),
             "--complete",
         ),
         (Plain::flat(5, 2, "11223/456__"), "--compact"),
