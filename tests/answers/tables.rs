@@ -156,6 +156,18 @@ fn random_tables_of_mostly_one_kind_equal_the_plain_solvers() {
     }
 }
 
+/// Kinds are sorted by cost, so the numerous one comes first, in the middle or last.
+#[test]
+fn the_most_numerous_kind_may_have_any_cost() {
+    for dear in ["1234", "12", "5"] {
+        let plain = Plain::flat(3, 3, "123/455/55_").aiming_at(&["123/4??/???"]);
+        let trial = Trial::new(plain.costing(dear, &[2; 4]));
+        trial.build(&["--complete"]);
+        trial.check_table(&trial.store());
+        trial.sandbox.ok(&["verify", "--deep"]);
+    }
+}
+
 /// A ring with two chords.
 fn random_links(rng: &mut fastrand::Rng, len: usize) -> Vec<(usize, usize)> {
     let ring = (0..len).map(|cell| (cell, (cell + 1) % len));
