@@ -204,6 +204,23 @@ impl Codes<'_> {
         Ok(word >> (bit % 8) & self.mask)
     }
 
+    /// As [`Self::code`], where the file is one table of a bit an entry.
+    #[inline(always)]
+    pub fn bit(&self, Rank(entry): Rank) -> Result<u32> {
+        self.check((entry / 8) as usize / BLOCK)?;
+        Ok(u32::from(self.body[(entry / 8) as usize]) >> (entry % 8) & 1)
+    }
+
+    #[inline(always)]
+    pub fn prefetch_bit(&self, Rank(entry): Rank) {
+        prefetch(self.body, (entry / 8) as usize);
+    }
+
+    /// Whether [`Self::bit`] serves.
+    pub fn are_bits(&self) -> bool {
+        self.encoding == Encoding::Bit && self.first_bit == 0
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, Rank(entry): Rank) {
         let bit = self.first_bit + entry * self.bits;

@@ -10,7 +10,7 @@ use super::rank::{Rank, ShapeId};
 use super::shapes;
 use super::shapes::{Shape, SubsetRanks};
 use super::spec::Spec;
-use super::steps::Steps;
+use super::steps::{OrderSteps, Steps};
 use super::zones::Zones;
 use crate::error::Result;
 use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, binomial, shape_parity};
@@ -58,7 +58,7 @@ pub(crate) struct Layout {
     halving: Option<(CellSet, bool)>,
     subsets: u64,
     steps: OnceLock<Steps>,
-    subset_ranks: OnceLock<SubsetRanks>,
+    move_tables: OnceLock<(SubsetRanks, Option<OrderSteps>)>,
 }
 
 impl Layout {
@@ -72,7 +72,7 @@ impl Layout {
             halving,
             subsets: binomial(spec.graph.len(), spec.piece_count()),
             steps: OnceLock::new(),
-            subset_ranks: OnceLock::new(),
+            move_tables: OnceLock::new(),
         })
     }
 
@@ -110,9 +110,25 @@ impl Layout {
             .then(|| self.steps.get_or_init(|| Steps::new(&self.orders)))
     }
 
-    pub fn subset_ranks(&self) -> &SubsetRanks {
-        self.subset_ranks
-            .get_or_init(|| SubsetRanks::new(self.graph.len(), self.orders.len()))
+    /// What a search needs to move an index without ranking; for the order, if there are few enough.
+    #[inline(always)]
+    pub fn move_tables(&self) -> &(SubsetRanks, Option<OrderSteps>) {
+        self.move_tables.get_or_init(|| {
+            let passed = |cell: Cell| {
+                cell.index()
+                    .checked_sub(self.graph.around(cell).lowest()?.index() + 1)
+            };
+            let reach = self
+                .graph
+                .cells()
+                .into_iter()
+                .filter_map(passed)
+                .max()
+                .unwrap_or(0);
+            let steps = (self.orders.total() <= Steps::MAX_ORDERS)
+                .then(|| OrderSteps::new(&self.orders, reach));
+            (SubsetRanks::new(self.graph.len(), self.orders.len()), steps)
+        })
     }
 
     /// In a halved table, whether the orders stored for this shape are the odd ones.
@@ -131,7 +147,7 @@ impl Layout {
             shapes::rank(occupied)
         } as u32;
         self.zones.as_ref().map_or(ShapeId(set_rank), |zones| {
-            zones.record(set_rank).shape(blank)
+            zones.finder().shape(set_rank, blank)
         })
     }
 
@@ -172,20 +188,6 @@ impl Layout {
     #[inline(always)]
     pub fn entry(&self, shape: ShapeId, order: u64) -> Rank {
         Rank(u64::from(shape.0) * self.orders_per_shape() + (order >> u32::from(self.is_halved())))
-    }
-
-    /// The rank of an order once the piece in place `from` has gone to place `to`.
-    #[inline(always)]
-    pub fn order_after(&self, order: u64, from: usize, to: usize) -> u64 {
-        match self.steps() {
-            Some(steps) => steps.table(from, to)[order as usize].into(),
-            None if from == to => order,
-            None => {
-                let mut pieces = self.orders.unrank(order);
-                reinsert(&mut pieces, from, to);
-                self.orders.rank(&pieces).0
-            }
-        }
     }
 
     /// The placement with this shape and this number among its stored orders.

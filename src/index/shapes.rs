@@ -61,39 +61,57 @@ pub(crate) fn subsets(cells: usize, size: usize) -> impl Iterator<Item = CellSet
 
 /// Ranks sets of one size with two lookups, for the inner loop of a search.
 pub(crate) struct SubsetRanks {
-    /// What the low cells add, then what the high ones do. Empty if they would not stay cached.
-    parts: Vec<[u32; 2]>,
-    low_cells: usize,
+    /// What the low cells add, and what the high ones do. None if they would not stay cached.
+    halves: Option<Box<Halves>>,
+}
+
+const HALF_CELLS: usize = 14;
+
+pub(crate) struct Halves {
+    parts: [[u32; 1 << HALF_CELLS]; 2],
+    low_cells: u32,
+}
+
+impl Halves {
+    #[inline(always)]
+    pub fn rank(&self, set: u32) -> u32 {
+        let (low, high) = (set & ((1 << self.low_cells) - 1), set >> self.low_cells);
+        self.parts[0][low as usize % (1 << HALF_CELLS)]
+            + self.parts[1][high as usize % (1 << HALF_CELLS)]
+    }
 }
 
 impl SubsetRanks {
-    const MAX_CELLS: usize = 28;
-
     pub fn new(cells: usize, size: usize) -> Self {
         let low_cells = cells.div_ceil(2);
-        let part = |mask: u64| {
-            // The set's size tells how many members lie below the high cells.
-            let below = size.saturating_sub(CellSet(mask).len());
-            [
-                rank(CellSet(mask)),
-                rank_among(CellSet(mask << low_cells), below),
-            ]
-            .map(|part| part as u32)
+        let tabulate = || {
+            let mut halves = Box::new(Halves {
+                parts: [[0; 1 << HALF_CELLS]; 2],
+                low_cells: low_cells as u32,
+            });
+            for mask in 0..1 << low_cells {
+                // The set's size tells how many members lie below the high cells.
+                let below = size.saturating_sub(CellSet(mask).len());
+                halves.parts[0][mask as usize] = rank(CellSet(mask)) as u32;
+                halves.parts[1][mask as usize] =
+                    rank_among(CellSet(mask << low_cells), below) as u32;
+            }
+            halves
         };
-        let masks = u64::from(cells <= Self::MAX_CELLS) << low_cells;
         Self {
-            parts: (0..masks).map(part).collect(),
-            low_cells,
+            halves: (low_cells <= HALF_CELLS).then(tabulate),
         }
+    }
+
+    pub fn halves(&self) -> Option<&Halves> {
+        self.halves.as_deref()
     }
 
     #[inline(always)]
     pub fn rank(&self, set: CellSet) -> u32 {
-        let low = set.0 as usize & self.parts.len().wrapping_sub(1);
-        let high = (set.0 >> self.low_cells) as usize;
-        match (self.parts.get(low), self.parts.get(high)) {
-            (Some(low), Some(high)) => low[0] + high[1],
-            _ => rank(set) as u32,
+        match &self.halves {
+            Some(halves) => halves.rank(set.0 as u32),
+            None => rank(set) as u32,
         }
     }
 }

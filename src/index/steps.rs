@@ -4,7 +4,10 @@
 //! sorts first, if it is the same kind in both. So the `n`th order with that kind in the old
 //! place becomes the `n`th order with that kind in the new one.
 
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
+
+use itertools::Itertools;
 
 use super::orders::Orders;
 use crate::puzzle::next_arrangement;
@@ -37,6 +40,14 @@ impl Selections {
         &self.lists[place * self.kinds + kind]
     }
 
+    /// Writes each order's rank once the piece in place `from` has gone to place `to`.
+    fn tabulate(&self, from: usize, to: usize, table: &mut [u16]) {
+        for kind in self.kinds() {
+            let pairs = self.with(from, kind).iter().zip(self.with(to, kind));
+            pairs.for_each(|(&before, &after)| table[usize::from(before)] = after);
+        }
+    }
+
     pub fn kinds(&self) -> std::ops::Range<usize> {
         0..self.kinds
     }
@@ -67,14 +78,10 @@ impl Steps {
     #[inline(always)]
     pub fn table(&self, from: usize, to: usize) -> &[u16] {
         // The moves that keep the order share one table, which then stays in the cache.
-        let number = std::hint::select_unpredictable(from == to, 0, from * self.places + to);
+        let number = select_unpredictable(from == to, 0, from * self.places + to);
         self.tables[number].get_or_init(|| {
             let mut table = vec![0; self.total];
-            for kind in self.selections.kinds() {
-                let with = |place| self.selections.with(place, kind);
-                let pairs = with(from).iter().zip(with(to));
-                pairs.for_each(|(&before, &after)| table[usize::from(before)] = after);
-            }
+            self.selections.tabulate(from, to, &mut table);
             table.into()
         })
     }
@@ -91,6 +98,46 @@ impl Steps {
     }
 }
 
+/// The tables of [`Steps`] that a board's moves can need, in one array for a search's inner loop.
+pub(crate) struct OrderSteps {
+    pub tables: Vec<u16>,
+    total: usize,
+    /// The most pieces that a move can pass in reading order.
+    reach: usize,
+}
+
+impl OrderSteps {
+    pub fn new(orders: &Orders, reach: usize) -> Self {
+        let (places, total) = (orders.len(), orders.total() as usize);
+        let reach = reach.min(places.saturating_sub(1));
+        let mut steps = Self {
+            tables: vec![0; places * (2 * reach + 1) * total],
+            total,
+            reach,
+        };
+        let selections = Selections::new(orders, None);
+        for (from, to) in (0..places).cartesian_product(0..places) {
+            if from.abs_diff(to) <= reach && (from != to || from == 0) {
+                let first = steps.first(from, to);
+                selections.tabulate(from, to, &mut steps.tables[first..][..total]);
+            }
+        }
+        steps
+    }
+
+    /// Where the table for a move between these places starts.
+    #[inline(always)]
+    pub fn first(&self, from: usize, to: usize) -> usize {
+        // The moves that keep the order share one table, which then stays in the cache.
+        (self.reach + select_unpredictable(from == to, 0, 2 * self.reach * from + to)) * self.total
+    }
+
+    #[inline(always)]
+    pub fn after(&self, order: u32, from: usize, to: usize) -> u32 {
+        self.tables[self.first(from, to) + order as usize].into()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -101,13 +148,16 @@ mod tests {
         for counts in [[1, 1, 1, 1], [2, 1, 3, 1]] {
             let orders = Orders::new(counts.into_iter());
             let (steps, places) = (Steps::new(&orders), orders.len());
+            let flat = OrderSteps::new(&orders, 2);
             for (from, to) in (0..places * places).map(|i| (i / places, i % places)) {
                 for rank in 0..orders.total() {
                     let mut order = orders.unrank(rank);
                     reinsert(&mut order, from, to);
-                    assert_eq!(
-                        u64::from(steps.table(from, to)[rank as usize]),
-                        orders.rank(&order).0
+                    let after = orders.rank(&order).0;
+                    assert_eq!(u64::from(steps.table(from, to)[rank as usize]), after);
+                    assert!(
+                        from.abs_diff(to) > 2
+                            || u64::from(flat.after(rank as u32, from, to)) == after
                     );
                 }
             }

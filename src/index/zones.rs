@@ -1,51 +1,48 @@
 //! Shapes of zero-aware patterns: one for each region of free cells that the blank can be in.
 
+use rustc_hash::FxHashMap;
+
 use super::rank::ShapeId;
 use super::shapes;
 use crate::error::Result;
-use crate::puzzle::{Cell, Graph, MAX_CELLS, binomial};
+use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, binomial};
 use crate::runtime::{Zeroed, prefetch};
 
 /// For each set of occupied cells by rank, its first shape and each free cell's region.
 pub(crate) struct Zones {
-    /// Both in one record, so that a search pays for one cache miss.
-    records: Zeroed<u8>,
-    stride: usize,
+    /// The first shape, and the number of a map.
+    records: Zeroed<[u32; 2]>,
+    /// Each cell's region. Most sets leave one region or cut off a corner, so a few maps serve nearly
+    /// all, and stay in the cache.
+    maps: Vec<[u8; MAX_CELLS]>,
     count: u64,
 }
 
-const FIRST_SHAPE_BYTES: usize = 4;
-
 impl Zones {
+    /// What each set takes, with its share of the maps.
+    pub const BYTES_A_SET: f64 = 10.0;
+
     pub fn new(graph: &Graph, pieces: usize) -> Result<Self> {
-        let stride = Self::record_bytes(graph);
-        let mut records = Zeroed::<u8>::new(binomial(graph.len(), pieces) as usize * stride)?;
-        let mut count = 0_u64;
-        let sets = shapes::subsets(graph.len(), pieces);
-        for (record, occupied) in records.chunks_exact_mut(stride).zip(sets) {
-            let (first, regions) = record.split_at_mut(FIRST_SHAPE_BYTES);
-            first.copy_from_slice(&(count as u32).to_le_bytes());
-            for (number, region) in graph.regions(graph.cells() - occupied).enumerate() {
-                if number > 0 {
-                    for cell in region {
-                        regions[cell.index()] = number as u8;
-                    }
-                }
-                count += 1;
-            }
+        let mut records = Zeroed::new(binomial(graph.len(), pieces) as usize)?;
+        let (mut maps, mut numbers) = (vec![[0; MAX_CELLS]], FxHashMap::default());
+        let (mut count, mut regions) = (0_u64, Vec::new());
+        for (record, occupied) in records.iter_mut().zip(shapes::subsets(graph.len(), pieces)) {
+            regions.clear();
+            regions.extend(graph.regions(graph.cells() - occupied));
+            let number = (regions.len() > 1).then(|| {
+                *numbers.entry(map_of(&regions)).or_insert_with_key(|map| {
+                    maps.push(*map);
+                    maps.len() as u32 - 1
+                })
+            });
+            *record = [count as u32, number.unwrap_or(0)];
+            count += regions.len() as u64;
         }
         Ok(Self {
             records,
-            stride,
+            maps,
             count,
         })
-    }
-
-    pub fn record_bytes(graph: &Graph) -> usize {
-        // A power of two never straddles a cache line that it could fit in.
-        (FIRST_SHAPE_BYTES + graph.len())
-            .next_power_of_two()
-            .min(FIRST_SHAPE_BYTES + MAX_CELLS)
     }
 
     /// The mean number of regions, from an evenly spread sample of the sets.
@@ -64,23 +61,45 @@ impl Zones {
         self.count
     }
 
-    /// The record of the set with this rank, which starts on its way into the cache.
     #[inline(always)]
-    pub fn record(&self, set_rank: u32) -> Record<'_> {
-        let record = &self.records[set_rank as usize * self.stride..];
-        prefetch(record, 0);
-        Record(record)
+    pub fn finder(&self) -> ZoneFinder<'_> {
+        ZoneFinder {
+            records: &self.records,
+            maps: &self.maps,
+        }
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Record<'a>(&'a [u8]);
+/// The occupied cells count as the largest region, so that sets which cut off the same cells agree.
+fn map_of(regions: &[CellSet]) -> [u8; MAX_CELLS] {
+    let largest = (0..regions.len())
+        .max_by_key(|&it| regions[it].len())
+        .unwrap_or(0);
+    let mut map = [largest as u8; MAX_CELLS];
+    for (number, &region) in regions.iter().enumerate().filter(|it| it.0 != largest) {
+        region
+            .into_iter()
+            .for_each(|cell| map[cell.index()] = number as u8);
+    }
+    map
+}
 
-impl Record<'_> {
+/// [`Zones`] as an inner loop reads them.
+#[derive(Clone, Copy)]
+pub(crate) struct ZoneFinder<'a> {
+    records: &'a [[u32; 2]],
+    maps: &'a [[u8; MAX_CELLS]],
+}
+
+impl ZoneFinder<'_> {
     #[inline(always)]
-    pub fn shape(self, blank: Cell) -> ShapeId {
-        let region = self.0[FIRST_SHAPE_BYTES + blank.index()];
-        let first: u32 = bytemuck::pod_read_unaligned(&self.0[..FIRST_SHAPE_BYTES]);
-        ShapeId(u32::from_le(first) + u32::from(region))
+    pub fn prefetch(self, set_rank: u32) {
+        prefetch(self.records, set_rank as usize);
+    }
+
+    #[inline(always)]
+    pub fn shape(self, set_rank: u32, blank: Cell) -> ShapeId {
+        let [first, map] = self.records[set_rank as usize];
+        ShapeId(first + u32::from(self.maps[map as usize][blank.index()]))
     }
 }

@@ -1,9 +1,11 @@
 //! Opening what a query needs, and building it on first use if that is quick and within the budget.
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use web_time::Instant;
 
-use super::pattern_set::{check_partitions, with_reflections};
-use super::planner::{Planner, still_to_build, strength};
+use super::pattern_set::{MAX_PARTITIONS, check_partitions, with_reflections};
+use super::planner::{FULL_PATTERN_SECONDS, Planner, still_to_build, strength};
 use super::recipe::{Recipe, every_goal_fingerprint};
 use crate::error::{Error, ErrorKind, Problem, Result};
 use crate::format::{Database, Section};
@@ -18,11 +20,13 @@ use crate::tables::{PatternDatabase, Table};
 pub(crate) const FIRST_USE_SECONDS: f64 = 1.0;
 /// What each pattern may take when a query builds it.
 const QUICK_PATTERN_SECONDS: f64 = 0.4;
+/// How many of a catalogue's partitions make its goal's heuristic. The rest serve long searches.
+const LEADING_PARTITIONS: usize = 16;
 /// First use leaves this much of the disk free, or a tenth of a small one.
 const DISK_MARGIN: u64 = 1 << 30;
 
 /// The pattern databases that a search can have now.
-#[derive(Default)]
+
 pub(crate) struct FoundPatterns {
     pub partitions: Vec<Vec<PatternDatabase>>,
     /// Whether the goal's best plan would give much stronger ones.
@@ -76,18 +80,58 @@ impl Planner<'_> {
 
     /// The patterns that a plan made for the goal, else small ones that take only a moment.
     pub fn quick_patterns(&self, reflected: bool) -> Result<FoundPatterns> {
+        let open = |partitions: &[Partition]| {
+            self.open_patterns(&self.views(partitions, reflected, LEADING_PARTITIONS))
+        };
         if let Some(partitions) = self.listed_partitions()? {
-            let mut found = self.open_patterns(&partitions, reflected)?;
+            let leading = &partitions[..partitions.len().min(LEADING_PARTITIONS / 2)];
+            let mut found = open(leading)?;
             if !found.are_partial {
-                found.are_weak =
-                    2 * strength(&self.patterns(&partitions)) < strength(&self.default_patterns()?);
+                let first = self.partition_within(FULL_PATTERN_SECONDS, self.free_disk() as f64)?;
+                found.are_weak = leading.len() < LEADING_PARTITIONS / 2
+                    && 2 * strength(&self.patterns(leading)) < strength(&self.patterns(&[first]));
                 return Ok(found);
             }
         }
-        let partitions = self.partitions_within(QUICK_PATTERN_SECONDS, f64::INFINITY)?;
-        let mut found = self.open_patterns(&partitions, reflected)?;
-        found.are_weak = partitions.iter().any(|partition| !partition.is_empty());
-        Ok(found)
+        let partition = self.partition_within(QUICK_PATTERN_SECONDS, f64::INFINITY)?;
+        let are_weak = !partition.is_empty();
+        Ok(FoundPatterns {
+            are_weak,
+            ..open(&[partition])?
+        })
+    }
+
+    /// Every partition in the goal's pattern set, if it has one and all its files are there.
+    pub fn whole_catalogue(&self) -> Result<Option<Vec<Vec<PatternDatabase>>>> {
+        let Some(partitions) = self.listed_partitions()? else {
+            return Ok(None);
+        };
+        let context = self.context.clone().never_building();
+        let found = Planner::new(self.store, self.goal, &context).open_patterns(&self.views(
+            &partitions,
+            true,
+            MAX_PARTITIONS,
+        ))?;
+        Ok((!found.are_partial).then_some(found.partitions))
+    }
+
+    /// Whether the goal has a pattern set, and its best plan would give a much stronger one.
+    pub fn has_weak_catalogue(&self) -> Result<bool> {
+        // Planning takes a moment, which a set with many partitions is spared.
+        let Some(listed) = self
+            .listed_partitions()?
+            .filter(|it| it.len() < LEADING_PARTITIONS / 2)
+        else {
+            return Ok(false);
+        };
+        Ok(2 * strength(&self.patterns(&listed)) < strength(&self.default_patterns()?))
+    }
+
+    fn views(&self, partitions: &[Partition], reflected: bool, most: usize) -> Vec<Partition> {
+        match reflected {
+            true => with_reflections(self.goal, partitions, most),
+            false => partitions.to_vec(),
+        }
     }
 
     /// The patterns that a caller asks for, however long building them takes.
@@ -104,7 +148,7 @@ impl Planner<'_> {
             self.check_may_build()?;
             self.build(recipe)?;
         }
-        self.open_patterns(partitions, reflected)
+        self.open_patterns(&self.views(partitions, reflected, MAX_PARTITIONS))
     }
 
     fn check_may_build(&self) -> Result<()> {
@@ -115,29 +159,31 @@ impl Planner<'_> {
         }
     }
 
-    fn open_patterns(&self, partitions: &[Partition], reflected: bool) -> Result<FoundPatterns> {
-        let mut all = FoundPatterns::default();
-        let partitions = match reflected {
-            true => with_reflections(self.goal, partitions),
-            false => partitions.to_vec(),
-        };
-        for partition in partitions {
-            let mut patterns = Vec::new();
-            for pattern in partition {
-                self.context.check()?;
-                let folded = fold(self.goal, pattern);
-                let found = match self.find(folded.0.fingerprint())? {
-                    None => self.build_within_budget(&Recipe::pattern(self.goal, pattern))?,
-                    found => found,
-                };
-                all.are_partial |= found.is_none();
-                if let Some(database) = found {
-                    patterns.push(self.framed(database, folded)?);
-                }
-            }
-            all.partitions.push(patterns);
+    fn open_patterns(&self, partitions: &[Partition]) -> Result<FoundPatterns> {
+        let mut opened = FxHashMap::default();
+        for &pattern in partitions.iter().flatten().unique() {
+            self.context.check()?;
+            let folded = fold(self.goal, pattern);
+            let found = match self.find(folded.0.fingerprint())? {
+                None => self.build_within_budget(&Recipe::pattern(self.goal, pattern))?,
+                found => found,
+            };
+            opened.insert(
+                pattern,
+                found.map(|it| self.framed(it, folded)).transpose()?,
+            );
         }
-        Ok(all)
+        let databases = |partition: &Partition| {
+            partition
+                .iter()
+                .filter_map(|it| opened[it].clone())
+                .collect()
+        };
+        Ok(FoundPatterns {
+            partitions: partitions.iter().map(databases).collect(),
+            are_weak: false,
+            are_partial: opened.values().any(Option::is_none),
+        })
     }
 
     fn framed(&self, database: Database, (spec, frame): (Spec, Frame)) -> Result<PatternDatabase> {

@@ -1,6 +1,8 @@
 //! What to build for a goal, and building it: when asked, or on first use.
 
+mod affinity;
 mod building;
+mod catalogue;
 mod coverage;
 mod first_use;
 mod partitions;
@@ -12,7 +14,7 @@ mod shorthands;
 
 pub use building::Built;
 pub(crate) use first_use::FIRST_USE_SECONDS;
-pub(crate) use pattern_set::MAX_PARTITIONS;
+
 pub(crate) use planner::Planner;
 pub use recipe::Recipe;
 pub use request::{Plan, Request};

@@ -1,7 +1,7 @@
-//! Choosing which pieces go together in a pattern.
+//! A goal's first partition: patterns as large as time and room allow.
 
 use crate::error::Result;
-use crate::index::{Naming, fold};
+use crate::index::{Naming, Spec, fold};
 use crate::puzzle::{Cell, CellSet, Goal, Partition, Piece, PieceSet, binomial};
 use crate::runtime::Context;
 use crate::sweep::Forecast;
@@ -18,53 +18,55 @@ pub(crate) struct Allowance {
 /// Every query lists the sets of occupied cells afresh; this keeps that under a second.
 const MAX_CELL_SETS: u64 = 2_500_000;
 
-/// Good partitions of square boards, best first, for a blank that ends in the first corner.
+/// Korf and Felner's partitions of square boards, best first, for a blank that ends in the first corner.
 /// A letter names the pattern of the piece that belongs in that cell.
-const KNOWN: [&[&str]; 4] = [
-    // Korf and Felner's 7-8, and a 6-6-3.
-    &["_aaa aaaa bbbb bbbb"],
-    &["_ccc aabb aabb aabb"],
-    // A 7-7-6-4 whose seams differ from the 6-6-6-6's. Compact patterns matter more than large
-    // ones here, and a third partition's lookups cost more than they save.
-    &["_aaaa aaabb cccbb ccdbb ccddd", SIX_SIX_SIX_SIX],
-    &[SIX_SIX_SIX_SIX],
+const PUBLISHED: [&str; 3] = [
+    "_aaa aaaa bbbb bbbb",
+    "_ccc aabb aabb aabb",
+    "_aabb aaabb ccabb ccddd ccddd",
 ];
-/// Korf and Felner's.
-const SIX_SIX_SIX_SIX: &str = "_aabb aaabb ccabb ccddd ccddd";
 
-/// The strongest partitions that fit. Pieces too many for any pattern are left out.
-pub(crate) fn choose_partitions(
-    goal: &Goal,
-    allowance: Allowance,
-    context: &Context,
-) -> Result<Vec<Partition>> {
-    // Working in the folded frame gives symmetric goals the same patterns.
-    let naming = Naming::new(goal.inventory(), goal.puzzle().roster());
-    let cells = naming.folding_symmetries(goal, goal.templates())[0];
-    let all = goal.inventory().pieces().count();
-    let fits = |pattern: PieceSet, partitions: usize| {
-        // Folding a goal of many positions is slow, so a stop cuts the choice short.
-        if context.check().is_err() {
-            return false;
-        }
-        let spec = fold(goal, pattern).0;
+impl Allowance {
+    /// What building a pattern takes, if that is allowed.
+    pub fn forecast(&self, goal: &Goal, pattern: PieceSet, spec: &Spec) -> Option<Forecast> {
+        let all = goal.inventory().pieces().count();
         // A pattern of nearly every piece would be a complete table under another name.
         let is_most = 3 * spec.piece_count() > 2 * all && spec.kinds.len() > 1
             || pattern == goal.inventory().kinds();
         if is_most || binomial(spec.graph.len(), spec.piece_count()) > MAX_CELL_SETS {
-            return false;
+            return None;
         }
-        let forecast = Forecast::of(&spec, true);
+        let forecast = Forecast::of(spec, true);
         // A search reads all the patterns at once, so together they should fit in memory too.
-        let together = forecast.disk * (partitions * all) as f64 / spec.piece_count() as f64;
-        forecast.seconds() <= allowance.seconds_each
-            && forecast.memory.max(together) <= allowance.memory
-            && together <= allowance.disk
+        let together = forecast.disk * all as f64 / spec.piece_count() as f64;
+        let fits = forecast.seconds() <= self.seconds_each
+            && forecast.memory.max(together) <= self.memory
+            && together <= self.disk;
+        fits.then_some(forecast)
+    }
+}
+
+/// Working in this order gives symmetric goals the same patterns.
+pub(crate) fn folded_cells(goal: &Goal) -> &[Cell] {
+    let naming = Naming::new(goal.inventory(), goal.puzzle().roster());
+    naming.folding_symmetries(goal, goal.templates())[0]
+}
+
+/// The strongest that fits, and whether it is a published one. Pieces too many for any pattern are
+/// left out.
+pub(crate) fn first_partition(
+    goal: &Goal,
+    allowance: Allowance,
+    context: &Context,
+) -> Result<(Partition, bool)> {
+    // Folding a goal of many positions is slow, so a stop cuts the choice short.
+    let fits = |it: PieceSet| {
+        context.check().is_ok() && allowance.forecast(goal, it, &fold(goal, it).0).is_some()
     };
-    let draw = |maps: &&[&str]| maps.iter().map(|map| drawn(goal, cells, map)).collect();
-    let all_fit = |set: &Vec<Partition>| set.iter().flatten().all(|&it| fits(it, set.len()));
-    let found = KNOWN.iter().filter_map(draw).find(all_fit);
-    let chosen = found.unwrap_or_else(|| vec![clustered(goal, cells, |pattern| fits(pattern, 1))]);
+    let cells = folded_cells(goal);
+    let mut published = PUBLISHED.iter().filter_map(|map| drawn(goal, cells, map));
+    let found = published.find(|partition| partition.iter().copied().all(fits));
+    let chosen = found.map_or_else(|| (clustered(goal, cells, fits), false), |it| (it, true));
     context.check().map(|()| chosen)
 }
 

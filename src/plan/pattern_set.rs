@@ -1,13 +1,15 @@
 //! The partitions that serve one goal: as a file lists them, and with their reflections.
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 use crate::error::{Result, reject};
 use crate::format::Database;
 use crate::index::{Naming, fold};
 use crate::puzzle::{Goal, Partition, Piece, PieceMap, PieceSet};
-use itertools::Itertools;
 
 /// The most sums that a search takes the maximum of, reflections included.
-pub(crate) const MAX_PARTITIONS: usize = 8;
+pub(crate) const MAX_PARTITIONS: usize = 64;
 
 /// The folded number of each piece, under each symmetry that keeps the goal and the costs.
 fn numberings(goal: &Goal) -> Vec<PieceMap<Piece>> {
@@ -43,21 +45,34 @@ pub(crate) fn partitions_in(list: &Database, goal: &Goal) -> Result<Vec<Partitio
     Ok(partitions)
 }
 
-/// The partitions, then those of their reflections and rotations that need no other files.
-pub(crate) fn with_reflections(goal: &Goal, partitions: &[Partition]) -> Vec<Partition> {
-    let file = |&pattern: &PieceSet| fold(goal, pattern).0.fingerprint();
-    let files = |partition: &Partition| partition.iter().map(file).sorted().collect_vec();
-    let (numberings, mut all) = (numberings(goal), Vec::new());
-    for numbering in &numberings {
-        let reflect = |&pattern: &PieceSet| {
-            pieces_numbered(goal, numbering, numbers_of(pattern, &numberings[0]))
+/// The first `most` partitions, each followed, as far as there is room, by those of its reflections and
+/// rotations that need no other files.
+pub(crate) fn with_reflections(
+    goal: &Goal,
+    partitions: &[Partition],
+    most: usize,
+) -> Vec<Partition> {
+    let mut files = FxHashMap::default();
+    let mut files_of = |partition: &Partition| {
+        let file = |&it: &PieceSet| {
+            *files
+                .entry(it)
+                .or_insert_with(|| fold(goal, it).0.fingerprint())
         };
-        for partition in partitions {
+        partition.iter().map(file).sorted().collect_vec()
+    };
+    let (numberings, mut all) = (numberings(goal), Vec::new());
+    let partitions = &partitions[..partitions.len().min(most)];
+    for (number, partition) in (1..).zip(partitions) {
+        for numbering in &numberings {
+            let reflect = |&pattern: &PieceSet| {
+                pieces_numbered(goal, numbering, numbers_of(pattern, &numberings[0]))
+            };
             let image = partition.iter().map(reflect).sorted().collect_vec();
             // Each image is folded in its own right, so a reflected lookup cannot be unsound.
-            if all.len() < MAX_PARTITIONS
+            if all.len() + partitions.len() - number < most
                 && !all.contains(&image)
-                && files(&image) == files(partition)
+                && files_of(&image) == files_of(partition)
             {
                 all.push(image);
             }

@@ -1,6 +1,7 @@
 //! Deciding what to build for a goal, within the memory and the disk.
 
-use super::partitions::{Allowance, choose_partitions};
+use super::catalogue::catalogues;
+use super::partitions::{Allowance, first_partition};
 use super::pattern_set::partitions_in;
 use super::recipe::{Recipe, pattern_set_fingerprint};
 use crate::error::{Error, Result};
@@ -12,7 +13,7 @@ use crate::store::{FileName, Store};
 use crate::wording::grouped;
 
 /// What each pattern may take when a plan builds it.
-const FULL_PATTERN_SECONDS: f64 = 60.0;
+pub(crate) const FULL_PATTERN_SECONDS: f64 = 60.0;
 const MAX_PATTERNS_DISK: f64 = 8e9;
 /// No limit can make room for a table that the index cannot number.
 const MAX_MEMORY: u64 = 1_000_000_000_000_000;
@@ -68,22 +69,53 @@ impl Planner<'_> {
         recipes
     }
 
-    /// The strongest partitions that fit, whose patterns take at most `seconds_each`.
-    pub fn partitions_within(&self, seconds_each: f64, disk: f64) -> Result<Vec<Partition>> {
-        let (memory, disk) = (self.context.memory() as f64, disk.min(MAX_PATTERNS_DISK));
-        let allowance = Allowance::new(seconds_each, memory, disk);
-        choose_partitions(self.goal, allowance, self.context)
+    fn allowance(&self, seconds_each: f64, disk: f64) -> Allowance {
+        Allowance::new(
+            seconds_each,
+            self.context.memory() as f64,
+            disk.min(MAX_PATTERNS_DISK),
+        )
     }
 
+    /// The strongest partition that fits, whose patterns take at most `seconds_each`.
+    pub fn partition_within(&self, seconds_each: f64, disk: f64) -> Result<Partition> {
+        Ok(first_partition(self.goal, self.allowance(seconds_each, disk), self.context)?.0)
+    }
+
+    /// The goal's catalogue, then those of any other goals that have none as strong.
     pub fn default_patterns(&self) -> Result<Vec<Recipe>> {
-        Ok(self.patterns(&self.partitions_within(FULL_PATTERN_SECONDS, self.free_disk() as f64)?))
+        // Files that are there already take no more room, or a second build would choose fewer.
+        let taken = self
+            .listed_patterns()
+            .iter()
+            .flatten()
+            .filter(|it| it.is_built && !it.is_shared)
+            .map(Recipe::disk)
+            .sum::<f64>();
+        let allowance = self.allowance(FULL_PATTERN_SECONDS, self.free_disk() as f64 + taken);
+        let mut all = catalogues(self.goal, allowance, self.context)?;
+        let mut recipes = all
+            .pop()
+            .map_or(Vec::new(), |own| self.patterns(&own.partitions));
+        for other in all {
+            let planner = Planner::new(self.store, &other.goal, self.context);
+            let mut more = planner.patterns(&other.partitions);
+            if planner
+                .listed_patterns()
+                .is_none_or(|it| strength(&it) <= strength(&more))
+            {
+                more.retain(|new| !new.is_shared && recipes.iter().all(|old| old.name != new.name));
+                recipes.extend(more);
+            }
+        }
+        Ok(recipes)
     }
 
     pub fn listed_patterns(&self) -> Option<Vec<Recipe>> {
         Some(self.patterns(&self.listed_partitions().ok()??))
     }
 
-    fn free_disk(&self) -> u64 {
+    pub fn free_disk(&self) -> u64 {
         self.store.disk().map_or(u64::MAX, |(free, _)| free)
     }
 
@@ -114,8 +146,8 @@ pub(crate) fn still_to_build(recipes: &[Recipe]) -> impl Iterator<Item = &Recipe
     recipes.iter().filter(|it| !it.is_built && !it.is_shared)
 }
 
-/// A measure of how well some patterns prune: their entries.
+/// A measure of how well some patterns prune. Several small ones do better than one with as many entries.
 pub(crate) fn strength(recipes: &[Recipe]) -> u64 {
     let files = recipes.iter().filter(|recipe| !recipe.is_shared);
-    files.map(|recipe| recipe.entries() as u64).sum()
+    files.map(|recipe| recipe.entries().sqrt() as u64).sum()
 }

@@ -1,6 +1,6 @@
 //! Cells and links, without geometry.
 
-use super::cell::{Cell, CellSet, places_in};
+use super::cell::{Cell, CellSet, MAX_CELLS, places_in};
 
 /// For each cell, the cells linked to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Constructor)]
@@ -49,6 +49,15 @@ impl Graph {
             unseen = unseen - ring;
             (!current.is_empty()).then_some(current)
         })
+    }
+
+    /// How far each cell is from `cell`; 255 if there is no way `within`.
+    pub fn steps_from(&self, cell: Cell, within: CellSet) -> [u8; MAX_CELLS] {
+        let mut steps = [u8::MAX; MAX_CELLS];
+        for (count, ring) in (0..).zip(self.rings(CellSet::of(cell), within)) {
+            ring.into_iter().for_each(|it| steps[it.index()] = count);
+        }
+        steps
     }
 
     /// The cells that can be reached from `start`, walking only `within`.

@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Once, OnceLock};
 
-use super::batched_ida::{Automata, PatternSteps, batched_idastar};
-use super::heuristic::{Estimator, Heuristic, HeuristicKind, Manhattan};
+use super::batched_ida::{Automata, Deepening, Thresholds};
+use super::heuristic::{Estimator, Heuristic, HeuristicKind, Manhattan, Rows};
 use super::lookup::walk_downhill;
 use super::meter::Meter;
 use super::method::{Algorithm, Method};
@@ -213,20 +213,28 @@ impl Search<'_, '_> {
             && is_solvable
             && self.meter.watcher.is_none()
             && !engine.sources.method.plain
-            && heuristic.exact.is_none()
-            && let Some(steps) = PatternSteps::new(&engine.sources.goal, &heuristic.additive)
+            && !heuristic.is_exact
+            && engine.sources.goal.inventory().blanks() == 1
         {
-            return batched_idastar(&steps, &engine.automata, start, self.meter);
+            let (sources, automata, thresholds) =
+                (&engine.sources, &engine.automata, Thresholds::MEASURED);
+            let mut deepening = Deepening {
+                sources,
+                automata,
+                thresholds,
+                meter: self.meter,
+            };
+            return deepening.route(&heuristic.additive, start);
         }
-        with_state!(start, S => self.informed::<S>(algorithm, &*heuristic, is_solvable, ceiling))
+        with_state!(start, S => self.informed::<S>(algorithm, Rows::new(&heuristic.additive), is_solvable, ceiling))
     }
 
     fn weighted_idastar<S: State>(&mut self, heuristic: &Heuristic) -> Result<Option<Route>> {
-        let weighted = Weighted(heuristic, self.meter.weight);
+        let mut weighted = Weighted(Rows::new(&heuristic.additive), self.meter.weight);
         let Some(estimate) = weighted.start(self.start)? else {
             return Ok(None);
         };
-        self.meter.prove(estimate.memo.cost);
+        self.meter.prove(weighted.0.estimate(0));
         let (root, style) = (
             (S::pack(self.start), estimate),
             self.unless_plain(Style::WithoutTranspositions),
@@ -248,7 +256,7 @@ impl Search<'_, '_> {
     fn informed<S: State>(
         &mut self,
         algorithm: Algorithm,
-        estimator: &impl Estimator,
+        mut estimator: impl Estimator,
         is_solvable: bool,
         ceiling: Option<Cost>,
     ) -> Result<Option<Route>> {
@@ -259,26 +267,26 @@ impl Search<'_, '_> {
             [Style::BestFirst, Style::WithoutTranspositions].map(|it| self.unless_plain(it));
         let (space, meter) = (self.engine.space(), &mut *self.meter);
         let (goal, root) = (space.goal(), (S::pack(self.start), estimate));
-        let descent = |style| Descent::new(space, estimator, root, style);
-        meter.prove(estimate.cost);
+        let descent = |estimator, style| Descent::new(space, estimator, root, style);
+        meter.prove(estimate);
         match algorithm {
             Algorithm::IdaStar
                 if is_solvable && goal.inventory().is_permutation() && goal.has_equal_costs() =>
             {
-                idastar(descent(best_first), meter)
+                idastar(descent(estimator, best_first), meter)
             }
-            Algorithm::IdaStar => idastar(descent(without_transpositions), meter),
+            Algorithm::IdaStar => idastar(descent(estimator, without_transpositions), meter),
             Algorithm::Dfbnb => {
                 let bound = match ceiling {
-                    None => astar(space, estimator, root, Weight::HASTY, meter)?
+                    None => astar(space, &mut estimator, root, Weight::HASTY, meter)?
                         .map(|route| route.cost()),
                     known => known,
                 };
                 bound.map_or(Ok(None), |bound| {
-                    dfbnb(descent(without_transpositions), bound, meter)
+                    dfbnb(descent(estimator, without_transpositions), bound, meter)
                 })
             }
-            _ => astar(space, estimator, root, meter.weight, meter),
+            _ => astar(space, &mut estimator, root, meter.weight, meter),
         }
     }
 }

@@ -108,8 +108,9 @@ pub(crate) struct Meter<'a> {
     pub expanded: u64,
     pub watcher: Option<Watcher<'a>>,
     pub weight: Weight,
-    /// Each with the counts at its start.
     iterations: Vec<Iteration>,
+    /// The one that is under way, with the counts at its start.
+    current: Option<Iteration>,
     started: Instant,
     /// The time that went on databases.
     preparing: Duration,
@@ -138,6 +139,7 @@ impl<'a> Meter<'a> {
             watcher: None,
             weight: Weight::default(),
             iterations: Vec::new(),
+            current: None,
             started,
             preparing: Duration::ZERO,
             proven: Cost::ZERO,
@@ -198,33 +200,36 @@ impl<'a> Meter<'a> {
         self.prove(self.weight.undo(total));
     }
 
-    pub fn begin_iteration(&mut self, bound: Cost) {
+    /// `expected` is about how many nodes it will generate.
+    pub fn begin_iteration(&mut self, bound: Cost, expected: u64) {
         let (generated, expanded) = (self.generated, self.expanded);
-        // Each iteration is about the same multiple of the one before.
-        if let [.., earlier, last] = self.iterations[..] {
-            let (before, size) = (
-                last.generated - earlier.generated,
-                generated - last.generated,
-            );
-            let next = size as f64 * size as f64 / before.max(1) as f64;
-            self.budget.expected_nodes = Some(generated.saturating_add(next as u64));
-        }
-        self.iterations.push(Iteration {
+        self.budget.expected_nodes = Some(generated.saturating_add(expected));
+        self.current = Some(Iteration {
             bound,
             generated,
             expanded,
         });
     }
 
+    pub fn end_iteration(&mut self) {
+        self.iterations.extend(self.current_so_far());
+        self.current = None;
+    }
+
     pub fn iterations(&self) -> Vec<Iteration> {
-        let starts = self.iterations.iter().map(|it| (it.generated, it.expanded));
-        let ends = starts.skip(1).chain([(self.generated, self.expanded)]);
-        let own = |(start, end): (&Iteration, (u64, u64))| Iteration {
-            bound: start.bound,
-            generated: end.0 - start.generated,
-            expanded: end.1 - start.expanded,
-        };
-        self.iterations.iter().zip(ends).map(own).collect()
+        self.iterations
+            .iter()
+            .copied()
+            .chain(self.current_so_far())
+            .collect()
+    }
+
+    fn current_so_far(&self) -> Option<Iteration> {
+        self.current.map(|start| Iteration {
+            generated: self.generated - start.generated,
+            expanded: self.expanded - start.expanded,
+            ..start
+        })
     }
 
     /// Takes over the counts and the proof of a search on the side.

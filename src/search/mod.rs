@@ -2,6 +2,7 @@
 
 mod batch;
 mod batched_ida;
+mod beam;
 mod engine;
 mod heuristic;
 mod lookup;

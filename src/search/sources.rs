@@ -1,8 +1,9 @@
 //! A solver's table and heuristic, each opened or built when it is first needed.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::heuristic::{Heuristic, HeuristicKind};
+use super::heuristic::{Additive, Heuristic, HeuristicKind};
 use super::meter::Meter;
 use super::method::Method;
 use crate::error::{ErrorKind, Result};
@@ -18,6 +19,7 @@ pub(crate) struct Sources {
     pub goal: Goal,
     pub method: Method,
     known: Mutex<Known>,
+    has_judged_catalogue: AtomicBool,
 }
 
 #[derive(Default)]
@@ -42,6 +44,7 @@ impl Sources {
             goal: goal.clone(),
             method,
             known: Mutex::default(),
+            has_judged_catalogue: false.into(),
         }
     }
 
@@ -112,6 +115,23 @@ impl Sources {
             known.heuristic = is_final.then(|| heuristic.clone());
             Ok(heuristic)
         })
+    }
+
+    /// All the partitions that are stored for `goal`, for a long search to choose from. None if the
+    /// caller has chosen already.
+    pub fn catalogue(&self, goal: &Goal, context: &Context) -> Result<Option<Additive>> {
+        if !self.method.patterns.is_empty() {
+            return Ok(None);
+        }
+        let planner = Planner::new(&self.store, goal, context);
+        if goal.templates() == self.goal.templates()
+            && !self.has_judged_catalogue.swap(true, Relaxed)
+            && planner.has_weak_catalogue()?
+        {
+            context.report(Event::WeakHeuristic(goal.name()));
+        }
+        let found = planner.whole_catalogue()?;
+        Ok(found.map(|partitions| Additive::new(goal, partitions)))
     }
 
     /// Runs `work`, and once more on the files as they are now if it meets damage.

@@ -1,6 +1,6 @@
 //! How far a search trusts its heuristic.
 
-use super::heuristic::{Estimate, Estimator};
+use super::heuristic::{Estimator, Known, Rows};
 use super::state::State;
 use crate::error::{Result, reject};
 use crate::puzzle::{Cost, Move, Position};
@@ -59,27 +59,18 @@ impl Weight {
 }
 
 /// A heuristic times a weight.
-pub(crate) struct Weighted<E>(pub E, pub Weight);
+pub(crate) struct Weighted(pub Rows, pub Weight);
 
-impl<E: Estimator> Weighted<E> {
-    pub fn of(&self, plain: Estimate<E::Memo>) -> Estimate<Estimate<E::Memo>> {
-        Estimate::new(self.1.times(plain.cost), plain)
-    }
-}
-
-impl<E: Estimator> Estimator for Weighted<E> {
-    type Memo = Estimate<E::Memo>;
-
-    fn start(&self, position: &Position) -> Result<Option<Estimate<Self::Memo>>> {
-        Ok(self.0.start(position)?.map(|plain| self.of(plain)))
+impl Estimator for Weighted {
+    fn start(&mut self, position: &Position) -> Result<Option<Cost>> {
+        Ok(self.0.start(position)?.map(|plain| self.1.times(plain)))
     }
 
-    fn after<S: State>(
-        &self,
-        before: &Estimate<Self::Memo>,
-        state: &S,
-        step: Move,
-    ) -> Result<Estimate<Self::Memo>> {
-        Ok(self.of(self.0.after(&before.memo, state, step)?))
+    fn peek<S: State>(&self, parent: Known<'_, S>, step: Move) -> Result<Cost> {
+        Ok(self.1.times(self.0.peek(parent, step)?))
+    }
+
+    fn enter<S: State>(&mut self, parent: Known<'_, S>, step: Move, child: usize) -> Result<Cost> {
+        Ok(self.1.times(self.0.enter(parent, step, child)?))
     }
 }

@@ -91,8 +91,7 @@ impl Forecast {
         let compact = spec.compact_encoding().filter(|_| compact);
         let bits = f64::from(compact.unwrap_or(Encoding::direct(max as u64)).bits());
 
-        let zones = binomial(spec.graph.len(), spec.piece_count()) as f64
-            * Zones::record_bytes(&spec.graph) as f64;
+        let zones = binomial(spec.graph.len(), spec.piece_count()) as f64 * Zones::BYTES_A_SET;
         let overhead = (2.0 * entries).min(16e6) + if spec.zoned { zones } else { 0.0 };
         let (memory, nanoseconds) = if suits_bitmaps(spec) {
             let blocks = block_count(&spec.counts().collect::<Vec<_>>(), spec.halving().is_some());

@@ -1,9 +1,9 @@
 //! One pattern database, asked afresh or move by move.
 
 use crate::error::Result;
-use crate::format::Section;
-use crate::index::{Frame, Rank, ShapeId};
-use crate::puzzle::{Cell, CellSet, Move, Position};
+use crate::format::{Codes, Section};
+use crate::index::{Frame, OrderSteps, Rank, ShapeId, SubsetRanks, ZoneFinder, Zones};
+use crate::puzzle::{Cell, CellSet, Move, Piece, Position};
 
 /// A table as one goal sees it. Reflections of a pattern share a section and differ in their frames.
 /// A complete table is the pattern of every piece.
@@ -13,75 +13,156 @@ pub(crate) struct PatternDatabase {
     pub frame: Frame,
 }
 
-/// A position's index and depth in one pattern, from which its neighbours' follow without ranking.
-#[derive(Clone, Copy, Default, derive_more::Constructor)]
+/// A position's index and depth in one pattern, from which its neighbours' follow.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
 pub(crate) struct PatternIndex {
     pub occupied: CellSet,
-    /// Among all the orders, even where only half are stored.
-    pub order: u64,
+    /// Among all the orders, even where only half are stored. Unused where they have no move tables.
+    pub order: u32,
     pub depth: u32,
-}
-
-/// A shape whose record is on its way into the cache.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct PendingShape {
-    set_rank: u32,
-    blank: Cell,
 }
 
 impl PatternDatabase {
     /// None if the pattern's pieces cannot reach the goal.
     pub fn index(&self, position: &Position) -> Result<Option<PatternIndex>> {
         let placement = self.frame.place(|cell| position.at(cell));
-        let order = self.section.layout.orders().rank(&placement.order).0;
+        let (occupied, order) = (
+            placement.occupied,
+            self.section.layout.orders().rank(&placement.order).0 as u32,
+        );
         let depth = self.section.depth(&placement)?;
-        Ok(depth.map(|depth| PatternIndex::new(placement.occupied, order, depth)))
-    }
-
-    /// The index once one of the pattern's pieces has made a legal `step`.
-    #[inline(always)]
-    pub fn index_after(&self, before: PatternIndex, step: Move) -> Result<PatternIndex> {
-        let (mut index, shape) = self.shift(before, step);
-        let code = self.section.code(self.rank(index, shape))?;
-        index.depth = self.section.encoding.beside(before.depth, code);
-        Ok(index)
-    }
-
-    /// The index after `step`, but for its depth.
-    #[inline(always)]
-    pub fn slide(&self, before: PatternIndex, step: Move) -> PatternIndex {
-        let (frame, layout) = (&self.frame, &*self.section.layout);
-        let (from, to) = (frame.table_cell(step.from()), frame.table_cell(step.to()));
-        let occupied = before.occupied.moved(from, to);
-        let (left, taken) = (before.occupied.place_of(from), occupied.place_of(to));
-        let order = layout.order_after(before.order, left, taken);
-        PatternIndex::new(occupied, order, before.depth)
-    }
-
-    /// The first part of [`Self::index_after`]. A search that does each part for many moves in turn
-    /// lets their cache misses overlap.
-    #[inline(always)]
-    pub fn shift(&self, before: PatternIndex, step: Move) -> (PatternIndex, PendingShape) {
-        let (index, layout) = (self.slide(before, step), &*self.section.layout);
-        let set_rank = layout.subset_ranks().rank(index.occupied);
-        layout.zones().inspect(|zones| _ = zones.record(set_rank));
-        let blank = self.frame.table_cell(step.from());
-        (index, PendingShape { set_rank, blank })
+        Ok(depth.map(|depth| PatternIndex {
+            occupied,
+            order,
+            depth,
+        }))
     }
 
     #[inline(always)]
-    pub fn rank(&self, index: PatternIndex, shape: PendingShape) -> Rank {
+    pub fn reader(&self) -> PatternReader<'_> {
         let layout = &*self.section.layout;
-        let zoned = layout
-            .zones()
-            .map(|zones| zones.record(shape.set_rank).shape(shape.blank));
-        layout.entry(zoned.unwrap_or(ShapeId(shape.set_rank)), index.order)
+        let (ranks, steps) = layout.move_tables();
+        PatternReader {
+            pattern: self,
+            codes: self.section.codes(),
+            zones: layout.zones().map(Zones::finder),
+            ranks,
+            steps: steps.as_ref(),
+            orders: layout.orders_per_shape(),
+            halving: layout.is_halved().into(),
+            scale: self.frame.scale as u32,
+        }
+    }
+}
+
+/// A lookup on its way. It takes [`PatternReader::shift`], `locate` and `read`, and each prefetches
+/// for the next; a search that does each for many moves in turn lets their cache misses overlap.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Probe {
+    /// With the depth before the move, until it is read.
+    pub index: PatternIndex,
+    /// The order's rank, and once it is located the entry's.
+    rank: u64,
+    set_rank: u32,
+    blank: Cell,
+}
+
+/// A pattern, with all that moving its index needs one load away.
+pub(crate) struct PatternReader<'a> {
+    pattern: &'a PatternDatabase,
+    codes: Codes<'a>,
+    zones: Option<ZoneFinder<'a>>,
+    ranks: &'a SubsetRanks,
+    steps: Option<&'a OrderSteps>,
+    orders: u64,
+    halving: u32,
+    /// What a unit of depth costs.
+    pub scale: u32,
+}
+
+impl PatternReader<'_> {
+    /// Starts the lookup after a legal `step` of one of the pattern's pieces. `piece_at` may show the
+    /// board before or after it, and is read only for a pattern too large for move tables.
+    #[inline(always)]
+    pub fn shift(
+        &self,
+        before: PatternIndex,
+        step: Move,
+        piece_at: impl Fn(Cell) -> Piece,
+    ) -> Probe {
+        let cells = self.pattern.frame.table_cells();
+        let (from, to) = (cells[step.from().index()], cells[step.to().index()]);
+        let occupied = before.occupied.moved(from, to);
+        let set_rank = self.ranks.rank(occupied);
+        if let Some(zones) = self.zones {
+            zones.prefetch(set_rank);
+        }
+        let rank = match self.steps {
+            Some(steps) => steps
+                .after(
+                    before.order,
+                    before.occupied.place_of(from),
+                    occupied.place_of(to),
+                )
+                .into(),
+            None => self.rank_order(occupied, step, piece_at),
+        };
+        let index = PatternIndex {
+            occupied,
+            order: rank as u32,
+            depth: before.depth,
+        };
+        Probe {
+            index,
+            rank,
+            set_rank,
+            blank: from,
+        }
     }
 
-    /// A sum of costs, once this pattern's depth in it has gone from `before` to `after`.
+    #[inline(never)]
+    fn rank_order(&self, occupied: CellSet, step: Move, piece_at: impl Fn(Cell) -> Piece) -> u64 {
+        let moved = |cell| {
+            if cell == step.to() {
+                step.piece()
+            } else {
+                piece_at(cell)
+            }
+        };
+        let order = self.pattern.frame.order(occupied, moved);
+        self.pattern.section.layout.orders().rank(&order).0
+    }
+
     #[inline(always)]
-    pub fn exchange(&self, sum: u32, before: u32, after: u32) -> u32 {
-        let change = after.wrapping_sub(before);
-        sum.wrapping_add(change.wrapping_mul(self.frame.scale as u32))
+    pub fn locate(&self, probe: &mut Probe) {
+        let shape = match self.zones {
+            Some(zones) => zones.shape(probe.set_rank, probe.blank),
+            None => ShapeId(probe.set_rank),
+        };
+        probe.rank = u64::from(shape.0) * self.orders + (probe.rank >> self.halving);
+        self.codes.prefetch(Rank(probe.rank));
+    }
+
+    /// Completes the probe's index, and gives what the move adds to the pattern's cost.
+    #[inline(always)]
+    pub fn read(&self, probe: &mut Probe) -> Result<i64> {
+        let (before, code) = (probe.index.depth, self.codes.code(Rank(probe.rank))?);
+        probe.index.depth = self.codes.encoding.beside(before, code);
+        Ok((i64::from(probe.index.depth) - i64::from(before)) * i64::from(self.scale))
+    }
+
+    /// All three parts at once.
+    #[inline(always)]
+    pub fn after(
+        &self,
+        before: PatternIndex,
+        step: Move,
+        piece_at: impl Fn(Cell) -> Piece,
+    ) -> Result<(PatternIndex, i64)> {
+        let mut probe = self.shift(before, step, piece_at);
+        self.locate(&mut probe);
+        let rise = self.read(&mut probe)?;
+        Ok((probe.index, rise))
     }
 }

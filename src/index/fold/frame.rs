@@ -25,8 +25,18 @@ pub(crate) struct Frame {
 
 impl Frame {
     #[inline(always)]
-    pub fn table_cell(&self, cell: Cell) -> Cell {
-        self.table_cells[cell.index()]
+    pub fn table_cells(&self) -> &[Cell; MAX_CELLS] {
+        &self.table_cells
+    }
+
+    /// The kinds that stand in the table's `occupied` cells, in reading order.
+    #[inline(always)]
+    pub fn order(&self, occupied: CellSet, piece_at: impl Fn(Cell) -> Piece) -> [Piece; MAX_CELLS] {
+        let mut order = [Piece::BLANK; MAX_CELLS];
+        for (kind, cell) in order.iter_mut().zip(occupied) {
+            *kind = self.kinds[piece_at(self.cells[cell.index()])];
+        }
+        order
     }
 
     pub fn follows(&self, piece: Piece) -> bool {

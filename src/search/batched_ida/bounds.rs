@@ -1,5 +1,7 @@
 //! The bounds of an IDA* iteration, and how the next are chosen.
 
+use std::hint::select_unpredictable;
+
 /// The greatest total that a node may have.
 ///
 /// An optimal route's total usually rises for the last time near its end, where an iteration has
@@ -12,6 +14,19 @@ pub(crate) struct Bounds {
     /// The bound for nodes that cost at least `deep_from`.
     pub deep: u32,
     pub deep_from: u32,
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub fn at(self, cost: u32) -> u32 {
+        select_unpredictable(cost < self.deep_from, self.full, self.deep)
+    }
+
+    /// `total` if it is past the full bound, else the greatest number.
+    #[inline(always)]
+    pub fn beyond(self, total: u32) -> u32 {
+        select_unpredictable(total <= self.full, u32::MAX, total)
+    }
 }
 
 /// How many nodes within the full bound were expanded at each cost, in 256 bands.
@@ -54,10 +69,16 @@ impl Profile {
 const DEEP_PERCENT: u64 = 2;
 /// With unequal costs, how many times the last an iteration should at least be.
 const GROWTH: u64 = 3;
+/// Early iterations grow by leaps that later ones do not repeat.
+const MOST_GROWTH: f64 = 8.0;
+/// About how many nodes are generated for each that is expanded.
+const BRANCHING: f64 = 2.2;
 
 /// Chooses each iteration's bounds from what the last one found.
 pub(crate) struct Schedule {
     pub bounds: Bounds,
+    /// About how many nodes the next iteration will generate.
+    pub expected: u64,
     equal_costs: bool,
     /// How far the full bound is ahead of what has been proved.
     stride: u32,
@@ -68,10 +89,16 @@ impl Schedule {
     pub fn new(proven: u32, equal_costs: bool) -> Self {
         Self {
             bounds: Bounds::new(proven, proven, 0),
+            expected: 0,
             equal_costs,
             stride: 0,
             last_size: 0,
         }
+    }
+
+    pub fn expect_to_expand(&mut self, nodes: f64) {
+        self.expected = (nodes * BRANCHING) as u64;
+        self.last_size = (self.expected as f64 / MOST_GROWTH) as u64;
     }
 
     /// Moves on from an iteration of `size` nodes, whose least total above its bound was `beyond`.
@@ -84,7 +111,8 @@ impl Schedule {
         } else if size > 2 * GROWTH * self.last_size {
             self.stride /= 2;
         }
-        self.last_size = size;
+        let growth = (size as f64 / self.last_size.max(1) as f64).clamp(GROWTH as f64, MOST_GROWTH);
+        (self.expected, self.last_size) = ((size as f64 * growth) as u64, size);
         let full = beyond.saturating_add(self.stride);
         let rise = full - self.bounds.full;
         let deep_from = profile.deepest(DEEP_PERCENT).saturating_add(rise);

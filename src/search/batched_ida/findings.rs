@@ -1,6 +1,7 @@
 //! What a worker, or a whole iteration, has found.
 
 use super::bounds::{Bounds, Profile};
+use super::nodes::Slot;
 use crate::puzzle::Route;
 
 pub(crate) struct Findings {
@@ -16,7 +17,7 @@ pub(crate) struct Findings {
 #[derive(derive_more::Constructor)]
 pub(crate) struct GoalReached {
     pub cost: u32,
-    pub subtree: u32,
+    pub subtree: Slot,
     pub rest: Route,
 }
 

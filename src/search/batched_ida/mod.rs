@@ -2,13 +2,18 @@
 //! nodes expanded in batches, and iterations shared among threads.
 
 mod bounds;
+mod deepening;
+mod ends;
 mod findings;
-mod iterations;
+mod iteration;
 mod move_pruning;
-mod pattern_steps;
+mod nodes;
+mod sampling;
+#[cfg(test)]
+mod tests;
 mod trail;
+mod views;
 mod worker;
 
-pub(crate) use iterations::batched_idastar;
+pub(crate) use deepening::{Deepening, Thresholds};
 pub(crate) use move_pruning::Automata;
-pub(crate) use pattern_steps::PatternSteps;

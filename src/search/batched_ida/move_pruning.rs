@@ -13,10 +13,15 @@ use crate::puzzle::{Cell, CellSet, Goal, Graph, MAX_CELLS};
 use crate::runtime::{Random, prefetch};
 use crate::search::meter::Meter;
 
-const MAX_LENGTH: usize = 18;
+const MAX_LENGTH: usize = 22;
 
-/// The effort that each automaton takes, and how many nodes a search must generate to earn it.
-const AUTOMATA: [(usize, u64); 3] = [(20_000, 0), (300_000, 500_000), (2_000_000, 5_000_000)];
+/// The effort that each automaton takes, and how many nodes must be expected of a search to earn it.
+const AUTOMATA: [(usize, u64); 4] = [
+    (20_000, 0),
+    (300_000, 3_000_000),
+    (2_000_000, 60_000_000),
+    (16_000_000, 1_000_000_000),
+];
 /// What making an automaton takes for each unit of effort.
 const BYTES_A_SEQUENCE: u64 = 160;
 
@@ -25,12 +30,14 @@ const BYTES_A_SEQUENCE: u64 = 160;
 pub(crate) struct Automata([OnceLock<Automaton>; AUTOMATA.len()]);
 
 impl Automata {
-    pub fn earned_by(&self, goal: &Goal, meter: &Meter<'_>) -> &Automaton {
+    pub fn earned_by(&self, goal: &Goal, expected: u64, meter: &Meter<'_>) -> &Automaton {
         let is_earned = |&(effort, nodes): &(usize, u64)| {
             nodes == 0
-                || meter.generated >= nodes && effort as u64 * BYTES_A_SEQUENCE <= meter.memory()
+                || expected as f64 * crate::runtime::tune("AE", 1.0) >= nodes as f64
+                    && effort as u64 * BYTES_A_SEQUENCE <= meter.memory()
         };
-        let level = AUTOMATA.iter().rposition(is_earned).unwrap_or(0);
+        let made = self.0.iter().rposition(|it| it.get().is_some());
+        let level = AUTOMATA.iter().rposition(is_earned).max(made).unwrap_or(0);
         let (graph, effort) = (goal.puzzle().board().graph(), AUTOMATA[level].0);
         self.0[level].get_or_init(|| {
             Automaton::new(graph, goal.open_cells(), goal.has_equal_costs(), effort)
@@ -79,6 +86,10 @@ impl Automaton {
 
     pub fn start(&self, blank: Cell) -> PruningState {
         self.starts[blank.index()]
+    }
+
+    pub fn moves(&self, state: PruningState) -> &[PruningState] {
+        &self.moves[state.first_move as usize..][..state.moves.into()]
     }
 
     /// The allowed moves, padded with others to at least one whole four, and how many there are.
@@ -242,8 +253,7 @@ mod tests {
             for (state, board, spent) in std::mem::take(&mut level) {
                 let known = cheapest.entry(board).or_insert(spent);
                 *known = spent.min(*known);
-                let (fours, count) = automaton.moves_in_fours(state);
-                for &next in &fours.as_flattened()[..count] {
+                for &next in automaton.moves(state) {
                     let mut after = board;
                     after.swap(state.blank.index(), next.blank.index());
                     level.push((next, after, spent + cost(board[next.blank.index()])));

@@ -1,94 +1,139 @@
 //! Additive pattern databases: the greatest, over some partitions and their reflections, of the
-//! sum of their patterns' costs.
+//! sum of their patterns' costs. Partitions share patterns, so a move reads each table once.
 
 use super::manhattan::Manhattan;
+use super::numbers::Numbers;
 use crate::error::Result;
-use crate::plan::MAX_PARTITIONS;
-use crate::puzzle::{Goal, Move, PieceMap, Position};
-use crate::search::state::State;
+use crate::puzzle::{Goal, MAX_CELLS, Piece, PieceSet, Position};
 use crate::tables::{PatternDatabase, PatternIndex};
-use itertools::Itertools;
 
-/// One for each partition.
-pub(crate) type Sums = [u32; MAX_PARTITIONS];
-
-pub(crate) fn greatest(sums: Sums) -> u32 {
-    sums.into_iter().fold(0, u32::max)
+pub(crate) struct Additive {
+    pub goal: Goal,
+    /// Each once, in the order that the partitions first name them.
+    pub patterns: Vec<Pattern>,
+    pub partitions: Vec<Summands>,
+    /// For each kind, what a move of it changes.
+    affected: Vec<Affected>,
 }
 
-#[derive(Default)]
-pub(crate) struct Additive {
-    /// Those of all the partitions, side by side.
-    pub patterns: Vec<PatternDatabase>,
-    pub partitions: Vec<Summands>,
+pub(crate) struct Pattern {
+    pub database: PatternDatabase,
+    pub pieces: PieceSet,
+    /// Those that it is in.
+    pub partitions: Numbers,
 }
 
 /// What one partition adds up.
-#[derive(derive_more::Constructor)]
 pub(crate) struct Summands {
-    pub patterns: std::ops::Range<usize>,
-    /// The number of each piece's pattern; past them all, if it is in none.
-    pub owners: PieceMap<u16>,
+    pub patterns: Vec<usize>,
     /// For the pieces that are in no pattern.
     pub rest: Manhattan,
 }
 
+#[derive(Clone, Default)]
+pub(crate) struct Affected {
+    /// Those that hold the piece.
+    pub patterns: Vec<usize>,
+    /// The partitions in which none does.
+    pub loose: Numbers,
+}
+
 impl Additive {
     pub fn new(goal: &Goal, partitions: Vec<Vec<PatternDatabase>>) -> Self {
-        let mut all = Self::default();
-        for partition in partitions {
-            let patterns = all.patterns.len()..all.patterns.len() + partition.len();
-            all.patterns.extend(partition);
-            let mut owners = PieceMap::filled(u16::MAX);
-            for (number, piece) in patterns
-                .clone()
-                .cartesian_product(goal.puzzle().pieces().collect_vec())
-            {
-                if all.patterns[number].frame.follows(piece) {
-                    owners[piece] = number as u16;
-                }
+        Self::counting(goal, partitions, goal.inventory().kinds())
+    }
+
+    /// With Manhattan distance only for the `counted` pieces.
+    pub fn counting(goal: &Goal, partitions: Vec<Vec<PatternDatabase>>, counted: PieceSet) -> Self {
+        let kinds = goal.inventory().kinds();
+        let mut all = Self {
+            goal: goal.clone(),
+            patterns: Vec::new(),
+            partitions: Vec::new(),
+            affected: vec![Affected::default(); MAX_CELLS],
+        };
+        for (number, partition) in partitions.into_iter().enumerate() {
+            let patterns = Vec::from_iter(partition.into_iter().map(|it| all.number_of(it)));
+            let mut loose = kinds;
+            for &pattern in &patterns {
+                all.patterns[pattern].partitions |= Numbers::of(number);
+                loose = loose.without(all.patterns[pattern].pieces);
             }
-            let kinds = goal.inventory().kinds().iter();
-            let rest = Manhattan::new(goal, kinds.filter(|&it| owners[it] == u16::MAX).collect());
-            all.partitions.push(Summands::new(patterns, owners, rest));
+            loose
+                .iter()
+                .for_each(|piece| all.affected[piece.kind()].loose |= Numbers::of(number));
+            let rest = Manhattan::new(goal, loose.without(kinds.without(counted)));
+            all.partitions.push(Summands { patterns, rest });
         }
         all
     }
 
-    /// Each partition's sum and each pattern's index, unless one shows that there is no route.
-    pub fn start(&self, position: &Position) -> Result<Option<(Sums, Vec<PatternIndex>)>> {
-        let indices = self.patterns.iter().map(|pattern| pattern.index(position));
+    fn number_of(&mut self, database: PatternDatabase) -> usize {
+        let kinds = self.goal.inventory().kinds().iter();
+        let pieces: PieceSet = kinds.filter(|&it| database.frame.follows(it)).collect();
+        let known = self.patterns.iter().position(|it| it.pieces == pieces);
+        known.unwrap_or_else(|| {
+            let (number, partitions) = (self.patterns.len(), Numbers::default());
+            pieces
+                .iter()
+                .for_each(|piece| self.affected[piece.kind()].patterns.push(number));
+            self.patterns.push(Pattern {
+                database,
+                pieces,
+                partitions,
+            });
+            number
+        })
+    }
+
+    /// The same heuristic with only these partitions, in this order.
+    pub fn select(&self, partitions: impl IntoIterator<Item = usize>) -> Self {
+        let databases = |number: usize| {
+            let patterns = self.partitions[number].patterns.iter();
+            patterns
+                .map(|&it| self.patterns[it].database.clone())
+                .collect()
+        };
+        Self::new(&self.goal, partitions.into_iter().map(databases).collect())
+    }
+
+    /// How many patterns the first `count` partitions have.
+    pub fn patterns_of_first(&self, count: usize) -> usize {
+        let numbers = self
+            .partitions
+            .iter()
+            .take(count)
+            .flat_map(|it| &it.patterns);
+        numbers.max().map_or(0, |last| last + 1)
+    }
+
+    #[inline(always)]
+    pub fn affected_by(&self, piece: Piece) -> &Affected {
+        &self.affected[piece.kind()]
+    }
+
+    /// The sums and the patterns' indices of the first `count` partitions, unless one shows that there
+    /// is no route.
+    pub fn start(
+        &self,
+        position: &Position,
+        count: usize,
+    ) -> Result<Option<(Vec<u64>, Vec<PatternIndex>)>> {
+        let patterns = &self.patterns[..self.patterns_of_first(count)];
+        let indices = patterns.iter().map(|it| it.database.index(position));
         let Some(indices) = indices.collect::<Result<Option<Vec<_>>>>()? else {
             return Ok(None);
         };
-        let mut sums = Sums::default();
-        for (sum, partition) in sums.iter_mut().zip(&self.partitions) {
-            let Some(rest) = partition.rest.total(position) else {
-                return Ok(None);
-            };
-            let add =
-                |sum, number: usize| self.patterns[number].exchange(sum, 0, indices[number].depth);
-            *sum = partition.patterns.clone().fold(rest, add);
-        }
-        Ok(Some((sums, indices)))
-    }
-
-    /// The sums once `step` is made from `state`, for a search that keeps no indices. Only one
-    /// pattern of each partition can change.
-    pub fn after<S: State>(&self, mut sums: Sums, state: &S, step: Move) -> Result<Sums> {
-        for (sum, partition) in sums.iter_mut().zip(&self.partitions) {
-            let number = usize::from(partition.owners[step.piece()]);
-            let Some(pattern) = self.patterns.get(number) else {
-                *sum = partition.rest.after_move(*sum, step);
-                continue;
-            };
-            let PatternDatabase { section, frame } = pattern;
-            let placement = frame.place(|cell| state.at(cell));
-            let before = section.relative_depth(&placement)?;
-            let before = before.ok_or_else(|| section.inconsistent())?;
-            let moved = placement.after(frame.table_cell(step.from()), frame.table_cell(step.to()));
-            *sum = pattern.exchange(*sum, before, section.beside(before, &moved)?);
-        }
-        Ok(sums)
+        let cost = |&number: &usize| {
+            u64::from(indices[number].depth) * patterns[number].database.frame.scale
+        };
+        let sum = |partition: &Summands| {
+            Some(
+                u64::from(partition.rest.total(position)?)
+                    + partition.patterns.iter().map(cost).sum::<u64>(),
+            )
+        };
+        let sums: Option<_> = self.partitions.iter().take(count).map(sum).collect();
+        Ok(sums.map(|sums| (sums, indices)))
     }
 }

@@ -1,13 +1,14 @@
 //! The heuristics to choose from.
 
-use super::additive::{Additive, Sums, greatest};
-use super::estimator::{Estimate, Estimator};
+use std::sync::Arc;
+
+use super::additive::Additive;
 use super::manhattan::Manhattan;
 use crate::error::Result;
 use crate::plan::Planner;
-use crate::puzzle::{Cost, Goal, LowerBound, Move, PieceSet, Position};
+use crate::puzzle::{Cost, Goal, LowerBound, PieceSet, Position};
 use crate::runtime::Context;
-use crate::search::state::State;
+
 use crate::store::Store;
 use crate::tables::{PatternDatabase, Table};
 use crate::text::{spelled, unknown};
@@ -34,17 +35,15 @@ spelled!(HeuristicKind, "heuristic" {
 });
 
 #[derive(derive_more::Debug)]
-#[debug("Heuristic({goal:?})")]
+#[debug("Heuristic({:?})", additive.goal)]
 /// An admissible and consistent heuristic for one goal, to use in a search of your own.
 ///
 /// A [`Tracker`](crate::Tracker) updates it move by move, and `examples/astar.rs` plugs one into
 /// the `pathfinding` crate.
 pub struct Heuristic {
-    pub(crate) goal: Goal,
     /// Every kind is a case of this: the complete table is one pattern, and Manhattan distance none.
-    pub(crate) additive: Additive,
-    /// Its distances can outgrow the sums.
-    pub(crate) exact: Option<Table>,
+    pub(crate) additive: Arc<Additive>,
+    pub(crate) is_exact: bool,
 }
 
 impl Heuristic {
@@ -68,72 +67,48 @@ impl Heuristic {
                 Self::of_patterns(goal, planner.quick_patterns(true)?.partitions)
             }
             HeuristicKind::Manhattan => Self::of_patterns(goal, vec![Vec::new()]),
-            HeuristicKind::None => {
-                let mut zero = Self::of_patterns(goal, vec![Vec::new()]);
-                zero.additive.partitions[0].rest = Manhattan::new(goal, PieceSet::default());
-                zero
-            }
+            HeuristicKind::None => Self::of(Additive::counting(
+                goal,
+                vec![Vec::new()],
+                PieceSet::default(),
+            )),
         })
     }
 
     /// A cost that no route from `position` is below, or `None` if the heuristic shows that there
     /// is no route.
     pub fn lower_bound(&self, position: &Position) -> Result<Option<LowerBound>> {
-        self.goal.check(position)?;
-        Ok(self.start(position)?.map(|it| LowerBound(it.cost)))
+        self.additive.goal.check(position)?;
+        let sums = self
+            .additive
+            .start(position, usize::MAX)?
+            .map(|(sums, _)| sums);
+        Ok(sums.map(|sums| LowerBound(Cost::new(sums.into_iter().fold(0, u64::max)))))
     }
 
     pub(crate) fn exact(table: Table) -> Self {
         let as_pattern = Self::of_patterns(table.goal(), vec![vec![table.as_pattern().clone()]]);
         Self {
-            exact: Some(table),
+            is_exact: true,
             ..as_pattern
         }
     }
 
     pub(crate) fn of_patterns(goal: &Goal, partitions: Vec<Vec<PatternDatabase>>) -> Self {
+        Self::of(Additive::new(goal, partitions))
+    }
+
+    fn of(additive: Additive) -> Self {
         Self {
-            goal: goal.clone(),
-            additive: Additive::new(goal, partitions),
-            exact: None,
+            additive: Arc::new(additive),
+            is_exact: false,
         }
     }
 
     pub(crate) fn as_manhattan(&self) -> Option<&Manhattan> {
-        (self.exact.is_none() && self.additive.patterns.is_empty())
+        self.additive
+            .patterns
+            .is_empty()
             .then(|| &self.additive.partitions[0].rest)
-    }
-}
-
-fn exactly(cost: Cost) -> Estimate<Sums> {
-    Estimate::new(cost, Sums::default())
-}
-
-fn at_least(sums: Sums) -> Estimate<Sums> {
-    Estimate::new(Cost::new(greatest(sums).into()), sums)
-}
-
-impl Estimator for Heuristic {
-    type Memo = Sums;
-
-    fn start(&self, position: &Position) -> Result<Option<Estimate<Sums>>> {
-        Ok(match &self.exact {
-            Some(table) => table.distance(position)?.map(exactly),
-            None => self.additive.start(position)?.map(|it| at_least(it.0)),
-        })
-    }
-
-    fn after<S: State>(
-        &self,
-        before: &Estimate<Sums>,
-        state: &S,
-        step: Move,
-    ) -> Result<Estimate<Sums>> {
-        let Some(table) = &self.exact else {
-            return self.additive.after(before.memo, state, step).map(at_least);
-        };
-        let next = state.after(step);
-        let distance = table.distance_beside(before.cost, |cell| next.at(cell));
-        distance.map(exactly)
     }
 }

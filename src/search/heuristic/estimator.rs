@@ -4,45 +4,32 @@ use crate::error::Result;
 use crate::puzzle::{Cost, Move, Position};
 use crate::search::state::State;
 
-/// A bound, with whatever makes the next one quick to find.
+/// A node as a heuristic knows it. A search numbers its nodes as it likes, from 0 for the start.
 #[derive(Clone, Copy, derive_more::Constructor)]
-pub(crate) struct Estimate<M> {
-    pub cost: Cost,
-    pub memo: M,
+pub(crate) struct Known<'a, S> {
+    pub number: usize,
+    pub estimate: Cost,
+    /// The node's own, or its child's after the move in question.
+    pub state: &'a S,
 }
 
 /// A consistent heuristic that is updated move by move.
 pub(crate) trait Estimator {
-    type Memo: Copy;
-
     /// `None` proves that there is no route. Moves can be undone, so that holds for all or none
     /// of the positions that a search meets.
-    fn start(&self, position: &Position) -> Result<Option<Estimate<Self::Memo>>>;
+    fn start(&mut self, position: &Position) -> Result<Option<Cost>>;
 
-    /// The estimate once `step` is made from `state`, whose own was `before`.
-    fn after<S: State>(
-        &self,
-        before: &Estimate<Self::Memo>,
-        state: &S,
-        step: Move,
-    ) -> Result<Estimate<Self::Memo>>;
-}
+    /// The estimate once `step` is made from `parent`.
+    fn peek<S: State>(&self, parent: Known<'_, S>, step: Move) -> Result<Cost>;
 
-/// So that a search may borrow its heuristic or share it.
-impl<P: std::ops::Deref<Target: Estimator>> Estimator for P {
-    type Memo = <P::Target as Estimator>::Memo;
-
-    fn start(&self, position: &Position) -> Result<Option<Estimate<Self::Memo>>> {
-        (**self).start(position)
+    /// As [`Self::peek`], and makes that child node number `child`, which is above its parent's.
+    #[inline(always)]
+    fn enter<S: State>(&mut self, parent: Known<'_, S>, step: Move, _child: usize) -> Result<Cost> {
+        self.peek(parent, step)
     }
 
-    #[inline(always)]
-    fn after<S: State>(
-        &self,
-        before: &Estimate<Self::Memo>,
-        state: &S,
-        step: Move,
-    ) -> Result<Estimate<Self::Memo>> {
-        (**self).after(before, state, step)
+    /// The memory that it takes for the nodes.
+    fn bytes(&self) -> usize {
+        0
     }
 }

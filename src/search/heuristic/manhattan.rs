@@ -1,6 +1,6 @@
 //! The sum of each piece's cost times its steps to the nearest cell where it may end.
 
-use super::estimator::{Estimate, Estimator};
+use super::estimator::{Estimator, Known};
 use crate::error::Result;
 use crate::puzzle::{Cell, Cost, Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
 use crate::search::state::State;
@@ -48,31 +48,23 @@ impl Manhattan {
         Some(self.0[piece.kind()][cell.index()]).filter(|&part| part != STRANDED)
     }
 
-    /// `sum` once `piece` has moved.
+    /// What `step` adds to the sum.
     #[inline(always)]
-    pub fn moved(&self, sum: u32, piece: Piece, from: Cell, to: Cell) -> u32 {
-        let row = &self.0[piece.kind()];
-        sum.wrapping_add(row[to.index()])
-            .wrapping_sub(row[from.index()])
-    }
-
-    #[inline(always)]
-    pub fn after_move(&self, sum: u32, step: Move) -> u32 {
-        self.moved(sum, step.piece(), step.from(), step.to())
+    pub fn rise(&self, step: Move) -> i64 {
+        let row = &self.0[step.piece().kind()];
+        i64::from(row[step.to().index()]) - i64::from(row[step.from().index()])
     }
 }
 
-impl Estimator for Manhattan {
-    type Memo = ();
-
-    fn start(&self, position: &Position) -> Result<Option<Estimate<()>>> {
-        let sum = self.total(position);
-        Ok(sum.map(|sum| Estimate::new(Cost::new(sum.into()), ())))
+impl Estimator for &Manhattan {
+    fn start(&mut self, position: &Position) -> Result<Option<Cost>> {
+        Ok(self.total(position).map(|sum| Cost::new(sum.into())))
     }
 
     #[inline(always)]
-    fn after<S: State>(&self, before: &Estimate<()>, _: &S, step: Move) -> Result<Estimate<()>> {
-        let sum = self.after_move(before.cost.get() as u32, step);
-        Ok(Estimate::new(Cost::new(sum.into()), ()))
+    fn peek<S: State>(&self, parent: Known<'_, S>, step: Move) -> Result<Cost> {
+        Ok(Cost::new(
+            parent.estimate.get().wrapping_add_signed(self.rise(step)),
+        ))
     }
 }

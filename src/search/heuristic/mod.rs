@@ -4,10 +4,14 @@ mod additive;
 mod choice;
 mod estimator;
 mod manhattan;
+mod numbers;
+mod rows;
 mod tracker;
 
-pub(crate) use additive::{Additive, Summands, Sums, greatest};
+pub(crate) use additive::{Additive, Pattern};
 pub use choice::{Heuristic, HeuristicKind};
-pub(crate) use estimator::{Estimate, Estimator};
+pub(crate) use estimator::{Estimator, Known};
 pub(crate) use manhattan::Manhattan;
+pub(crate) use numbers::Numbers;
+pub(crate) use rows::Rows;
 pub use tracker::Tracker;

@@ -1,14 +1,13 @@
 //! A heuristic that follows a user's own search, move by move.
 
-use super::additive::{Sums, greatest};
 use super::choice::Heuristic;
+use super::estimator::{Estimator, Known};
+use super::rows::Rows;
 use crate::error::{Result, reject};
-use crate::puzzle::{Cost, LowerBound, Move, Piece, Position};
-use crate::runtime::Cpu;
-use crate::tables::PatternIndex;
+use crate::puzzle::{LowerBound, Move, Piece, Position};
 
 /// A position and its lower bound, with moves to make and undo. Each pattern's index is carried
-/// along, so a move reads one entry for each partition and ranks nothing.
+/// along, so a move reads one entry of each pattern that holds its piece.
 ///
 /// ```
 /// use slidebase::{Heuristic, HeuristicKind, Puzzle, Result, Store, Tracker};
@@ -35,25 +34,21 @@ use crate::tables::PatternIndex;
 pub struct Tracker<'a> {
     heuristic: &'a Heuristic,
     position: Position,
-    sums: Sums,
-    indices: Vec<PatternIndex>,
-    /// Each move, with the sums and the length of `replaced` before it.
-    made: Vec<(Move, Sums, usize)>,
-    /// The indices that moves have replaced, with their patterns' numbers.
-    replaced: Vec<(usize, PatternIndex)>,
+    /// One for the start, and one for each move made.
+    rows: Rows,
+    made: Vec<Move>,
 }
 
 impl Heuristic {
     /// A tracker at `start`, or `None` if the heuristic shows that there is no route.
     pub fn track(&self, start: &Position) -> Result<Option<Tracker<'_>>> {
-        self.goal.check(start)?;
-        Ok(self.additive.start(start)?.map(|(sums, indices)| Tracker {
+        self.additive.goal.check(start)?;
+        let mut rows = Rows::new(&self.additive);
+        Ok(rows.start(start)?.map(|_| Tracker {
             heuristic: self,
             position: *start,
-            sums,
-            indices,
+            rows,
             made: Vec::new(),
-            replaced: Vec::new(),
         }))
     }
 }
@@ -67,15 +62,15 @@ impl Tracker<'_> {
     /// What [`Heuristic::lower_bound`] gives for that position.
     #[inline]
     pub fn lower_bound(&self) -> LowerBound {
-        LowerBound(match &self.heuristic.exact {
-            Some(table) => table.cost(self.indices[0].depth),
-            None => Cost::new(greatest(self.sums).into()),
-        })
+        LowerBound(self.rows.estimate(self.made.len()))
     }
 
     /// Makes a legal move, and gives the new lower bound. After a failure it is where it was.
     pub fn make(&mut self, step: Move) -> Result<LowerBound> {
-        let (graph, piece) = (self.heuristic.goal.puzzle().board().graph(), step.piece());
+        let (graph, piece) = (
+            self.heuristic.additive.goal.puzzle().board().graph(),
+            step.piece(),
+        );
         let is_legal = piece.is_piece()
             && self.position.at(step.from()) == piece
             && self.position.at(step.to()) == Piece::BLANK
@@ -83,40 +78,17 @@ impl Tracker<'_> {
         if !is_legal {
             reject!("{step:?} is not a move from the tracker's position");
         }
-        self.made.push((step, self.sums, self.replaced.len()));
+        let parent = Known::new(self.made.len(), self.lower_bound().0, &self.position);
+        let bound = self.rows.enter(parent, step, self.made.len() + 1)?;
+        self.made.push(step);
         self.position = self.position.after(step);
-        let updated = Cpu::detect().run(
-            #[inline(always)]
-            || self.update(step),
-        );
-        updated.inspect_err(|_| _ = self.undo())?;
-        Ok(self.lower_bound())
-    }
-
-    #[inline(always)]
-    fn update(&mut self, step: Move) -> Result<()> {
-        let additive = &self.heuristic.additive;
-        for (sum, partition) in self.sums.iter_mut().zip(&additive.partitions) {
-            let number = usize::from(partition.owners[step.piece()]);
-            let Some(pattern) = additive.patterns.get(number) else {
-                *sum = partition.rest.after_move(*sum, step);
-                continue;
-            };
-            let before = self.indices[number];
-            self.indices[number] = pattern.index_after(before, step)?;
-            self.replaced.push((number, before));
-            *sum = pattern.exchange(*sum, before.depth, self.indices[number].depth);
-        }
-        Ok(())
+        Ok(LowerBound(bound))
     }
 
     /// Takes back the last move, if there is one, and gives it. This reads no database.
     pub fn undo(&mut self) -> Option<Move> {
-        let (step, sums, replaced) = self.made.pop()?;
-        for (number, index) in self.replaced.drain(replaced..) {
-            self.indices[number] = index;
-        }
-        (self.position, self.sums) = (self.position.after(step.reversed()), sums);
+        let step = self.made.pop()?;
+        self.position = self.position.after(step.reversed());
         Some(step)
     }
 }

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::beam::Beam;
-use super::ranking::Ranking;
 use super::stages::route_in_stages;
 use crate::error::{ErrorKind, Result};
 use crate::puzzle::{Cost, LowerBound, Position, Route, Solvability};
 use crate::runtime::{Context, Seat};
+use crate::search::beam::{Beam, Ranking};
 use crate::search::engine::INSTANT_SECONDS;
 use crate::search::heuristic::{Additive, Heuristic, Manhattan};
 use crate::search::lookup::walk_downhill;
@@ -270,9 +269,7 @@ impl Anytime<'_> {
                 .map_or(u64::MAX, |_| rest.moves().len() as u64),
         );
 
-        let moves = 4 * goal.inventory().blanks().clamp(1, 8);
-        let widest =
-            (self.meter.memory() as usize / Beam::bytes_a_node(additive, moves)).clamp(1, 1 << 24);
+        let widest = Beam::widest(additive, &self.meter);
         let (began, expanded) = (self.spent(), self.meter.expanded);
         let affordable = |this: &Self, levels: u64| {
             ((until - this.spent()) * this.nodes_in_all / levels.max(1) as f64) as usize

@@ -1,8 +1,5 @@
 //! A good route, soon: one that cannot fail, then ever wider beams, and a proof if one is in reach.
 
 mod anytime;
-mod beam;
-mod lineage;
-mod ranking;
-mod shard;
+
 mod stages;

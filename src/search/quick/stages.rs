@@ -40,7 +40,7 @@ struct Stages<'a> {
 pub(crate) fn route_in_stages(goal: &Goal, start: &Position) -> Option<Route> {
     let (puzzle, open) = (goal.puzzle(), goal.open_cells());
     let graph = puzzle.board().graph();
-    let steps = Vec::from_iter(puzzle.cells().map(|cell| steps_from(graph, cell, open)));
+    let steps = Vec::from_iter(puzzle.cells().map(|cell| graph.steps_from(cell, open)));
     let is_placed = |template: &Position| {
         template
             .iter()
@@ -91,14 +91,6 @@ fn cut_at_goal(mut route: Route, goal: &Goal, start: &Position) -> Route {
     });
     route.0.truncate(arrival.map_or(0, |index| index + 1));
     route
-}
-
-pub(crate) fn steps_from(graph: &Graph, cell: Cell, within: CellSet) -> [u8; MAX_CELLS] {
-    let mut steps = [u8::MAX; MAX_CELLS];
-    for (count, ring) in (0..).zip(graph.rings(CellSet::of(cell), within)) {
-        ring.into_iter().for_each(|it| steps[it.index()] = count);
-    }
-    steps
 }
 
 /// Matches each cell's content with a cell where it may end, the nearest pairs first.

@@ -11,13 +11,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Count, Move, Position};
 use crate::runtime::Seat;
-use crate::search::heuristic::{Estimate, Estimator, Heuristic, Sums};
+use crate::search::heuristic::{Estimator, Heuristic, Rows};
 use crate::search::meter::{Limits, Meter};
 use crate::search::solver::Solver;
 use crate::search::space::Space;
 use crate::search::state::{State, with_state};
 
-type Arrivals<S> = FxHashMap<(S, Move), (Estimate<Sums>, BigUint)>;
+/// How many nodes are expanded together, so that their cache misses overlap.
+const PARENTS_AT_ONCE: usize = 48;
+
+/// The nodes that are reached at one cost.
+struct Layer<S> {
+    /// Each with the move that first reached it, and how many routes do.
+    nodes: Vec<(S, Move, BigUint)>,
+    rows: Rows,
+    numbers: FxHashMap<(S, Move), usize>,
+}
 
 impl Solver {
     /// How many [`Self::routes`] there are, without listing them.
@@ -49,45 +58,68 @@ fn count_within<S: State>(
     (bound, is_optimum): (Cost, bool),
     meter: &mut Meter<'_>,
 ) -> Result<BigUint> {
-    let mut total = BigUint::ZERO;
-    let Some(estimate) = heuristic.start(start)? else {
+    let (mut total, empty) = (BigUint::ZERO, Rows::new(&heuristic.additive));
+    let new_layer = || Layer {
+        nodes: Vec::new(),
+        rows: empty.clone(),
+        numbers: FxHashMap::default(),
+    };
+    let (mut first, mut children) = (new_layer(), empty.clone());
+    let Some(estimate) = first.rows.start(start)? else {
         return Ok(total);
     };
-    meter.prove(estimate.cost);
-    let root = (S::pack(start), Move::default());
-    let first = Arrivals::from_iter([(root, (estimate, BigUint::from(1_u8)))]);
+    meter.prove(estimate);
+    first
+        .nodes
+        .push((S::pack(start), Move::default(), BigUint::from(1_u8)));
     let (mut layers, mut waiting) = (BTreeMap::from([(Cost::ZERO, first)]), 1);
-    let mut reached = FxHashSet::default();
-    while let Some((cost, layer)) = layers.pop_first() {
-        let len = layer.len();
-        for ((state, last), (estimate, ways)) in layer {
-            if is_optimum && !reached.insert(state) {
-                continue;
-            }
-            if space.is_goal(&state) {
-                total += ways;
-                continue;
-            }
-            meter.expand()?;
-            let each =
-                3 * size_of::<(S, Move, Estimate<Sums>, BigUint)>() + ways.bits() as usize / 8;
-            meter.afford(3 * size_of::<S>() * reached.len() + waiting * each)?;
-            space.each_move::<Error>(&state, last, |step| {
-                meter.generated += 1;
-                let estimate = heuristic.after(&estimate, &state, step)?;
-                if cost + step.cost() + estimate.cost <= bound {
-                    let last = if is_optimum { Move::default() } else { step };
-                    let layer = layers.entry(cost + step.cost()).or_default();
-                    let (_, so_far) = layer.entry((state.after(step), last)).or_insert_with(|| {
-                        waiting += 1;
-                        (estimate, BigUint::ZERO)
-                    });
-                    *so_far += &ways;
+    let (mut reached, mut moves) = (FxHashSet::default(), Vec::new());
+    while let Some((cost, Layer { nodes, rows, .. })) = layers.pop_first() {
+        for first in (0..nodes.len()).step_by(PARENTS_AT_ONCE) {
+            moves.clear();
+            for (parent, (state, last, ways)) in
+                (first..).zip(&nodes[first..]).take(PARENTS_AT_ONCE)
+            {
+                if is_optimum && !reached.insert(*state) {
+                    continue;
                 }
-                Ok(())
-            })?;
+                if rows.estimate(parent) == Cost::ZERO && space.is_goal(state) {
+                    total += ways;
+                    continue;
+                }
+                meter.expand()?;
+                space.each_move::<Error>(state, *last, |step| {
+                    moves.push((parent, step));
+                    Ok(())
+                })?;
+            }
+            meter.generated += moves.len() as u64;
+            let each = 3 * size_of::<(S, Move, BigUint)>()
+                + rows.bytes_a_row()
+                + nodes[first].2.bits() as usize / 8;
+            meter.afford(3 * size_of::<S>() * reached.len() + 2 * waiting * each)?;
+            children.become_children(&rows, &moves, |parent, cell| nodes[parent].0.at(cell))?;
+            for (child, &(parent, step)) in moves.iter().enumerate() {
+                if cost + step.cost() + children.estimate(child) > bound {
+                    continue;
+                }
+                let (state, ways) = (nodes[parent].0.after(step), &nodes[parent].2);
+                let last = if is_optimum { Move::default() } else { step };
+                let layer = layers.entry(cost + step.cost()).or_insert_with(new_layer);
+                let number = *layer
+                    .numbers
+                    .entry((state, last))
+                    .or_insert(layer.nodes.len());
+                if let Some((_, _, so_far)) = layer.nodes.get_mut(number) {
+                    *so_far += ways;
+                } else {
+                    layer.nodes.push((state, step, ways.clone()));
+                    layer.rows.push_copy(&children, child);
+                    waiting += 1;
+                }
+            }
         }
-        waiting -= len;
+        waiting -= nodes.len();
     }
     Ok(total)
 }

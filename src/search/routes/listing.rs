@@ -1,11 +1,9 @@
 //! Listing every route within a cost, one at a time.
 
-use std::sync::Arc;
-
 use crate::error::Result;
 use crate::plan::FIRST_USE_SECONDS;
 use crate::puzzle::{Cost, Position, Route, Solvability};
-use crate::search::heuristic::{Estimator, Heuristic};
+use crate::search::heuristic::{Estimator, Rows};
 use crate::search::meter::{Limits, Meter};
 use crate::search::solver::Solver;
 use crate::search::textbook::{Descent, Style};
@@ -25,7 +23,7 @@ use crate::search::textbook::{Descent, Style};
 /// ```
 pub struct Routes<'a> {
     /// None once they are used up, or if there are none.
-    descent: Option<Descent<'a, Position, Arc<Heuristic>>>,
+    descent: Option<Descent<'a, Position, Rows>>,
     bound: Option<Cost>,
     meter: Meter<'a>,
 }
@@ -51,11 +49,11 @@ impl Solver {
         let mut meter = self.meter(limits);
         let (bound, mut descent) = (self.route_bound(start, max, &mut meter)?, None);
         if let Some(bound) = bound {
-            let heuristic = self.engine.sources.heuristic(&mut meter)?;
-            if let Some(estimate) = heuristic.start(start)?.filter(|it| it.cost <= bound) {
-                meter.prove(estimate.cost);
+            let mut rows = Rows::new(&self.engine.sources.heuristic(&mut meter)?.additive);
+            if let Some(estimate) = rows.start(start)?.filter(|&it| it <= bound) {
+                meter.prove(estimate);
                 let (space, root) = (self.engine.space(), (*start, estimate));
-                descent = Some(Descent::new(space, heuristic, root, Style::Listing));
+                descent = Some(Descent::new(space, rows, root, Style::Listing));
             }
         }
         Ok(Routes {

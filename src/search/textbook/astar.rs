@@ -10,7 +10,7 @@ use super::state_map::StateMap;
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Position, Route, Slide};
 use crate::runtime::prefetch;
-use crate::search::heuristic::{Estimate, Estimator};
+use crate::search::heuristic::{Estimator, Known};
 use crate::search::meter::Meter;
 use crate::search::space::Space;
 use crate::search::state::State;
@@ -20,18 +20,18 @@ use crate::search::weight::Weight;
 const LOOKAHEAD: usize = 4;
 
 #[derive(Clone, Copy, derive_more::Constructor)]
-struct Taken<S, M> {
+struct Taken<S> {
     state: S,
     cost: Cost,
-    estimate: Estimate<M>,
+    estimate: Cost,
     from: Waiting,
 }
 
 struct Lists<'a, S, E: Estimator> {
     space: &'a Space,
-    estimator: &'a E,
+    estimator: &'a mut E,
     /// In the order that they were taken.
-    nodes: Vec<Taken<S, E::Memo>>,
+    nodes: Vec<Taken<S>>,
     closed: StateMap<S, 0>,
     open: OpenList,
 }
@@ -39,8 +39,8 @@ struct Lists<'a, S, E: Estimator> {
 /// The route costs at most `weight` times the optimum.
 pub(crate) fn astar<S: State, E: Estimator>(
     space: &Space,
-    estimator: &E,
-    (state, estimate): (S, Estimate<E::Memo>),
+    estimator: &mut E,
+    (state, estimate): (S, Cost),
     weight: Weight,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Route>> {
@@ -52,20 +52,21 @@ pub(crate) fn astar<S: State, E: Estimator>(
         open: OpenList::default(),
     };
     lists.closed.entry(state);
+    let bytes_a_node = size_of::<Taken<S>>() + lists.estimator.bytes();
     let from = Waiting::new(0, Slide::default());
     let mut next = Some(Taken::new(state, Cost::ZERO, estimate, from));
     while let Some(node) = next {
         meter.show(|| lists.listing(&node.state));
         let parent = lists.nodes.len() as u32;
         lists.nodes.push(node);
-        if node.estimate.cost == Cost::ZERO && space.is_goal(&node.state) {
+        if node.estimate == Cost::ZERO && space.is_goal(&node.state) {
             return Ok(Some(Route::traced(parent as usize, |node| {
                 let from = lists.nodes[node].from;
                 (from.parent as usize, space.priced(from.slide))
             })));
         }
         if weight == meter.weight {
-            meter.prove_weighted(node.cost + weight.times(node.estimate.cost));
+            meter.prove_weighted(node.cost + weight.times(node.estimate));
         }
         meter.expand()?;
         space.each_move::<Error>(
@@ -73,7 +74,10 @@ pub(crate) fn astar<S: State, E: Estimator>(
             space.priced(node.from.slide),
             #[inline(always)]
             |step| {
-                let estimate = estimator.after(&node.estimate, &node.state, step)?.cost;
+                let estimate = lists.estimator.peek(
+                    Known::new(parent as usize, node.estimate, &node.state),
+                    step,
+                )?;
                 let total = weight.priority(node.cost + step.cost(), estimate);
                 let child = Waiting::new(parent, step.slide());
                 lists.open.push(total, estimate, child);
@@ -84,7 +88,7 @@ pub(crate) fn astar<S: State, E: Estimator>(
         if parent.is_multiple_of(1024) {
             meter.afford(lists.bytes())?;
         }
-        lists.closed.make_room(1, size_of_val(&node), meter)?;
+        lists.closed.make_room(1, bytes_a_node, meter)?;
         next = lists.take()?;
     }
     Ok(None)
@@ -93,7 +97,7 @@ pub(crate) fn astar<S: State, E: Estimator>(
 impl<S: State, E: Estimator> Lists<'_, S, E> {
     /// Closes the first child in the open list whose state is new.
     #[inline(always)]
-    fn take(&mut self) -> Result<Option<Taken<S, E::Memo>>> {
+    fn take(&mut self) -> Result<Option<Taken<S>>> {
         while let Some(from) = self.open.pop() {
             // A child leads to its parent, and that to its slot, so each is fetched a little earlier.
             if self.closed.is_large()
@@ -107,7 +111,8 @@ impl<S: State, E: Estimator> Lists<'_, S, E> {
             if self.closed.entry(state).1 {
                 let before = &self.nodes[from.parent as usize];
                 let step = self.space.priced(from.slide);
-                let estimate = self.estimator.after(&before.estimate, &before.state, step);
+                let parent = Known::new(from.parent as usize, before.estimate, &state);
+                let estimate = self.estimator.enter(parent, step, self.nodes.len());
                 let cost = before.cost + step.cost();
                 return Ok(Some(Taken::new(state, cost, estimate?, from)));
             }
@@ -132,6 +137,9 @@ impl<S: State, E: Estimator> Lists<'_, S, E> {
 
     /// The memory in use, with room for the closed list to grow.
     fn bytes(&self) -> usize {
-        size_of_val(&self.nodes[..]) + 6 * size_of::<S>() * self.nodes.len() + self.open.bytes()
+        size_of_val(&self.nodes[..])
+            + 6 * size_of::<S>() * self.nodes.len()
+            + self.open.bytes()
+            + self.estimator.bytes()
     }
 }

@@ -6,24 +6,24 @@ use std::ops::Range;
 use super::state_map::StateMap;
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Move, Route};
-use crate::search::heuristic::{Estimate, Estimator};
+use crate::search::heuristic::{Estimator, Known};
 use crate::search::meter::Meter;
 use crate::search::space::Space;
 use crate::search::state::State;
 
 #[derive(Clone, Copy, derive_more::Constructor)]
-pub(crate) struct Visit<S, M> {
+pub(crate) struct Visit<S> {
     state: S,
     cost: Cost,
-    estimate: Estimate<M>,
+    estimate: Cost,
     depth: u32,
     step: Move,
 }
 
-impl<S, M> Visit<S, M> {
+impl<S> Visit<S> {
     /// The least that a route through this node can cost.
     pub fn total(&self) -> Cost {
-        self.cost + self.estimate.cost
+        self.cost + self.estimate
     }
 }
 
@@ -49,9 +49,9 @@ pub(crate) struct Descent<'a, S, E: Estimator> {
     space: &'a Space,
     estimator: E,
     style: Style,
-    root: Visit<S, E::Memo>,
+    root: Visit<S>,
     /// The nodes below `top` are waiting, the next to take last. The rest is room.
-    stack: Vec<Visit<S, E::Memo>>,
+    stack: Vec<Visit<S>>,
     top: usize,
     /// By depth, the move into each node of the current branch; stale below its end.
     branch: Vec<Move>,
@@ -62,12 +62,7 @@ pub(crate) struct Descent<'a, S, E: Estimator> {
 }
 
 impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
-    pub fn new(
-        space: &'a Space,
-        estimator: E,
-        (state, estimate): (S, Estimate<E::Memo>),
-        style: Style,
-    ) -> Self {
+    pub fn new(space: &'a Space, estimator: E, (state, estimate): (S, Cost), style: Style) -> Self {
         let root = Visit::new(state, Cost::ZERO, estimate, 0, Move::default());
         let mut descent = Self {
             space,
@@ -95,7 +90,9 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
 
     /// The memory that the stack may take before it next grows.
     pub fn bytes(&self) -> usize {
-        2 * size_of_val(&self.stack[..]) + 2 * size_of_val(&self.branch[..])
+        2 * size_of_val(&self.stack[..])
+            + 2 * size_of_val(&self.branch[..])
+            + 2 * self.estimator.bytes()
     }
 
     pub fn root_total(&self) -> Cost {
@@ -103,10 +100,10 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self, meter: &mut Meter<'_>) -> Option<Visit<S, E::Memo>> {
+    pub fn pop(&mut self, meter: &mut Meter<'_>) -> Option<Visit<S>> {
         let top = self.top.checked_sub(1)?;
         let (waiting, space) = (&self.stack[..=top], self.space);
-        let unpack = move |node: &Visit<S, E::Memo>| space.unpack(&node.state);
+        let unpack = move |node: &Visit<S>| space.unpack(&node.state);
         meter.show(move || waiting.iter().rev().map(unpack).collect());
         let node = self.stack[top];
         (self.top, self.branch[node.depth as usize]) = (top, node.step);
@@ -115,19 +112,14 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
 
     /// The route to `node`, which was just popped, if it is a goal.
     #[inline(always)]
-    pub fn route_if_goal(&self, node: &Visit<S, E::Memo>) -> Option<Route> {
-        (node.estimate.cost == Cost::ZERO && self.space.is_goal(&node.state))
+    pub fn route_if_goal(&self, node: &Visit<S>) -> Option<Route> {
+        (node.estimate == Cost::ZERO && self.space.is_goal(&node.state))
             .then(|| Route(self.branch[1..=node.depth as usize].to_vec()))
     }
 
     /// Stacks the children of `node` whose totals are within `bound`, and returns the least beyond it.
     #[inline(always)]
-    pub fn expand(
-        &mut self,
-        node: &Visit<S, E::Memo>,
-        bound: Cost,
-        meter: &mut Meter<'_>,
-    ) -> Result<Cost> {
+    pub fn expand(&mut self, node: &Visit<S>, bound: Cost, meter: &mut Meter<'_>) -> Result<Cost> {
         meter.expand()?;
         let (first, most) = (self.top, self.space.most_moves());
         if self.stack.len() <= first + most || self.branch.len() <= node.depth as usize + 1 {
@@ -135,6 +127,12 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
                 .resize(self.stack.len().max(first + 2 * most + 1), self.root);
             self.branch
                 .resize(self.branch.len().max(node.depth as usize + 64), node.step);
+        }
+        // The heuristic knows the current branch, each node by its depth.
+        let known = Known::new(node.depth as usize, node.estimate, &node.state);
+        if let Some(number) = known.number.checked_sub(1) {
+            self.estimator
+                .enter(Known { number, ..known }, node.step, known.number)?;
         }
         let (children, estimator) = (&mut self.stack[first..], &self.estimator);
         let (mut generated, mut kept, mut beyond) = (0, 0, Cost::INFINITE);
@@ -144,7 +142,7 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
             node.step,
             #[inline(always)]
             |step| {
-                let estimate = estimator.after(&node.estimate, &node.state, step)?;
+                let estimate = estimator.peek(known, step)?;
                 let (state, cost) = (node.state.after(step), node.cost + step.cost());
                 let child = Visit::new(state, cost, estimate, node.depth + 1, step);
                 children[kept] = child;
@@ -192,8 +190,8 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
     #[inline(always)]
     fn put_best_last(&mut self, first: usize) {
         let children = &mut self.stack[first..self.top];
-        let rank = |node: &Visit<S, E::Memo>| {
-            u128::from(node.total().get()) << 64 | u128::from(node.estimate.cost.get())
+        let rank = |node: &Visit<S>| {
+            u128::from(node.total().get()) << 64 | u128::from(node.estimate.get())
         };
         for next in 1..children.len() {
             let (child, mut place) = (children[next], next);

@@ -12,9 +12,12 @@ pub(crate) fn idastar<S: State, E: Estimator>(
     meter: &mut Meter<'_>,
 ) -> Result<Option<Route>> {
     let mut bound = descent.root_total().max(meter.proven());
+    let mut sizes = [1.0; 2];
     while bound < Cost::INFINITE {
         meter.prove_weighted(bound);
-        meter.begin_iteration(bound);
+        // Each iteration is about the same multiple of the one before.
+        meter.begin_iteration(bound, (sizes[1] * sizes[1] / sizes[0]) as u64);
+        let before = meter.generated;
         let mut next = Cost::INFINITE;
         while let Some(node) = descent.pop(meter) {
             if let Some(route) = descent.route_if_goal(&node) {
@@ -22,7 +25,8 @@ pub(crate) fn idastar<S: State, E: Estimator>(
             }
             next = next.min(descent.expand(&node, bound, meter)?);
         }
-        bound = next;
+        meter.end_iteration();
+        (bound, sizes) = (next, [sizes[1], (meter.generated - before).max(1) as f64]);
         descent.restart();
     }
     Ok(None)

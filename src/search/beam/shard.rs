@@ -3,13 +3,12 @@
 use super::lineage::Link;
 use super::ranking::{Ranking, VIEWS};
 use crate::error::{Error, Result};
-use crate::format::Codes;
-use crate::index::Rank;
-use crate::puzzle::{Cost, Move, Position, Slide};
+
+use crate::puzzle::{Cost, Move, PieceMap, Position, Slide};
 use crate::runtime::prefetch;
-use crate::search::heuristic::Summands;
+use crate::search::heuristic::{Additive, Manhattan};
 use crate::search::space::Space;
-use crate::tables::{PatternDatabase, PatternIndex, PendingShape};
+use crate::tables::{PatternIndex, PatternReader, Probe};
 
 /// How many nodes are expanded together, so that their cache misses overlap.
 const PARENTS_AT_ONCE: usize = 32;
@@ -23,10 +22,53 @@ pub(crate) struct BeamInputs<'a> {
     pub space: &'a Space,
     pub ranking: &'a Ranking,
     /// The last is repeated, if the heuristic has too few.
-    pub views: [&'a Summands; VIEWS],
-    pub patterns: Vec<(&'a PatternDatabase, Codes<'a>)>,
+    views: [View<'a>; VIEWS],
+    readers: Vec<PatternReader<'a>>,
     /// Only cheaper routes are wanted.
     pub ceiling: Cost,
+}
+
+/// One partition.
+struct View<'a> {
+    /// The number of each piece's pattern; past them all, if it is in none.
+    owners: PieceMap<usize>,
+    rest: &'a Manhattan,
+}
+
+impl<'a> BeamInputs<'a> {
+    pub fn new(
+        space: &'a Space,
+        ranking: &'a Ranking,
+        additive: &'a Additive,
+        ceiling: Cost,
+    ) -> Self {
+        let view = |view: usize| {
+            let partition = &additive.partitions[view.min(additive.partitions.len() - 1)];
+            let owner = |piece| {
+                partition
+                    .patterns
+                    .iter()
+                    .copied()
+                    .find(|&it| additive.patterns[it].pieces.contains(piece))
+            };
+            View {
+                owners: PieceMap::from_fn(|piece| owner(piece).unwrap_or(usize::MAX)),
+                rest: &partition.rest,
+            }
+        };
+        let patterns = additive
+            .patterns
+            .iter()
+            .take(additive.patterns_of_first(VIEWS));
+        let readers = patterns.map(|it| it.database.reader()).collect();
+        Self {
+            space,
+            ranking,
+            views: std::array::from_fn(view),
+            readers,
+            ceiling,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -101,7 +143,7 @@ impl Shard {
         let firsts = Vec::from_iter(before.iter().scan(0, |next, tier| {
             Some(std::mem::replace(next, *next + tier.nodes.len() as u32))
         }));
-        let row = inputs.patterns.len();
+        let row = inputs.readers.len();
         tier.nodes.clear();
         tier.indices.clear();
         self.links.clear();
@@ -156,15 +198,6 @@ impl Shard {
     }
 }
 
-/// A child's entry in one view, on its way.
-#[derive(Clone, Copy)]
-struct Probe {
-    pattern: usize,
-    index: PatternIndex,
-    shape: PendingShape,
-    rank: Rank,
-}
-
 impl Tier {
     #[inline(always)]
     fn prefetch(&self, node: usize, row: usize) {
@@ -179,7 +212,7 @@ impl Tier {
     fn adopt(&mut self, inputs: &BeamInputs<'_>, parents: &Self, child: &Candidate) {
         let (parent, row, first) = (
             child.link.parent as usize,
-            inputs.patterns.len(),
+            inputs.readers.len(),
             self.indices.len(),
         );
         let (step, before) = (
@@ -189,16 +222,17 @@ impl Tier {
         self.indices.extend_from_slice(before);
         let mut node = parents.nodes[parent];
         for ((view, sum), depth) in inputs.views.iter().zip(&mut node.sums).zip(child.depths) {
-            let number = usize::from(view.owners[step.piece()]);
-            let Some((pattern, _)) = inputs.patterns.get(number) else {
-                *sum = view.rest.after_move(*sum, step);
+            let number = view.owners[step.piece()];
+            let Some(reader) = inputs.readers.get(number) else {
+                *sum = sum.wrapping_add(view.rest.rise(step) as u32);
                 continue;
             };
-            *sum = pattern.exchange(*sum, before[number].depth, depth);
-            self.indices[first + number] = PatternIndex {
-                depth,
-                ..pattern.slide(before[number], step)
-            };
+            let mut index = reader
+                .shift(before[number], step, |cell| node.board.at(cell))
+                .index;
+            *sum = sum.wrapping_add(depth.wrapping_sub(index.depth).wrapping_mul(reader.scale));
+            index.depth = depth;
+            self.indices[first + number] = index;
         }
         (node.board, node.cost, node.last) = (
             node.board.after(step),
@@ -215,7 +249,7 @@ impl Tier {
         self.children.resize(shards, Vec::new());
         self.children.iter_mut().for_each(Vec::clear);
         (self.arrival, self.generated, self.least_estimate) = (None, 0, u32::MAX);
-        let (mut moves, mut probes, row) = (Vec::new(), Vec::new(), inputs.patterns.len());
+        let (mut moves, mut probes, row) = (Vec::new(), Vec::new(), inputs.readers.len());
         for first in (0..self.nodes.len()).step_by(PARENTS_AT_ONCE) {
             for (parent, node) in self
                 .nodes
@@ -236,26 +270,22 @@ impl Tier {
             }
             probes.clear();
             for &(parent, step) in &moves {
-                for view in inputs.views {
-                    let pattern = usize::from(view.owners[step.piece()]);
-                    let (index, shape) = match inputs.patterns.get(pattern) {
-                        Some((database, _)) => {
-                            database.shift(self.indices[parent * row + pattern], step)
+                for view in &inputs.views {
+                    let (number, board) = (view.owners[step.piece()], &self.nodes[parent].board);
+                    let probe = match inputs.readers.get(number) {
+                        Some(reader) => {
+                            reader.shift(self.indices[parent * row + number], step, |cell| {
+                                board.at(cell)
+                            })
                         }
-                        None => Default::default(),
+                        None => Probe::default(),
                     };
-                    probes.push(Probe {
-                        pattern,
-                        index,
-                        shape,
-                        rank: Rank(0),
-                    });
+                    probes.push((number, probe));
                 }
             }
-            for probe in &mut probes {
-                if let Some((pattern, codes)) = inputs.patterns.get(probe.pattern) {
-                    probe.rank = pattern.rank(probe.index, probe.shape);
-                    codes.prefetch(probe.rank);
+            for (number, probe) in &mut probes {
+                if let Some(reader) = inputs.readers.get(*number) {
+                    reader.locate(probe);
                 }
             }
             self.generated += moves.len() as u64;
@@ -272,21 +302,17 @@ impl Tier {
         inputs: &BeamInputs<'_>,
         parent: usize,
         step: Move,
-        probes: &[Probe; VIEWS],
+        probes: &[(usize, Probe); VIEWS],
     ) -> Result<()> {
         let (node, mut depths, mut estimate, mut rise) = (&self.nodes[parent], [0; VIEWS], 0, 0);
-        for (view, probe) in probes.iter().enumerate() {
-            let sum = match inputs.patterns.get(probe.pattern) {
-                Some((pattern, codes)) => {
-                    depths[view] = codes
-                        .encoding
-                        .beside(probe.index.depth, codes.code(probe.rank)?);
-                    pattern.exchange(node.sums[view], probe.index.depth, depths[view])
-                }
-                None => inputs.views[view].rest.after_move(node.sums[view], step),
+        for (view, &(number, mut probe)) in probes.iter().enumerate() {
+            let own = match inputs.readers.get(number) {
+                Some(reader) => reader.read(&mut probe)?,
+                None => inputs.views[view].rest.rise(step),
             };
-            estimate = estimate.max(sum);
-            rise += i64::from(sum) - i64::from(node.sums[view]);
+            depths[view] = probe.index.depth;
+            estimate = estimate.max(node.sums[view].wrapping_add(own as u32));
+            rise += own;
         }
         let (cost, link) = (
             node.cost + step.cost(),

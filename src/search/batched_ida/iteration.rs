@@ -1,73 +1,81 @@
-//! IDA*'s iterations, each shared among the idle threads.
+//! One iteration of IDA*, shared among the idle threads.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
-use super::bounds::{Bounds, Schedule};
+use super::bounds::Bounds;
 use super::findings::Findings;
-use super::move_pruning::Automata;
-use super::pattern_steps::PatternSteps;
-use super::worker::{BATCH, Worker};
+use super::move_pruning::Automaton;
+use super::nodes::Slot;
+use super::views::{Root, Views};
+use super::worker::{PARENTS_AT_ONCE, Worker};
 use crate::error::{Error, Result};
-use crate::puzzle::{Cost, Position, Route};
+use crate::puzzle::{Cost, Route};
 use crate::runtime::{lock, together};
-use crate::search::heuristic::greatest;
 use crate::search::meter::{Budget, Meter};
+use crate::tables::{BitReader, PatternDatabase, Reader};
 
-/// An iteration is shared out once the search has generated this many nodes.
-const SHARE_FROM: u64 = 100_000;
-const SUBTREES_PER_THREAD: usize = 1024;
+/// What an iteration is to search.
+pub(crate) struct Task<'a> {
+    pub views: &'a Views<'a>,
+    pub automaton: &'a Automaton,
+    pub root: &'a Root,
+    pub bounds: Bounds,
+    /// Only cheaper routes are wanted.
+    pub ceiling: u32,
+    /// How many subtrees to split the tree into, at the least.
+    pub subtrees: usize,
+}
 
-pub(crate) fn batched_idastar(
-    steps: &PatternSteps<'_>,
-    automata: &Automata,
-    start: &Position,
-    meter: &mut Meter<'_>,
-) -> Result<Option<Route>> {
-    let Some(root) = steps.root(start)? else {
-        return Ok(None);
-    };
-    let mut proven = greatest(root.sums).max(meter.proven().get() as u32);
-    let mut schedule = Schedule::new(proven, steps.goal.has_equal_costs());
-    let mut best: Option<Route> = None;
-    loop {
-        meter.prove(Cost::new(proven.into()));
-        let (bounds, automaton) = (schedule.bounds, automata.earned_by(steps.goal, meter));
-        meter.begin_iteration(Cost::new(bounds.full.into()));
+#[derive(derive_more::Constructor)]
+pub(crate) struct Harvest {
+    pub findings: Findings,
+    pub best: Option<Route>,
+    /// Why it did not finish.
+    pub failure: Option<Error>,
+}
+
+impl Task<'_> {
+    /// It ends early with a route that costs no more than the meter has proved.
+    pub fn run(&self, meter: &mut Meter<'_>) -> Result<Harvest> {
+        let patterns = || self.views.patterns.iter().map(|it| &it.database);
+        match patterns().map(BitReader::new).collect::<Option<Vec<_>>>() {
+            Some(readers) => self.run_with(&readers, meter),
+            None => self.run_with(
+                &Vec::from_iter(patterns().map(PatternDatabase::reader)),
+                meter,
+            ),
+        }
+    }
+
+    pub fn run_with(&self, readers: &[impl Reader], meter: &mut Meter<'_>) -> Result<Harvest> {
         let iteration = SharedIteration {
-            new_worker: &|| Worker::new(steps, automaton, &root, bounds),
+            new_worker: &|| {
+                Worker::new(self.views, readers, self.automaton, self.root, self.bounds)
+            },
             budget: meter.budget.clone(),
             earlier_nodes: meter.generated,
-            proven,
-            bounds,
-            ceiling: (cost_of(&best) - 1).into(),
+            proven: meter.proven().get() as u32,
+            bounds: self.bounds,
+            ceiling: (self.ceiling - 1).into(),
             next_subtree: 0.into(),
             is_over: false.into(),
-            harvest: Mutex::new(Harvest::new(Findings::new(bounds), best, None)),
+            harvest: Mutex::new(Harvest::new(Findings::new(self.bounds), None, None)),
         };
-        iteration.run()?;
-        let harvest = &mut *lock(&iteration.harvest);
-        let (findings, beyond) = (&harvest.findings, harvest.findings.beyond);
-        meter.generated += findings.generated;
-        meter.expanded += findings.expanded;
-        best = harvest.best.take();
-        match harvest.failure.take() {
-            Some(failure) if cost_of(&best) > proven => return Err(failure),
-            _ if cost_of(&best) <= proven.max(beyond) => return Ok(best),
-            _ => {}
-        }
-        schedule.advance(findings.generated, beyond, &findings.profile);
-        proven = beyond;
+        iteration.run(self.subtrees)?;
+        let harvest = iteration
+            .harvest
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        meter.generated += harvest.findings.generated;
+        meter.expanded += harvest.findings.expanded;
+        Ok(harvest)
     }
 }
 
-fn cost_of(route: &Option<Route>) -> u32 {
-    route.as_ref().map_or(u32::MAX, |it| it.cost().get() as u32)
-}
-
 /// What the threads of one iteration share.
-struct SharedIteration<'a> {
-    new_worker: &'a (dyn Fn() -> Worker<'a> + Sync),
+struct SharedIteration<'a, R: Reader> {
+    new_worker: &'a (dyn Fn() -> Worker<'a, R> + Sync),
     budget: Budget<'a>,
     earlier_nodes: u64,
     proven: u32,
@@ -79,14 +87,7 @@ struct SharedIteration<'a> {
     harvest: Mutex<Harvest>,
 }
 
-#[derive(derive_more::Constructor)]
-struct Harvest {
-    findings: Findings,
-    best: Option<Route>,
-    failure: Option<Error>,
-}
-
-impl<'a> SharedIteration<'a> {
+impl<'a, R: Reader> SharedIteration<'a, R> {
     fn current_bounds(&self) -> Bounds {
         let ceiling = self.ceiling.load(Relaxed);
         Bounds {
@@ -96,16 +97,11 @@ impl<'a> SharedIteration<'a> {
         }
     }
 
-    fn run(&self) -> Result<()> {
-        let context = self.budget.context;
-        let count = match self.earlier_nodes >= SHARE_FROM && context.threads() > 1 {
-            true => SUBTREES_PER_THREAD * context.threads().min(64),
-            false => 1,
-        };
+    fn run(&self, count: usize) -> Result<()> {
         let mut splitter = (self.new_worker)();
         let subtrees = splitter.split(count, self.current_bounds())?;
         self.hand_in(&mut splitter, |_| Route::default());
-        together(context, &|recruit| {
+        together(self.budget.context, &|recruit| {
             let mut worker = (self.new_worker)();
             worker.stack.clear();
             let result = self.search_subtrees(&mut worker, &splitter, &subtrees, recruit);
@@ -120,14 +116,14 @@ impl<'a> SharedIteration<'a> {
 
     fn search_subtrees(
         &self,
-        worker: &mut Worker<'a>,
-        splitter: &Worker<'a>,
-        subtrees: &[u32],
+        worker: &mut Worker<'a, R>,
+        splitter: &Worker<'a, R>,
+        subtrees: &[Slot],
         recruit: &dyn Fn(),
     ) -> Result<()> {
         let (mut budget, mut allowed, mut has_more) = (self.budget.clone(), 0, true);
         while !self.is_over.load(Relaxed) {
-            while has_more && worker.stack.len() < BATCH {
+            while has_more && worker.stack.len() < PARENTS_AT_ONCE {
                 match subtrees.get(self.next_subtree.fetch_add(1, Relaxed)) {
                     Some(&subtree) => worker.adopt(splitter, subtree),
                     None => has_more = false,
@@ -152,7 +148,7 @@ impl<'a> SharedIteration<'a> {
     }
 
     /// Says how many nodes the iteration has generated.
-    fn hand_in(&self, worker: &mut Worker<'_>, route_to: impl Fn(u32) -> Route) -> u64 {
+    fn hand_in(&self, worker: &mut Worker<'_, R>, route_to: impl Fn(Slot) -> Route) -> u64 {
         let mut harvest = lock(&self.harvest);
         harvest.findings.absorb(&mut worker.findings);
         if let Some(found) = worker.findings.arrival.take()

@@ -4,17 +4,12 @@
 //! the others' way. So it also leans toward the pieces that have far to go, and toward those that
 //! belong far from the blank's end, as a person solving by hand would.
 
-use super::stages::steps_from;
 use crate::puzzle::{Cell, Goal, MAX_CELLS, Move, Piece};
-use crate::runtime::Random;
+use crate::runtime::{Random, tune};
 use crate::search::heuristic::Manhattan;
 
 /// How many of the heuristic's partitions a beam reads. More lookups cost more width than they gain.
 pub(crate) const VIEWS: usize = 2;
-
-pub(crate) fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
 
 /// What a unit of cost counts for in each view's sum.
 const SCALE: f64 = 64.0;
@@ -30,7 +25,10 @@ impl Ranking {
     pub fn new(goal: &Goal) -> Self {
         let (puzzle, example, manhattan) = (goal.puzzle(), goal.example(), Manhattan::of_all(goal));
         let blank = example.cells_of(Piece::BLANK).lowest().unwrap_or_default();
-        let from_blank = steps_from(puzzle.board().graph(), blank, goal.open_cells())
+        let from_blank = puzzle
+            .board()
+            .graph()
+            .steps_from(blank, goal.open_cells())
             .map(|steps| f64::from(steps % u8::MAX));
         let span = from_blank.into_iter().fold(1.0, f64::max);
         let (far, remote, power) = (tune("FAR", 0.1), tune("REMOTE", 0.5), tune("POW", 2.0));

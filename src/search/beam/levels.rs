@@ -9,10 +9,10 @@ use super::shard::{BeamInputs, BeamNode, Candidate, Shard, Tier};
 use crate::error::Result;
 use crate::puzzle::{Cost, Position, Route, Slide};
 use crate::runtime::{Cpu, Random, map_together};
-use crate::search::heuristic::{Additive, Summands};
+use crate::search::heuristic::Additive;
 use crate::search::meter::Meter;
 use crate::search::space::Space;
-use crate::tables::{PatternDatabase, PatternIndex};
+use crate::tables::PatternIndex;
 
 /// About how many nodes a shard keeps: its sorting and its repeats then stay in the cache.
 const SHARD_WIDTH: usize = 4096;
@@ -36,19 +36,16 @@ pub(crate) struct Beam<'a> {
 }
 
 impl<'a> Beam<'a> {
-    /// About what each unit of width takes: two levels, their children, and the lineage.
-    pub fn bytes_a_node(additive: &Additive, moves: usize) -> usize {
+    /// The greatest width that the search's memory holds.
+    pub fn widest(additive: &Additive, meter: &Meter<'_>) -> usize {
+        let moves = 4 * additive.goal.inventory().blanks().clamp(1, 8);
         let node =
-            size_of::<BeamNode>() + Self::patterns(additive).len() * size_of::<PatternIndex>();
-        3 * (node + moves * size_of::<Candidate>()) + 128 + 3 * LEVELS_A_PRUNING * size_of::<Link>()
-    }
-
-    fn views(additive: &Additive) -> [&Summands; VIEWS] {
-        std::array::from_fn(|view| &additive.partitions[view.min(additive.partitions.len() - 1)])
-    }
-
-    fn patterns(additive: &Additive) -> &[PatternDatabase] {
-        &additive.patterns[..Self::views(additive)[VIEWS - 1].patterns.end]
+            size_of::<BeamNode>() + additive.patterns_of_first(VIEWS) * size_of::<PatternIndex>();
+        // Two levels, their children, and the lineage.
+        let bytes = 3 * (node + moves * size_of::<Candidate>())
+            + 128
+            + 3 * LEVELS_A_PRUNING * size_of::<Link>();
+        (meter.memory() / bytes as u64).clamp(1, 1 << 24) as usize
     }
 
     /// A beam of about `width` for routes below `ceiling`, unless the heuristic rules out all.
@@ -60,21 +57,11 @@ impl<'a> Beam<'a> {
         ceiling: Cost,
         (width, seed): (usize, u64),
     ) -> Result<Option<Self>> {
-        let Some((sums, mut indices)) = additive.start(start)? else {
+        let Some((sums, indices)) = additive.start(start, VIEWS)? else {
             return Ok(None);
         };
-        let patterns = Self::patterns(additive)
-            .iter()
-            .map(|it| (it, it.section.codes()));
-        let inputs = BeamInputs {
-            space,
-            ranking,
-            views: Self::views(additive),
-            patterns: patterns.collect(),
-            ceiling,
-        };
-        indices.truncate(inputs.patterns.len());
-        let sums = std::array::from_fn(|view| sums[view.min(additive.partitions.len() - 1)]);
+        let inputs = BeamInputs::new(space, ranking, additive, ceiling);
+        let sums = std::array::from_fn(|view| sums[view.min(sums.len() - 1)] as u32);
         let root = BeamNode {
             board: *start,
             sums,

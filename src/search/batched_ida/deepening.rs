@@ -1,0 +1,269 @@
+//! Raising IDA*'s bound, and preparing each iteration with a care that grows with its size.
+
+use std::sync::Arc;
+
+use super::bounds::Schedule;
+use super::ends::End;
+use super::iteration::Task;
+use super::move_pruning::{Automata, Automaton};
+use super::sampling::Sample;
+use super::views::Views;
+use crate::error::Result;
+use crate::puzzle::{Cost, Position, Route};
+use crate::runtime::{map_together, tune};
+use crate::search::beam::{Beam, Ranking};
+use crate::search::heuristic::{Additive, Rows};
+use crate::search::meter::Meter;
+use crate::search::sources::Sources;
+use crate::search::space::Space;
+
+/// How many nodes an iteration must be expected to generate for each lever to be worth its cost.
+#[derive(Clone, Copy)]
+pub(crate) struct Thresholds {
+    /// Sharing it among threads.
+    pub split: u64,
+    /// Choosing the partitions and the end from a sample.
+    pub sample: u64,
+    /// Looking for a route with a beam first.
+    pub beam: u64,
+}
+
+impl Thresholds {
+    pub const MEASURED: Self = Self {
+        split: 300_000,
+        sample: 3_000_000,
+        beam: 3_000_000,
+    };
+}
+
+/// A sample is drawn again when the iterations have grown this much.
+const RESAMPLING: u64 = 16;
+/// The nodes of an iteration for each that a level of its sample follows, and the limits of those.
+const NODES_A_SPECIMEN: u64 = 20_000;
+const SPECIMENS: [u64; 2] = [200, 10_000];
+/// The nodes of an iteration for each that the beam before it expands.
+const NODES_A_BEAM_NODE: u64 = 100;
+/// The nodes of an iteration for each of its subtrees, and the limits of those for each thread.
+const NODES_A_SUBTREE: u64 = 2_000;
+const SUBTREES: [u64; 2] = [1 << 10, 1 << 16];
+
+pub(crate) struct Deepening<'a, 'm> {
+    pub sources: &'a Sources,
+    pub automata: &'a Automata,
+    pub thresholds: Thresholds,
+    pub meter: &'a mut Meter<'m>,
+}
+
+impl Deepening<'_, '_> {
+    /// There must be a route, or an end to the positions that the patterns allow.
+    pub fn route(&mut self, additive: &Arc<Additive>, start: &Position) -> Result<Option<Route>> {
+        let known = self.meter.budget.known;
+        let found = self.deepen(additive, start);
+        self.meter.budget.known = known;
+        found
+    }
+
+    fn deepen(&mut self, additive: &Arc<Additive>, start: &Position) -> Result<Option<Route>> {
+        let first = End {
+            start: *start,
+            additive: additive.clone(),
+            is_reversed: false,
+        };
+        let (mut end, mut ends, mut sample_from) = (first.clone(), None, self.thresholds.sample);
+        let (mut schedule, mut best) = (None, None);
+        // A caller that has a route already wants only the proof.
+        let may_beam = self.meter.budget.known.is_none();
+        loop {
+            let views = Views::new(&end.additive);
+            let Some(root) = views.root(&end.start)? else {
+                return Ok(None);
+            };
+            self.meter
+                .prove(Cost::new(views.greatest(&root.sums).0.into()));
+            let proven = self.meter.proven().get() as u32;
+            let schedule = schedule
+                .get_or_insert_with(|| Schedule::new(proven, views.goal().has_equal_costs()));
+            while schedule.expected < sample_from {
+                let (bounds, expected) = (schedule.bounds, schedule.expected);
+                if may_beam && expected >= self.thresholds.beam {
+                    self.beam(&end, expected, bounds.deep, &mut best)?;
+                }
+                if cost_of(&best) <= self.meter.proven().get() as u32 {
+                    return Ok(best);
+                }
+                let automaton = self.automata.earned_by(views.goal(), expected, self.meter);
+                let (ceiling, subtrees) = (cost_of(&best), self.subtrees(&end, expected));
+                let task = Task {
+                    views: &views,
+                    automaton,
+                    root: &root,
+                    bounds,
+                    ceiling,
+                    subtrees,
+                };
+                self.meter
+                    .begin_iteration(Cost::new(bounds.full.into()), expected);
+                let t = std::time::Instant::now();
+                let harvest = task.run(self.meter)?;
+                if tune("TRACE", 0.0) > 0.0 {
+                    eprintln!(
+                        "bound {} expected {expected} got {} in {:.2} s, {:.1} ns",
+                        bounds.full,
+                        harvest.findings.generated,
+                        t.elapsed().as_secs_f64(),
+                        t.elapsed().as_nanos() as f64 / harvest.findings.generated as f64
+                    );
+                }
+                self.meter.end_iteration();
+                if let Some(route) = harvest.best {
+                    self.adopt(end.forward(route), &mut best);
+                }
+                let (findings, proven) = (harvest.findings, self.meter.proven().get() as u32);
+                match harvest.failure {
+                    Some(failure) if cost_of(&best) > proven => return Err(failure),
+                    _ if cost_of(&best) <= proven.max(findings.beyond) => return Ok(best),
+                    _ => {}
+                }
+                schedule.advance(findings.generated, findings.beyond, &findings.profile);
+                self.meter.prove(Cost::new(findings.beyond.into()));
+            }
+            drop(views);
+            let t = std::time::Instant::now();
+            let ends = match &ends {
+                Some(ends) => ends,
+                None => ends.insert(first.both(self.sources, self.meter.budget.context)?),
+            };
+            let automaton =
+                self.automata
+                    .earned_by(&first.additive.goal, schedule.expected, self.meter);
+            if tune("TRACE", 0.0) > 0.0 {
+                eprintln!("opened in {:.2?}", t.elapsed());
+            }
+            end = self.choose_end(ends, automaton, schedule)?;
+            if tune("TRACE", 0.0) > 0.0 {
+                eprintln!("sampled in {:.2?}", t.elapsed());
+            }
+            sample_from =
+                RESAMPLING.saturating_mul(schedule.expected.max(sample_from / RESAMPLING + 1));
+        }
+    }
+
+    fn adopt(&mut self, route: Route, best: &mut Option<Route>) {
+        let known = &mut self.meter.budget.known;
+        *known = Some(known.map_or(route.cost(), |cost| cost.min(route.cost())));
+        *best = Some(route);
+    }
+
+    fn subtrees(&self, end: &End, expected: u64) -> usize {
+        if expected < self.thresholds.split {
+            return 1;
+        }
+        // A node of a worker takes about as much as a row and a board, and a level may be four times too wide.
+        let affordable =
+            self.meter.memory() / (16 * (Rows::new(&end.additive).bytes_a_row() as u64 + 256));
+        let threads = self.meter.budget.context.threads().min(64) as u64;
+        (expected / tune("NS", NODES_A_SUBTREE as f64) as u64)
+            .min(SUBTREES[1])
+            .max(SUBTREES[0] * threads)
+            .min(affordable)
+            .max(1) as usize
+    }
+
+    /// The end and the partitions with which the next iteration should be quickest.
+    fn choose_end(
+        &mut self,
+        ends: &[End],
+        automaton: &Automaton,
+        schedule: &mut Schedule,
+    ) -> Result<End> {
+        let (bound, meter) = (schedule.bounds.full, &*self.meter);
+        let (budget, nodes, proven, memory) = (
+            &meter.budget,
+            meter.generated,
+            meter.proven(),
+            meter.memory(),
+        );
+        let choices = map_together(budget.context, ends, |end| {
+            let affordable = memory / (32 * (Rows::new(&end.additive).bytes_a_row() as u64 + 256));
+            let width = (schedule.expected / tune("NSP", NODES_A_SPECIMEN as f64) as u64)
+                .clamp(SPECIMENS[0], SPECIMENS[1])
+                .min(affordable + 1);
+            let mut budget = budget.clone();
+            let sample = Sample::draw(end, automaton, bound, width as usize, &mut || {
+                budget.renew(nodes, proven).map(drop)
+            })?;
+            Ok(sample.choose(&end.additive))
+        })?;
+        if tune("TRACE", 0.0) > 0.0 {
+            for (end, it) in ends.iter().zip(&choices) {
+                eprintln!(
+                    "  of {} views, {} patterns: {:?} {} patterns, nodes {:.3e} time {:.3e}",
+                    end.additive.partitions.len(),
+                    end.additive.patterns.len(),
+                    it.partitions,
+                    end.additive.select(it.partitions.clone()).patterns.len(),
+                    it.nodes,
+                    it.time
+                );
+            }
+        }
+        let quickest = (0..ends.len())
+            .min_by(|&a, &b| choices[a].time.total_cmp(&choices[b].time))
+            .unwrap_or(0);
+        let (end, choice) = (&ends[quickest], &choices[quickest]);
+        schedule.expect_to_expand(choice.nodes);
+        let additive = Arc::new(end.additive.select(choice.partitions.iter().copied()));
+        Ok(End {
+            additive,
+            ..end.clone()
+        })
+    }
+
+    /// Looks for a route that costs at most `bound`, in a small share of the next iteration's time.
+    fn beam(
+        &mut self,
+        end: &End,
+        expected: u64,
+        bound: u32,
+        best: &mut Option<Route>,
+    ) -> Result<()> {
+        let (goal, additive) = (&end.additive.goal, &*end.additive);
+        let levels = u64::from(bound) / goal.least_cost().get().max(1);
+        let width =
+            (expected / tune("NB", NODES_A_BEAM_NODE as f64) as u64 / levels.max(1)) as usize;
+        let width = width.clamp(1, Beam::widest(additive, self.meter));
+        let ceiling = Cost::new(cost_of(best).min(bound.saturating_add(1)).into());
+        let (space, ranking) = (Space::new(goal), Ranking::new(goal));
+        let t = std::time::Instant::now();
+        let Some(mut beam) = Beam::new(
+            &space,
+            additive,
+            &ranking,
+            &end.start,
+            ceiling,
+            (width, bound.into()),
+        )?
+        else {
+            return Ok(());
+        };
+        while beam.estimate().is_some() {
+            self.meter.allowance()?;
+            beam.advance(width, self.meter)?;
+        }
+        if tune("TRACE", 0.0) > 0.0 {
+            eprintln!(
+                "beam {width} found {:?} in {:.2?}",
+                beam.best.as_ref().map(Route::cost),
+                t.elapsed()
+            );
+        }
+        if let Some(route) = beam.best {
+            self.adopt(end.forward(route), best);
+        }
+        Ok(())
+    }
+}
+
+fn cost_of(route: &Option<Route>) -> u32 {
+    route.as_ref().map_or(u32::MAX, |it| it.cost().get() as u32)
+}

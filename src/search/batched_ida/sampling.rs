@@ -1,0 +1,200 @@
+//! Sampling an iteration's tree, to learn its size and which partitions prune it best.
+//!
+//! The tree is walked level by level, and a level that is too wide is thinned at random, the nodes
+//! that stay standing in for those that go (Chen's stratified sampling, after Knuth). A node is
+//! followed past the partitions that prune it, so one sample serves for any choice of them.
+
+use rustc_hash::FxHashMap;
+
+use super::ends::End;
+use super::move_pruning::{Automaton, PruningState};
+use super::views::{MAX_PATTERNS, MAX_VIEWS};
+use crate::error::Result;
+use crate::puzzle::{Move, Piece, Position};
+use crate::runtime::Random;
+use crate::search::heuristic::{Additive, Estimator, Numbers, Rows};
+
+/// How many lookups take as long as the rest of the work on a node.
+const LOOKUPS_A_NODE: f64 = 5.0;
+/// How many moves are judged together.
+const MOVES_AT_ONCE: usize = 16;
+/// Levels below this share of the tree so far are not worth following.
+const NEGLIGIBLE: f64 = 1e-3;
+
+#[derive(Clone, Copy)]
+struct Specimen {
+    board: Position,
+    cost: u64,
+    pruning: PruningState,
+    /// The partitions that prune it or one of its ancestors.
+    pruned_by: Numbers,
+    /// How many nodes it stands for.
+    weight: f64,
+}
+
+impl Specimen {
+    /// Nodes that many partitions prune matter to few choices, so fewer of them are followed.
+    fn interest(&self) -> f64 {
+        self.weight
+            / f64::from(1 + self.pruned_by.0.count_ones()).powf(crate::runtime::tune("IP", 2.0))
+    }
+}
+
+/// How many nodes there are that just these partitions prune.
+pub(crate) struct Sample(Vec<(Numbers, f64)>);
+
+/// Some partitions, the most telling first.
+pub(crate) struct Choice {
+    pub partitions: Vec<usize>,
+    /// How many nodes they leave to expand.
+    pub nodes: f64,
+    /// How long that takes, in lookups.
+    pub time: f64,
+}
+
+impl Sample {
+    /// Of the tree within `bound`, following about `width` nodes of each level.
+    pub fn draw(
+        end: &End,
+        automaton: &Automaton,
+        bound: u32,
+        width: usize,
+        budget: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Self> {
+        let (puzzle, partitions) = (end.additive.goal.puzzle(), end.additive.partitions.len());
+        let mut rows = Rows::new(&end.additive);
+        let (mut children, mut next_rows) = (rows.clone(), rows.clone());
+        let pruning = automaton.start(
+            end.start
+                .cells_of(Piece::BLANK)
+                .lowest()
+                .unwrap_or_default(),
+        );
+        let root = Specimen {
+            board: end.start,
+            cost: 0,
+            pruning,
+            pruned_by: Numbers::default(),
+            weight: 1.0,
+        };
+        let mut level = Vec::from_iter(rows.start(&end.start)?.map(|_| root));
+        let (mut sizes, mut random, mut total) = (FxHashMap::default(), Random(bound.into()), 0.0);
+        while let interest = level.iter().map(Specimen::interest).sum::<f64>()
+            && interest > NEGLIGIBLE * total
+        {
+            total += interest;
+            let (mut moves, mut states, mut next) = (Vec::new(), Vec::new(), Vec::new());
+            let mut credit = random.below(1 << 20) as f64 / f64::from(1 << 20);
+            for (parent, specimen) in level.iter_mut().enumerate() {
+                *sizes.entry(specimen.pruned_by).or_default() += specimen.weight;
+                let chance = (width as f64 * specimen.interest() / interest).min(1.0);
+                credit += chance;
+                if credit < 1.0 {
+                    continue;
+                }
+                (credit, specimen.weight) = (credit - 1.0, specimen.weight / chance);
+                for &state in automaton.moves(specimen.pruning) {
+                    let piece = specimen.board.at(state.blank);
+                    moves.push((
+                        parent,
+                        Move::new(
+                            state.blank,
+                            specimen.pruning.blank,
+                            piece,
+                            puzzle.piece_cost(piece),
+                        ),
+                    ));
+                    states.push(state);
+                }
+            }
+            next_rows.clear();
+            for (moves, states) in moves
+                .chunks(MOVES_AT_ONCE)
+                .zip(states.chunks(MOVES_AT_ONCE))
+            {
+                budget()?;
+                children
+                    .become_children(&rows, moves, |parent, cell| level[parent].board.at(cell))?;
+                for (row, (&(parent, step), &pruning)) in moves.iter().zip(states).enumerate() {
+                    let (parent, sums) = (&level[parent], children.sums(row));
+                    let cost = parent.cost + step.cost().get();
+                    let beyond = sums
+                        .iter()
+                        .rev()
+                        .fold(0, |all, sum| 2 * all + u64::from(cost + sum > bound.into()));
+                    let pruned_by = parent.pruned_by | Numbers(beyond);
+                    if 2 * pruned_by.0.count_ones() as usize <= partitions {
+                        next.push(Specimen {
+                            board: parent.board.after(step),
+                            cost,
+                            pruning,
+                            pruned_by,
+                            ..*parent
+                        });
+                        next_rows.push_copy(&children, row);
+                    }
+                }
+            }
+            level = next;
+            std::mem::swap(&mut rows, &mut next_rows);
+        }
+        Ok(Self(sizes.into_iter().collect()))
+    }
+
+    /// Adds the partition that saves the most time, again and again, and stops where that is least.
+    pub fn choose(mut self, additive: &Additive) -> Choice {
+        let pieces = additive.goal.inventory().kinds().iter().count().max(1) as f64;
+        let (mut chosen, mut patterns, mut lookups) = (Vec::new(), Vec::new(), 0.0);
+        let mut best = Choice {
+            partitions: vec![0],
+            nodes: 0.0,
+            time: f64::INFINITY,
+        };
+        while chosen.len() < MAX_VIEWS {
+            let mut spared = vec![0.0; additive.partitions.len()];
+            for &(pruned_by, weight) in &self.0 {
+                pruned_by.iter().for_each(|it| spared[it] += weight);
+            }
+            let all: f64 = self.0.iter().map(|it| it.1).sum();
+            let candidate = |number: usize| {
+                let mut new = additive.partitions[number].patterns.clone();
+                new.retain(|pattern| !patterns.contains(pattern));
+                let moved = new
+                    .iter()
+                    .map(|&it| additive.patterns[it].pieces.iter().count());
+                let (lookups, nodes) = (
+                    lookups + moved.sum::<usize>() as f64 / pieces,
+                    all - spared[number],
+                );
+                (
+                    nodes * (crate::runtime::tune("LN", LOOKUPS_A_NODE) + lookups),
+                    nodes,
+                    lookups,
+                    number,
+                    new,
+                )
+            };
+            let candidates = (0..spared.len())
+                .filter(|it| !chosen.contains(it))
+                .map(candidate);
+            let candidates = candidates.filter(|it| patterns.len() + it.4.len() <= MAX_PATTERNS);
+            let Some((time, nodes, more, number, new)) =
+                candidates.min_by(|a, b| a.0.total_cmp(&b.0))
+            else {
+                break;
+            };
+            chosen.push(number);
+            patterns.extend(new);
+            lookups = more;
+            self.0.retain(|it| !it.0.contains(number));
+            if time <= best.time {
+                best = Choice {
+                    partitions: chosen.clone(),
+                    nodes,
+                    time,
+                };
+            }
+        }
+        best
+    }
+}
