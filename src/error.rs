@@ -116,9 +116,9 @@ pub enum Problem {
 /// ```
 /// use slidebase::{ErrorKind, Puzzle};
 ///
-/// let error = Puzzle::from_toml("size = [2, 2]\nhome = '1 2 3'").unwrap_err();
+/// let error = Puzzle::from_toml("size = [2, 2]\nhome = '1 2 _'").unwrap_err();
 /// assert_eq!((error.kind(), error.line()), (ErrorKind::Input, Some(2)));
-/// assert_eq!(error.to_string(), r#"puzzle line 2: expected 4 cells, found 3 ("1 2 3")"#);
+/// assert_eq!(error.to_string(), r#"puzzle line 2: expected 4 cells, found 3 ("1 2 _")"#);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Error(Box<Fault>);

@@ -46,7 +46,8 @@
 //! | build, knowing the cost first | [`Plan`] |
 //! | answer many positions | [`Table::distances`], [`Batch`] |
 //! | guide a search move by move | [`Tracker`] |
-//! | explore | [`Stats`], [`Scrambler`], [`Routes`], [`Review`], [`Puzzle::picture`] |
+//! | explore | [`Stats`], [`Scrambler`], [`Positions`], [`Children`], [`Routes`], [`Puzzle::picture`] |
+//! | mark an answer | [`Goal::attempt`], [`Verdict`], [`Exercise::mark`] |
 //! | look after files, or read bytes | [`Store`], [`Database`] |
 //!
 //! Every handle is `Send + Sync`. Without the default `cli` feature no terminal crate is built, and
@@ -68,24 +69,27 @@ mod tables;
 mod text;
 pub mod wording;
 
-pub use course::Exercise;
+pub use course::{Exercise, ExerciseGenerator, MoveOrder, OpenNode};
 pub use error::{Error, ErrorKind, Problem, Result};
 pub use format::{Database, Description, Role};
 pub use index::Rank;
 pub use plan::{Built, Plan, Recipe, Request};
 pub use puzzle::{
-    Cell, Cost, Count, Direction, Goal, Grid, LowerBound, Move, Partition, Piece, PieceSet,
-    Position, Puzzle, Route, Solvability,
+    Cell, Cost, Count, Direction, Distance, Goal, Grid, LowerBound, Move, Partition, Piece,
+    PieceSet, Position, Puzzle, Route, Solvability,
 };
 pub use runtime::{Context, Event};
 pub use search::{
-    Algorithm, Batch, Heuristic, HeuristicKind, Iteration, Limits, Loss, Method, Outcome, Report,
-    Review, Routes, Solver, Tracker, Weight,
+    Algorithm, Batch, Child, Children, Heuristic, HeuristicKind, Iteration, Limits, Loss, Means,
+    Method, Outcome, Report, Review, Routes, Solver, Tracker, Verdict, Weight,
 };
 pub use store::{Store, StoredFile};
-pub use survey::{Scrambler, Stats};
+pub use survey::{Positions, Scrambler, Stats};
 pub use tables::Table;
-pub use text::{Attempt, Notation, Query, QueryLine, QueryReader, read_text, read_text_file};
+pub use text::{
+    Attempt, BatchFormat, Notation, Query, QueryLine, QueryReader, Remark, read_text,
+    read_text_file,
+};
 
 const _: () = {
     const fn is_shareable<T: Send + Sync>() {}

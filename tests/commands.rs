@@ -209,8 +209,7 @@ fn clean_removes_only_the_databases_that_it_is_asked_to() {
 fn every_command_has_an_example_a_completion_and_a_place_in_the_manual() {
     let sandbox = Sandbox::new();
     let (completions, manual) = (sandbox.ok(&["completions", "bash"]), sandbox.ok(&["man"]));
-    let commands =
-        "build distance solve run stats scramble check play list verify clean completions man";
+    let commands = "build distance solve moves run stats positions scramble show check play list verify clean completions man";
     for command in commands.split(' ') {
         let help = sandbox.ok(&[command, "--help"]);
         let examples = help.split_once("Example").map(|(_, examples)| examples);
@@ -273,5 +272,72 @@ fn counting_cheapest_routes_ignores_cheap_detours() {
     assert_eq!(
         sandbox.ok(&[&count[..], &["--heuristic", "none"]].concat()),
         sandbox.ok(&count)
+    );
+}
+
+#[test]
+fn comparing_several_positions_ends_with_the_means() {
+    let args = [
+        "solve",
+        "3x3",
+        "--compare",
+        "--algorithm",
+        "astar",
+        "--heuristic",
+        "exact",
+    ];
+    let text = Sandbox::new()
+        .run_with_input(&args, "123456708\n123456078\n213456780")
+        .exits(0)
+        .stdout;
+    let last = Vec::from_iter(text.lines().last().unwrap().split_whitespace());
+    assert!(
+        text.contains("means of 3 positions") && text.ends_with("of the 2 that it solved\n"),
+        "{text}"
+    );
+    assert_eq!(last[..4], ["astar", "exact", "1.5", "1.5"]);
+}
+
+#[test]
+fn moves_and_positions_have_their_json() {
+    let sandbox = Sandbox::new();
+    let moves = json!([{"move": "7", "distance": 1, "optimal": true}, {"move": "4", "distance": 3, "optimal": false}]);
+    let found = &objects(&sandbox, &["moves", "3x3", "123/456/_78"])[0];
+    assert_eq!(
+        (&found["cost"], &found["goal"], &found["moves"]),
+        (&json!(2), &json!("blank-last"), &moves)
+    );
+    let hardest = "_ 12 9 13/15 11 10 14/3 7 2 5/4 8 6 1";
+    let stopped = sandbox.run(&["moves", "4x4", hardest, "--node-limit", "100", "--json"]);
+    assert_eq!(stopped.exits(3).json()[0]["status"], "gave-up");
+    let far = objects(&sandbox, &["positions", "minus-cube", "--distance", "19.."]);
+    assert!(far.len() == 18 && far.iter().all(|it| it["cost"] == 19));
+}
+
+#[test]
+fn show_makes_moves_and_draws_but_never_solves() {
+    let sandbox = Sandbox::new();
+    assert_eq!(
+        sandbox.ok(&["show", "minus-cube", CHALLENGE, "--after", SOLUTION]),
+        "6 7/2 3/5 _/1 4\n"
+    );
+    sandbox
+        .run(&["show", "3x3", "--after", "8 1"])
+        .exits(2)
+        .says("move 2 is illegal");
+    sandbox.write(
+        "odd.toml",
+        "name = '<b>'\ndescription = \"a\\u001b&\"\nsize = [3, 1]\nwalls = [[1, 2]]\nhome = 'AB_'",
+    );
+    let svg = sandbox.ok(&["show", "odd.toml", "--svg", "-"]);
+    assert!(
+        svg.contains(">&lt;b&gt;</text>") && svg.contains(r"<desc>a\u{1b}&amp;</desc>"),
+        "{svg}"
+    );
+    assert!(sandbox.databases().is_empty());
+    assert!(
+        sandbox
+            .ok(&["play", "odd.toml", "home"])
+            .contains("│ A ┃ B │ · │")
     );
 }

@@ -234,3 +234,85 @@ fn a_linked_output_stays_a_link() {
     output(&sandbox, input("BFS", START, GOAL), &[]);
     assert_eq!(sandbox.read("kept.txt"), ANSWER);
 }
+
+/// BFS as the course describes it, with none of the crate's code: its path and its `Num`.
+fn plain_bfs(start: &str, goal: &str, order: &str, by_blank: bool) -> (String, usize) {
+    let [start, goal] = [start, goal].map(|board| board.replace('/', "").into_bytes());
+    let shifted = |cell: usize, (down, right)| (cell / 3 + down) % 3 * 3 + (cell + right) % 3;
+    let shift = |letter| [(2, 0), (1, 0), (0, 2), (0, 1)]["UDLR".find(letter).unwrap()];
+    let slides = (0..9).flat_map(|cell| {
+        order
+            .chars()
+            .map(shift)
+            .map(move |(down, right)| match by_blank {
+                true => (shifted(cell, (3 - down, 3 - right)), cell),
+                false => (cell, shifted(cell, (down, right))),
+            })
+    });
+    let (mut seen, mut count) = (std::collections::HashSet::from([start.clone()]), 0);
+    let mut queue = std::collections::VecDeque::from([(start, Vec::<String>::new(), (9, 9))]);
+    loop {
+        let (board, path, last) = queue.pop_front().unwrap();
+        for (from, to) in slides.clone() {
+            if board[to] != b'_' || b"_X".contains(&board[from]) || (to, from) == last {
+                continue;
+            }
+            let (mut next, mut path) = (board.clone(), path.clone());
+            let [left, entered] = [from, to].map(|it| format!("({},{})", it / 3 + 1, it % 3 + 1));
+            path.push(format!("{left}:{}:{entered}", char::from(board[from])));
+            next.swap(from, to);
+            count += 1;
+            if next == goal {
+                return (path.join("--"), count);
+            } else if seen.insert(next.clone()) {
+                queue.push_back((next, path, (from, to)));
+            }
+        }
+    }
+}
+
+#[test]
+fn any_order_of_moves_gives_that_programs_path_and_count() {
+    let sandbox = Sandbox::new();
+    let orders = ["UDRL", "LURD", "RDLU", "DULR", "LRUD"].into_iter().cycle();
+    for (number, ([start, goal, ..], order)) in
+        known_answers().into_iter().zip(orders).take(20).enumerate()
+    {
+        let by = ["piece", "blank"][number % 2];
+        let found = output(
+            &sandbox,
+            input("BFS", &start, &goal),
+            &["--order", order, "--by", by],
+        );
+        let (path, count) = plain_bfs(&start, &goal, order, by == "blank");
+        assert!(
+            found.starts_with(&format!("{path}\nNum: {count}\n")),
+            "{order} by {by}: {found}"
+        );
+    }
+    sandbox
+        .run(&["run", "--order", "UDRR"])
+        .exits(2)
+        .says("each once");
+}
+
+#[test]
+fn open_lists_can_show_g_h_and_f() {
+    let sandbox = Sandbox::new();
+    for algorithm in ALGORITHMS {
+        sandbox.write(
+            "input.txt",
+            input(algorithm, START, GOAL).replace("no open", "with open"),
+        );
+        let lists = sandbox.ok(&["run", "--scores"]);
+        let estimate = if ALGORITHMS[..2].contains(&algorithm) {
+            ""
+        } else {
+            " h=3 f=13"
+        };
+        assert!(
+            lists.contains(&format!("  _RR/BB_/GGX  g=10{estimate}\n")),
+            "{algorithm}: {lists}"
+        );
+    }
+}

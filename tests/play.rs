@@ -55,6 +55,34 @@ fn an_unsolvable_start_can_be_traded_for_a_scramble() {
     assert!(text.contains("cannot be reached") && text.contains("distance left"));
 }
 
+#[test]
+fn a_game_states_its_rule_and_scores_against_the_optimum() {
+    let sandbox = Sandbox::new();
+    let detour = sandbox.run_with_input(&PLAY, "4 4 7 8").stdout;
+    assert!(
+        detour.contains("score: 50%, since the least cost is 2"),
+        "{detour}"
+    );
+    let cube = sandbox.ok(&["play", "minus-cube", "home", "--goal", "diagonals"]);
+    assert!(
+        cube.starts_with("to win: these cells add up to 9, a blank counting 8: (1,1,1)+(2,2,2)")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_command_printed_on_leaving_deals_the_same_game() {
+    let sandbox = Sandbox::new();
+    let first = sandbox
+        .run(&["play", "marbles", "--goal", "RG?/???/??X"])
+        .exits(0);
+    let again = sandbox.shell(&format!(
+        "{} </dev/null",
+        first.stderr.rsplit('`').nth(1).unwrap()
+    ));
+    assert_eq!(again.exits(0).stdout, first.stdout);
+}
+
 #[cfg(unix)]
 mod terminal {
     use std::fs::File;
@@ -101,7 +129,7 @@ mod terminal {
                 game: game.unwrap(),
                 _sandbox: sandbox,
             };
-            terminal.answers("", "distance left: 2");
+            terminal.answers("", "\x1b[2K0 moves, cost 0 so far");
             assert!(!terminal.echoes());
             terminal
         }
@@ -147,11 +175,18 @@ mod terminal {
     fn keys_and_arrows_move_and_wrong_ones_do_nothing() {
         let mut terminal = Terminal::playing();
         terminal.answers("1zé\x1b[A\x1b[15~h", "hint: move 7");
-        terminal.answers("4", "distance left: 3 (1 move");
+        terminal.answers("4", "\x1b[2K1 move, cost 1 so far");
+        terminal.answers("?", "distance left: 3 (1 move");
         terminal.answers("u7", "distance left: 1 (1 move");
         terminal.answers("\x1b[D", "solved in 2 moves");
+        terminal.answers("", "score: 100%, optimal, with 1 hint");
         terminal.answers("r", "distance left: 2 (0 moves");
         assert!(terminal.ends_restored("q").success());
+    }
+
+    #[test]
+    fn leaving_prints_the_command_for_the_same_game() {
+        Terminal::playing().answers("q", "`slidebase play 3x3 '1 2 3/4 5 6/_ 7 8'`");
     }
 
     #[test]

@@ -31,6 +31,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         puzzle.position(&text).ok();
         puzzle.position_from_numbers(bytes).ok();
         puzzle.goal(&text).ok();
+        puzzle.goal_in(&text, "board").ok();
         puzzle.partition(&text).ok();
         let goal = puzzle.default_goal().unwrap();
         goal.read_moves(&puzzle.home(), &text, None).ok();

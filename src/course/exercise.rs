@@ -1,5 +1,9 @@
 //! Reading the course program's input.txt.
 
+use std::fmt;
+
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::puzzle::{Goal, MAX_CELLS, Position, Puzzle};
 use crate::search::Algorithm;
@@ -82,6 +86,39 @@ impl Exercise {
                 line.and_then(|line| Some(check_encoding(line.text).err()?.on_line(line.number)));
             cause.unwrap_or(error).in_file(name)
         })
+    }
+
+    /// Whether `text` has one of the lines above an exercise's start, and so is meant as one.
+    pub fn is_meant_by(text: &str) -> bool {
+        content_lines(&plain(text)).any(|line| choice(line.text).is_some())
+    }
+}
+
+/// Writes the text of its input.txt.
+impl fmt::Display for Exercise {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let with = |is_with| if is_with { WITH } else { "no" };
+        let meanings = [
+            self.algorithm.name(),
+            with(self.with_time),
+            with(self.with_open),
+        ];
+        for (setting, meaning) in SETTINGS.iter().zip(meanings) {
+            let choice = setting.choices.iter().find(|choice| choice.1 == meaning);
+            writeln!(f, "{}", choice.map_or(meaning, |choice| choice.0))?;
+        }
+        let marbles = self.goal.puzzle();
+        let rows = |board: &Position| {
+            let rows = board.pieces().chunks(marbles.board().row_length());
+            rows.map(|row| marbles.roster().list(row.iter().copied()))
+                .join("\n")
+        };
+        write!(
+            f,
+            "{}\nGoal state:\n{}",
+            rows(&self.start),
+            rows(&self.goal.example())
+        )
     }
 }
 

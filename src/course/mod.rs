@@ -1,6 +1,12 @@
-//! The marbles course's program: input.txt to output.txt.
+//! The marbles course: its exercises, its program, and marking a student's.
 
 mod answer;
 mod exercise;
+mod generator;
+mod marking;
+mod move_order;
 
+pub use answer::OpenNode;
 pub use exercise::Exercise;
+pub use generator::ExerciseGenerator;
+pub use move_order::MoveOrder;

@@ -14,7 +14,11 @@ pub(crate) struct Point(pub f64, pub f64);
 impl Point {
     /// The same direction, at length 1.
     pub fn unit(self) -> Self {
-        self * self.0.hypot(self.1).recip()
+        self * self.length().recip()
+    }
+
+    pub fn length(self) -> f64 {
+        self.0.hypot(self.1)
     }
 }
 
@@ -49,6 +53,13 @@ pub(crate) fn circle(Point(x, y): Point, radius: f64, paint: &str) -> String {
 
 pub(crate) fn line(from: Point, to: Point, paint: &str) -> String {
     format!("<path d=\"M{from}L{to}\" {paint}/>\n")
+}
+
+/// A line that bows to its left by half of `bend`.
+pub(crate) fn curve(from: Point, to: Point, bend: f64, paint: &str) -> String {
+    let along = (to - from).unit();
+    let pull = (from + to) * 0.5 + Point(along.1, -along.0) * bend;
+    format!("<path d=\"M{from}Q{pull} {to}\" fill=\"none\" {paint}/>\n")
 }
 
 /// A cube whose front face, of this `side`, is centred on `centre`.

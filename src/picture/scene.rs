@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use super::elements::{INK, Point, arrow, centred_text, circle, cube, line, rectangle};
+use super::elements::{INK, Point, arrow, centred_text, circle, cube, curve, line, rectangle};
 use super::palette::colour_of;
-use crate::puzzle::{Cell, Move, Piece, Position, Puzzle};
+use crate::puzzle::{Cell, Direction, Move, Piece, Position, Puzzle};
 
 /// The side of a tile.
 const TILE: f64 = 40.0;
@@ -12,6 +12,8 @@ const TILE: f64 = 40.0;
 const SOLID: f64 = 32.0;
 /// From one tile's centre to the next.
 const PITCH: f64 = 44.0;
+/// From one disc's centre to the next, where a board of links has rows.
+const ROW_PITCH: f64 = 64.0;
 /// From a cube to the one behind it. Each has a column of the picture to itself, so none is hidden.
 const BEHIND: Point = Point(54.0, -42.0);
 /// Tell apart the pieces that are not named after a colour.
@@ -26,7 +28,7 @@ enum Look {
     Flat,
     /// Cubes, drawn apart, on a wire frame.
     Solid,
-    /// Discs round a circle, joined by their links.
+    /// Discs in rows or round a circle, joined by their links.
     Network,
 }
 
@@ -46,6 +48,9 @@ impl<'a> Scene<'a> {
             None => Look::Network,
         };
         let place = |index: usize| {
+            if let Some([x, y]) = puzzle.place(Cell::new(index)) {
+                return Point(x as f64 / 2.0, y as f64) * ROW_PITCH;
+            }
             let Some(grid) = grid else {
                 let angle = TAU * index as f64 / cells as f64;
                 return Point(angle.sin(), -angle.cos()) * (cells.max(5) as f64 * 11.0);
@@ -65,6 +70,7 @@ impl<'a> Scene<'a> {
             // Arrows that wrap leave the board and need room outside it.
             Some(grid) if grid.wrap => Point(PITCH, PITCH),
             Some(_) if look == Look::Solid => Point(PITCH, SOLID),
+            None => Point(36.0, 36.0),
             _ => Point(28.0, 28.0),
         };
         let origin = extreme(f64::min) - border;
@@ -84,6 +90,7 @@ impl<'a> Scene<'a> {
     pub fn draw(&self, position: &Position, step: Option<Move>) -> String {
         let mut svg = self.backdrop();
         svg.extend(position.iter().map(|(cell, piece)| self.cell(cell, piece)));
+        svg += &self.walls();
         svg.extend(step.map(|step| self.arrows(step)));
         svg
     }
@@ -96,13 +103,45 @@ impl<'a> Scene<'a> {
         let board = self.puzzle.board();
         let Some(grid) = board.flat_grid() else {
             return (board.links().filter(|(from, to)| from < to))
-                .map(|(from, to)| line(self.centre(from), self.centre(to), LINK))
+                .map(|(from, to)| self.link(from, to))
                 .collect();
         };
         let tray = Point(grid.size[0] as f64, grid.size[1] as f64) * PITCH + Point(6.0, 6.0);
         let dashes = if grid.wrap { "5 5" } else { "none" };
         let paint = format!(r#"fill="none" {LINK} stroke-dasharray="{dashes}""#);
         rectangle(self.size * 0.5, tray, &paint)
+    }
+
+    /// A straight line, unless that would seem to stop at a cell on the way.
+    fn link(&self, from: Cell, to: Cell) -> String {
+        let (from, to) = (self.centre(from), self.centre(to));
+        let (along, length) = ((to - from).unit(), (to - from).length());
+        let is_on_the_way = |&centre: &Point| {
+            let Point(x, y) = centre - from;
+            let (ahead, aside) = (x * along.0 + y * along.1, y * along.0 - x * along.1);
+            (1.0..length - 1.0).contains(&ahead) && aside.abs() < SOLID / 2.0
+        };
+        match self.look == Look::Network && self.centres.iter().any(is_on_the_way) {
+            true => curve(from, to, 1.9 * SOLID, LINK),
+            false => line(from, to, LINK),
+        }
+    }
+
+    /// On a solid board a wall is just a missing link.
+    fn walls(&self) -> String {
+        let paint = format!(r#"stroke="{INK}" stroke-width="5" stroke-linecap="round""#);
+        let wall = |(cell, side): (Cell, Direction)| {
+            let out = match side {
+                Direction::Up => Point(0.0, -1.0),
+                Direction::Down => Point(0.0, 1.0),
+                Direction::Left => Point(-1.0, 0.0),
+                _ => Point(1.0, 0.0),
+            } * (PITCH / 2.0);
+            let (middle, half) = (self.centre(cell) + out, Point(out.1, out.0));
+            line(middle - half, middle + half, &paint)
+        };
+        let walls = self.puzzle.walls().filter(|_| self.look == Look::Flat);
+        walls.map(wall).collect()
     }
 
     fn cell(&self, cell: Cell, piece: Piece) -> String {

@@ -1,4 +1,6 @@
-//! A route as a self-contained SVG picture: a board for each move, and one for the goal.
+//! Self-contained SVG pictures: of a position, or of a route with a board for each move.
+
+use itertools::Itertools;
 
 use super::elements::{INK, Point, centred_text, xml_text};
 use super::scene::Scene;
@@ -22,8 +24,7 @@ impl Puzzle {
         let pitch = scene.size() + Point(MARGIN, MARGIN + CAPTION_HEIGHT);
         let rows = frames.div_ceil(((PAGE_WIDTH / pitch.0) as usize).max(1));
         let columns = frames.div_ceil(rows);
-        let Point(width, height) =
-            Point(columns as f64 * pitch.0, rows as f64 * pitch.1) + Point(MARGIN, MARGIN);
+        let size = Point(columns as f64 * pitch.0, rows as f64 * pitch.1) + Point(MARGIN, MARGIN);
 
         let (mut position, mut cost, mut body) = (*start, 0, String::new());
         for index in 0..frames {
@@ -44,10 +45,40 @@ impl Puzzle {
                 (position, cost) = (position.after(step), cost + step.cost().get());
             }
         }
-        let title = xml_text(&format!("A route from {}", self.format_position(start)));
+        self.document(
+            &format!("A route from {}", self.format_position(start)),
+            size,
+            &body,
+        )
+    }
+
+    /// An SVG picture of one position, below the puzzle's name if it has one.
+    ///
+    /// ```
+    /// let puzzle = slidebase::Puzzle::from_toml("name = 'Q&A'\nsize = [3, 1]\nhome = 'QA_'")?;
+    /// assert!(puzzle.position_picture(&puzzle.home()).contains(">Q&amp;A</text>"));
+    /// # Ok::<(), slidebase::Error>(())
+    /// ```
+    pub fn position_picture(&self, position: &Position) -> String {
+        let (scene, top) = (Scene::of(self), self.name().map_or(0.0, |_| CAPTION_HEIGHT));
+        let above = Point(scene.size().0 / 2.0, -CAPTION_HEIGHT / 2.0);
+        let caption = |name| centred_text(above, name, Point(scene.size().0, 14.0), INK);
+        let caption = self.name().map_or(String::new(), caption);
+        let (corner, board) = (Point(MARGIN, MARGIN + top), scene.draw(position, None));
+        let body = format!("<g transform=\"translate({corner})\">\n{caption}{board}</g>\n");
+        let size = corner + scene.size() + Point(MARGIN, MARGIN);
+        self.document(&self.format_position(position), size, &body)
+    }
+
+    fn document(&self, subject: &str, Point(width, height): Point, body: &str) -> String {
+        let title = xml_text(&self.name().into_iter().chain([subject]).join(": "));
+        let lines = self
+            .description()
+            .map(|text| text.lines().map(xml_text).join(" "));
+        let description = lines.map_or(String::new(), |text| format!("\n<desc>{text}</desc>"));
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}" font-family="system-ui, sans-serif" font-weight="600" text-anchor="middle" stroke-linejoin="round">
-<title>{title}</title>
+<title>{title}</title>{description}
 <rect width="100%" height="100%" rx="10" fill="white"/>
 {body}</svg>
 "#

@@ -12,6 +12,7 @@ use super::symmetry::automorphisms;
 use crate::error::{Result, reject};
 use crate::wording::counted;
 
+#[derive(Clone)]
 pub(crate) struct Board {
     grid: Option<Grid>,
     graph: Graph,
@@ -34,6 +35,11 @@ impl Board {
     pub fn linked(cells: usize, links: &[(Cell, Cell)]) -> Self {
         let both_ways = links.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
         Self::new(None, cells, both_ways.sorted())
+    }
+
+    /// The same cells with only these of the links, tried in this order.
+    pub fn with_links(&self, links: impl Iterator<Item = (Cell, Cell)>) -> Self {
+        Self::new(self.grid, self.len(), links)
     }
 
     pub fn check_cell_count(cells: usize) -> Result<()> {

@@ -6,7 +6,7 @@ use super::board::Board;
 use super::cell::Cell;
 use super::cost::Cost;
 use super::goal_rule::GoalRule;
-use super::grid::Grid;
+use super::grid::{Direction, Grid};
 use super::pieces::Piece;
 use super::position::Position;
 use super::roster::Roster;
@@ -28,6 +28,7 @@ use crate::error::{Result, reject};
 pub struct Puzzle(Arc<Definition>);
 
 /// Everything that a puzzle file says.
+#[derive(Clone)]
 pub(crate) struct Definition {
     pub label: String,
     pub board: Board,
@@ -40,6 +41,16 @@ pub(crate) struct Definition {
     /// Whether one file holds a table for each arrangement of the pieces.
     pub every_goal: bool,
     pub notes: Vec<String>,
+    pub appearance: Appearance,
+}
+
+/// What a puzzle file says that no answer depends on.
+#[derive(Clone, Default)]
+pub(crate) struct Appearance {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    /// See [`Puzzle::place`].
+    pub places: Vec<[usize; 2]>,
 }
 
 impl Puzzle {
@@ -66,6 +77,16 @@ impl Puzzle {
     /// What the names of its database files start with.
     pub fn label(&self) -> &str {
         &self.0.label
+    }
+
+    /// The name that its file gives it.
+    pub fn name(&self) -> Option<&str> {
+        self.0.appearance.name.as_deref()
+    }
+
+    /// What its file says of it, perhaps on several lines.
+    pub fn description(&self) -> Option<&str> {
+        self.0.appearance.description.as_deref()
     }
 
     /// What whoever wrote its file should be told: the lines that were skipped.
@@ -97,6 +118,31 @@ impl Puzzle {
     /// The board's geometry, unless it is given by links.
     pub fn grid(&self) -> Option<Grid> {
         self.board().grid()
+    }
+
+    /// Each cell of a grid that has a wall on one side, and that side. A wall is met from both.
+    pub fn walls(&self) -> impl Iterator<Item = (Cell, Direction)> + use<'_> {
+        let sides = self
+            .cells()
+            .flat_map(|cell| Direction::ALL.map(|way| (cell, way)));
+        sides.filter(|&(cell, way)| {
+            let next = self.grid().and_then(|grid| grid.step(cell, way));
+            next.is_some_and(|next| !self.board().graph().around(cell).contains(next))
+        })
+    }
+
+    /// Where to draw a cell of a board of links whose home is typed in rows: how many half cells
+    /// from the left, and its row.
+    ///
+    /// ```
+    /// let file = "cells = 3\nlinks = [[1, 2], [2, 3], [3, 1]]\nhome = 'A/B _'";
+    /// let triangle = slidebase::Puzzle::from_toml(file)?;
+    /// let places = Vec::from_iter(triangle.cells().filter_map(|cell| triangle.place(cell)));
+    /// assert_eq!(places, [[1, 0], [0, 1], [2, 1]]);
+    /// # Ok::<(), slidebase::Error>(())
+    /// ```
+    pub fn place(&self, cell: Cell) -> Option<[usize; 2]> {
+        self.0.appearance.places.get(cell.index()).copied()
     }
 
     /// Each kind of piece: the numbered ones by value, then the others by alphabet.

@@ -150,7 +150,11 @@ impl Goal {
 
     /// Some position that meets the goal.
     pub(crate) fn example(&self) -> Position {
-        let mut position = self.0.templates[0];
+        self.completed(self.0.templates[0])
+    }
+
+    /// One of its templates, with the pieces that are missing in place of each `?`.
+    pub(crate) fn completed(&self, mut position: Position) -> Position {
         for cell in position.cells_of(Piece::ANY) {
             let placed = position.inventory();
             let is_missing = |&piece: &Piece| placed[piece] < self.inventory()[piece];
@@ -221,6 +225,7 @@ impl Puzzle {
         named
             .filter(|(_, rule)| matches!(rule, GoalRule::AnyOf(positions) if positions.len() == 1))
             .filter_map(|(name, rule)| Goal::from_rule(self, name, rule).ok())
+            .filter(|goal| goal.only_position().is_some())
             .find(|goal| goal.solvability(start) == Solvability::Solvable)
     }
 }

@@ -1,6 +1,7 @@
 //! Named goals as a puzzle defines them: lists, and sums over groups of cells.
 
 use super::cell::Cell;
+use super::grid::Grid;
 use super::pieces::{Inventory, Piece};
 use super::position::Position;
 use super::roster::Roster;
@@ -13,12 +14,38 @@ const MAX_STEPS: usize = 20_000_000;
 pub(crate) const MAX_GOALS: usize = 100_000;
 
 /// A named goal as its puzzle defines it.
+#[derive(Clone)]
 pub(crate) enum GoalRule {
     AnyOf(Vec<Position>),
     Sum(SumRule),
 }
 
+/// Gives a grid the goals `first-row` and `fringe`, with which people start to solve it, unless
+/// those names are taken. The fringe is the first row, column and layer.
+pub(crate) fn add_stages(goals: &mut Vec<(String, GoalRule)>, grid: Grid, home: &Position) {
+    let in_row: &dyn Fn([usize; 3]) -> bool = &|[_, y, z]| y + z == 0;
+    let in_fringe = &|[x, y, z]: [usize; 3]| x == 0 || y == 0 || z == 0 && !grid.is_flat();
+    for (name, is_placed) in [("first-row", in_row), ("fringe", in_fringe)] {
+        let wanted = |(cell, piece): (Cell, Piece)| {
+            let stays = piece.is_piece() && is_placed(grid.coordinates(cell));
+            if stays || piece == Piece::BLOCKED {
+                piece
+            } else {
+                Piece::ANY
+            }
+        };
+        if !goals
+            .iter()
+            .any(|(known, _)| known.eq_ignore_ascii_case(name))
+        {
+            let template = Position::of(home.iter().map(wanted));
+            goals.push((name.into(), GoalRule::AnyOf(vec![template])));
+        }
+    }
+}
+
 /// "The numbers in each of these groups of cells add up to this."
+#[derive(Clone)]
 pub(crate) struct SumRule {
     pub total: i64,
     /// What a blank counts for.

@@ -14,10 +14,10 @@ pub enum Direction {
     Right,
     /// To the column before.
     Left,
-    /// To the layer before.
-    Back,
-    /// To the next layer.
+    /// To the layer before; the first is in front.
     Front,
+    /// To the next layer.
+    Back,
 }
 
 impl Direction {
@@ -27,8 +27,8 @@ impl Direction {
         Self::Down,
         Self::Right,
         Self::Left,
-        Self::Back,
         Self::Front,
+        Self::Back,
     ];
 
     /// The way that the blank goes when a piece goes this way.

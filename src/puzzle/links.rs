@@ -4,6 +4,7 @@ use super::cell::{Cell, CellSet, MAX_CELLS};
 use super::route::Move;
 
 /// Up to 64 directed links, so that a set of them is one word.
+#[derive(Clone)]
 pub(crate) struct LinkGroup {
     ends: [(Cell, Cell); 64],
     /// For each cell, the links that enter it and those that leave it.

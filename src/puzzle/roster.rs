@@ -8,6 +8,7 @@ const BLOCKED_NUMBER: u8 = 255;
 const ANY_NUMBER: u8 = 254;
 
 /// A puzzle's kinds of piece.
+#[derive(Clone)]
 pub(crate) struct Roster {
     names: Vec<String>,
     /// Nothing for marks, and for pieces that the puzzle has not.

@@ -98,6 +98,11 @@ impl ParityTest {
         self.mixes_freely
     }
 
+    /// Whether only half of the arrangements can reach the goal.
+    pub fn halves(&self) -> bool {
+        self.parity.is_some()
+    }
+
     pub fn verdict(&self, start: &Position) -> Solvability {
         let differs = |(dark, class)| parity_class(&start.restricted_to(&self.open), dark) != class;
         match (self.parity.is_some_and(differs), self.mixes_freely) {

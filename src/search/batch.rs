@@ -85,6 +85,18 @@ impl Batch {
         &mut self,
         queries: &[Query],
         work: impl Fn(&Solver, &Position) -> Result<T> + Sync,
+        deliver: impl FnMut(usize, Result<T>) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let work = |index: usize, solver: &Solver| work(solver, queries[index].start());
+        self.answer_by_index(queries, work, deliver)
+    }
+
+    /// As [`Self::answer`], for work that needs more of each query than its start, such as
+    /// [judging](Solver::judge) its moves.
+    pub fn answer_by_index<T: Send, E: Send>(
+        &mut self,
+        queries: &[Query],
+        work: impl Fn(usize, &Solver) -> Result<T> + Sync,
         mut deliver: impl FnMut(usize, Result<T>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let abandoned = Arc::new(AtomicBool::new(false));
@@ -93,10 +105,7 @@ impl Batch {
         let jobs = queries.iter().map(|query| self.solver(query)).enumerate();
         let answer = |(index, solver): (usize, Result<Solver>)| {
             let solver = solver.map(|solver| solver.with_context(&context));
-            (
-                index,
-                solver.and_then(|it| work(&it, queries[index].start())),
-            )
+            (index, solver.and_then(|it| work(index, &it)))
         };
         in_order(&context, jobs, answer, |(index, result)| {
             deliver(index, result).inspect_err(|_| abandoned.store(true, Relaxed))

@@ -100,7 +100,8 @@ impl Budget<'_> {
 }
 
 /// Is shown the open list before each removal, the next to be removed first, until it breaks off.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&[Position]) -> ControlFlow<()>;
+/// Each position comes with the cost of reaching it.
+pub(crate) type Watcher<'a> = &'a mut dyn FnMut(&[(Position, Cost)]) -> ControlFlow<()>;
 
 pub(crate) struct Meter<'a> {
     pub budget: Budget<'a>,
@@ -260,7 +261,7 @@ impl<'a> Meter<'a> {
     }
 
     #[inline(always)]
-    pub fn show(&mut self, open: impl FnOnce() -> Vec<Position>) {
+    pub fn show(&mut self, open: impl FnOnce() -> Vec<(Position, Cost)>) {
         if let Some(watcher) = &mut self.watcher {
             std::hint::cold_path();
             if watcher(&open()).is_break() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::meter::{Iteration, Meter};
 use super::method::Algorithm;
 use crate::error::Result;
-use crate::puzzle::{LowerBound, Route};
+use crate::puzzle::{Distance, LowerBound, Route};
 
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +25,16 @@ impl Outcome {
         match self {
             Self::Solved(route) => Some(route),
             _ => None,
+        }
+    }
+}
+
+impl From<&Outcome> for Distance {
+    fn from(outcome: &Outcome) -> Self {
+        match outcome {
+            Outcome::Solved(route) => Self::Exactly(route.cost()),
+            Outcome::Unsolvable => Self::Infinite,
+            &Outcome::GaveUp(bound) => Self::AtLeast(bound),
         }
     }
 }

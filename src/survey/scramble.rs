@@ -4,16 +4,19 @@
 //! on what has been built.
 
 use num_bigint::BigUint;
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::stats::{Stats, positions_per_entry};
 use crate::error::{Result, reject};
 use crate::index::{Rank, fold};
 use crate::plan::Planner;
-use crate::puzzle::{Cost, Goal, Position, Solvability};
+use crate::puzzle::{Cost, Goal, Piece, Position, Solvability, arrangements};
 use crate::runtime::{Context, Random};
 use crate::store::Store;
 use crate::sweep::Forecast;
 use crate::tables::Table;
+use crate::wording::grouped;
 
 /// Entries rarer than one in this many are listed rather than drawn until one fits.
 const SCARCE: u64 = 1000;
@@ -39,6 +42,10 @@ pub struct Scrambler {
     goal: Goal,
     random: Random,
     way: Way,
+    /// How many positions it can draw, or more if that is not known.
+    population: f64,
+    /// Hashes of the positions so far, if none may come twice.
+    drawn: Option<FxHashSet<u64>>,
 }
 
 enum Way {
@@ -49,6 +56,8 @@ enum Way {
     Descend(Table, Vec<Position>, Cost),
     Shuffle,
     Walk,
+    /// So many moves from the goal, of which none undoes the last.
+    WalkOnwards(u64),
 }
 
 impl Scrambler {
@@ -65,23 +74,71 @@ impl Scrambler {
             forecast(goal, false).sweep_seconds <= QUICK_TABLE_SECONDS
                 && fits_memory(goal, true, context)
         };
-        let way = match distance {
-            None if goal.parity_test().always_decides() => Way::Shuffle,
-            None if !has_quick_table() => Way::Walk,
+        let (way, population) = match distance {
+            None if goal.parity_test().always_decides() => (Way::Shuffle, most_positions(goal)),
+            None if !has_quick_table() => (Way::Walk, most_positions(goal)),
             _ => from_table(planner, distance)?,
         };
-        let (goal, random) = (goal.clone(), Random(seed));
-        Ok(Self { goal, random, way })
+        Ok(Self {
+            way,
+            population,
+            ..Self::walking(goal, 0, seed)
+        })
+    }
+
+    /// Makes `moves` random moves from the goal, of which none undoes the last, and stops early
+    /// only at a dead end. It needs no table. A position may be nearer to the goal than that.
+    ///
+    /// ```
+    /// let goal = slidebase::Puzzle::built_in("8x8")?.default_goal()?;
+    /// let mut scrambler = slidebase::Scrambler::walking(&goal, 1, 7).distinct(2)?;
+    /// assert_ne!(scrambler.draw()?, scrambler.draw()?);
+    /// assert!(scrambler.draw().is_err());
+    /// # Ok::<(), slidebase::Error>(())
+    /// ```
+    pub fn walking(goal: &Goal, moves: u64, seed: u64) -> Self {
+        Self {
+            goal: goal.clone(),
+            random: Random(seed),
+            way: Way::WalkOnwards(moves),
+            population: most_positions(goal),
+            drawn: None,
+        }
+    }
+
+    /// Draws no position twice. Fails at once if there are known to be fewer than `wanted`;
+    /// otherwise [`Self::draw`] fails when no new one turns up.
+    pub fn distinct(mut self, wanted: u64) -> Result<Self> {
+        if wanted as f64 > self.population {
+            let (wanted, most) = (grouped(wanted as f64), grouped(self.population));
+            reject!("{wanted} different positions were asked for, but there are only {most}");
+        }
+        self.drawn = Some(FxHashSet::default());
+        Ok(self)
     }
 
     /// Whether every position that may be drawn is equally likely. It is not on a large board
     /// where parity does not decide solvability, nor at a rare distance in a table too large for bytes.
     pub fn is_uniform(&self) -> bool {
-        !matches!(self.way, Way::Walk | Way::Descend(..))
+        !matches!(self.way, Way::Walk | Way::WalkOnwards(_) | Way::Descend(..))
     }
 
     /// The next position.
     pub fn draw(&mut self) -> Result<Position> {
+        let count = self.drawn.as_ref().map_or(0, FxHashSet::len);
+        // If draws are uniform, the odds of missing the last position so often are e^-30.
+        for _ in 0..10_000 + 30 * count {
+            let position = self.draw_any()?;
+            let hash = || xxh3_64(&self.goal.puzzle().numbers(&position));
+            if self.drawn.as_mut().is_none_or(|drawn| drawn.insert(hash())) {
+                return Ok(position);
+            }
+        }
+        let count = grouped(count as f64);
+        reject!("no new position turns up after {count}; ask for at most that many")
+    }
+
+    fn draw_any(&mut self) -> Result<Position> {
         let (random, puzzle) = (&mut self.random, self.goal.puzzle());
         match &self.way {
             Way::Draw(table, wanted) => {
@@ -131,8 +188,46 @@ impl Scrambler {
                 }
                 Ok(position)
             }
+            &Way::WalkOnwards(moves) => {
+                let (mut position, mut last) = (any_goal_position(&self.goal, random), None);
+                for _ in 0..moves {
+                    let onwards = puzzle
+                        .moves(&position)
+                        .filter(|it| Some(it.reversed()) != last);
+                    last = random.pick(&Vec::from_iter(onwards));
+                    let Some(step) = last else { break };
+                    position = position.after(step);
+                }
+                Ok(position)
+            }
         }
     }
+}
+
+fn any_goal_position(goal: &Goal, random: &mut Random) -> Position {
+    let template = random.pick(goal.templates()).unwrap_or(goal.example());
+    let (mut position, open) = (goal.completed(template), template.cells_of(Piece::ANY));
+    let mut pieces = Vec::from_iter(open.into_iter().map(|cell| position.at(cell)));
+    random.shuffle(&mut pieces);
+    position.deal(open, &pieces);
+    position
+}
+
+/// The arrangements of the goal's pieces that parity does not rule out.
+fn most_positions(goal: &Goal) -> f64 {
+    let inventory = goal.inventory();
+    let counts = inventory
+        .kinds()
+        .iter()
+        .chain([Piece::BLANK])
+        .map(|it| inventory[it]);
+    (arrangements(counts)
+        / if goal.parity_test().halves() {
+            2.0
+        } else {
+            1.0
+        })
+    .ceil()
 }
 
 /// Of the complete table, by the figures that never change.
@@ -156,7 +251,8 @@ fn suits(table: &Table, rank: Rank, wanted: Option<Cost>) -> Result<bool> {
     Ok(distance.is_some_and(|found| wanted.is_none_or(|wanted| found == wanted)))
 }
 
-fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<Way> {
+/// The way to draw, and how many positions it draws from.
+fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<(Way, f64)> {
     let mut table = planner.table()?;
     let stats = Stats::of(&table, SCARCE as usize)?;
     let count = match wanted {
@@ -170,8 +266,9 @@ fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<Way> {
             "no position is at distance {wanted}; the nearest below is {below}, and the greatest is {max}"
         );
     }
+    let population = count.to_f64();
     if count.0 * SCARCE >= positions_per_entry(&table).0 * table.entries() {
-        return Ok(Way::Draw(table, wanted));
+        return Ok((Way::Draw(table, wanted), population));
     }
     if table.is_compact() && table.entries() > MAX_COMPACT_LISTING {
         let Planner { goal, context, .. } = planner;
@@ -179,7 +276,7 @@ fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<Way> {
             table = Table::open_or_build(&Store::in_memory(), goal, context)?;
         } else if let Some(wanted) = wanted {
             let hardest = stats.hardest.into_iter().map(|(position, _)| position);
-            return Ok(Way::Descend(table, hardest.collect(), wanted));
+            return Ok((Way::Descend(table, hardest.collect(), wanted), population));
         }
     }
     let mut ranks = Vec::new();
@@ -189,5 +286,5 @@ fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<Way> {
         }
         ranks.extend(suits(&table, rank, wanted)?.then_some(rank));
     }
-    Ok(Way::Pick(table, ranks))
+    Ok((Way::Pick(table, ranks), population))
 }

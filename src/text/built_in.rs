@@ -10,7 +10,10 @@ use super::plain::plain;
 use super::puzzle_file::read_puzzle_file;
 use super::spelling::suggestion;
 use crate::error::{Error, Result, reject};
-use crate::puzzle::{Board, Cell, Definition, GoalRule, Grid, Piece, Position, Puzzle, Roster};
+use crate::puzzle::{
+    Appearance, Board, Cell, Definition, GoalRule, Grid, Piece, Position, Puzzle, Roster,
+    add_stages,
+};
 use crate::wording::{quoted, shown};
 
 const EMBEDDED: [(&str, &str); 2] = [
@@ -19,6 +22,8 @@ const EMBEDDED: [(&str, &str); 2] = [
 ];
 
 const MAX_LABEL_LENGTH: usize = 32;
+/// Longer text is not taken for a board that was given in place of a puzzle.
+const MAX_BOARD_BYTES: usize = 4096;
 const FALLBACK_LABEL: &str = "puzzle";
 
 impl Puzzle {
@@ -28,11 +33,16 @@ impl Puzzle {
             return puzzle;
         }
         let path = Path::new(name_or_path);
-        if !name_or_path.contains(['.', '/', '\\']) && !path.exists() {
-            let choices = "minus-cube, marbles, a size such as 4x4 or 2x2x3, or a puzzle file";
-            return Err(unknown_puzzle(name_or_path, choices));
+        if !path.exists() {
+            refuse_position(name_or_path, &quoted(name_or_path))?;
+            if !name_or_path.contains(['.', '/', '\\']) {
+                let choices = "minus-cube, marbles, a size such as 4x4 or 2x2x3, or a puzzle file";
+                return Err(unknown_puzzle(name_or_path, choices));
+            }
         }
-        read_puzzle_file(&read_text_file(path)?, &label_for(path), &shown(path))
+        let (text, name) = (read_text_file(path)?, shown(path));
+        read_puzzle_file(&text, &label_for(path), &name)
+            .or_else(|error| refuse_position(&text, &name).and(Err(error)))
     }
 
     /// `minus-cube`, `marbles`, or numbered tiles on a `WxH` or `WxHxD` board. Reads no file.
@@ -64,8 +74,46 @@ fn find_built_in(argument: &str) -> Option<Result<Puzzle>> {
     Some(puzzle.map_err(|error| error.at(format!("puzzle {}", quoted(argument)))))
 }
 
+/// Fails if `text`, given as a puzzle and called `name`, is a position of a built-in one.
+fn refuse_position(text: &str, name: &str) -> Result<()> {
+    let sizes = (2..=8).cartesian_product(2..=8);
+    let sizes = sizes.map(|(width, height)| format!("{width}x{height}"));
+    let fits = |candidate: &String| {
+        Puzzle::built_in(candidate).is_ok_and(|puzzle| {
+            let pieces = |position: &Position| position.inventory().pieces().collect_vec();
+            let query = puzzle.query_in(text, name);
+            query.is_ok_and(|query| pieces(query.start()) == pieces(&puzzle.home()))
+        })
+    };
+    // A goal's name is a position of many puzzles.
+    if text.len() > MAX_BOARD_BYTES || !text.contains(|c: char| c.is_numeric() || c == '_') {
+        return Ok(());
+    }
+    let names = sizes.chain(EMBEDDED.map(|(name, _)| name.into()));
+    match names.filter(fits).join(" or ").as_str() {
+        "" => Ok(()),
+        puzzles => reject!("{name} is a position, not a puzzle; put {puzzles} before it"),
+    }
+}
+
+/// `4x4` for `15-puzzle`, `fifteen` or `puzzle15`.
+fn size_called(name: &str) -> Option<String> {
+    let name = name.to_lowercase().replace("puzzle", "");
+    let tiles: usize = match name.trim_matches(['-', '_', ' ']) {
+        "eight" => 8,
+        "fifteen" => 15,
+        number => number.parse().ok()?,
+    };
+    let side = (2..=8).find(|side| side * side - 1 == tiles)?;
+    Some(format!("{side}x{side}"))
+}
+
 fn unknown_puzzle(name: &str, choices: &str) -> Error {
-    let remedy = match suggestion(name, EMBEDDED.map(|(name, _)| name)) {
+    let size = size_called(name);
+    let remedy = match size
+        .as_deref()
+        .or(suggestion(name, EMBEDDED.map(|(name, _)| name)))
+    {
         Some(near) => format!("did you mean {}?", quoted(near)),
         None => format!("name {choices}"),
     };
@@ -100,18 +148,19 @@ fn numbered_tiles(mut sides: Vec<usize>) -> Result<Puzzle> {
         goals.push(("snail", snail(grid, &home)));
         sides.truncate(2);
     }
-
-    let named =
-        |&(name, position): &(&str, Position)| (name.into(), GoalRule::AnyOf(vec![position]));
+    let named = |(name, position): (&str, _)| (name.into(), GoalRule::AnyOf(vec![position]));
+    let mut goals: Vec<(String, _)> = goals.into_iter().map(named).collect();
+    add_stages(&mut goals, Grid { size, wrap: false }, &home);
     Ok(Puzzle::new(Definition {
         label: sides.iter().sorted().join("x"),
         roster: Roster::new((1..board.len()).map(|tile| tile.to_string()).collect()),
         board,
         home,
-        goals: goals.iter().map(named).collect(),
-        built_goals: vec![goals[0].0.into()],
+        built_goals: vec![goals[0].0.clone()],
+        goals,
         every_goal: false,
         notes: Vec::new(),
+        appearance: Appearance::default(),
     }))
 }
 

@@ -5,9 +5,9 @@ use std::mem::take;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
-use memchr::{memchr, memchr2};
+use memchr::memchr2;
 
-use super::plain::{MAX_LINE_BYTES, content_lines, plain};
+use super::plain::{MAX_LINE_BYTES, comment_start, content_lines, plain};
 use crate::error::{Error, Result};
 
 pub(crate) struct Lines<'a> {
@@ -66,16 +66,19 @@ impl<'a> Lines<'a> {
         Ok(false)
     }
 
-    /// The line without its comment and outer spaces, unless it is too long.
+    /// The line without its comment and outer spaces, unless it is too long. Its first tabs stay,
+    /// since each may end an empty column.
     #[inline]
     pub fn text(&self) -> &[u8] {
         if self.line.len() > MAX_LINE_BYTES {
             return &self.line;
         }
-        let line = self.line.trim_ascii();
-        // A line that starts with # and says something is a spreadsheet's error.
-        let comment = memchr(b'#', line).filter(|&start| start > 0);
-        line[..comment.unwrap_or(line.len())].trim_ascii()
+        let spaces = self.line.iter().take_while(|&&byte| byte == b' ').count();
+        self.line[spaces..comment_start(&self.line)].trim_ascii_end()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
     }
 }
 

@@ -1,33 +1,46 @@
 //! Text in and out: puzzles, positions, batches and moves.
 
+mod attempt;
 mod board_file;
 mod built_in;
+mod columns;
+mod decoration;
 mod document;
 mod encoding;
+mod goal_words;
+mod line_kinds;
+mod line_parser;
 mod lines;
+mod move_file;
 mod move_reader;
 mod names;
 mod notation;
 mod partition;
 mod plain;
 mod position;
+mod position_reader;
+mod puzzle_board;
 mod puzzle_file;
 mod puzzle_keys;
 mod query;
 mod query_reader;
 mod quick;
+mod remark;
 mod rows;
 mod spelling;
 
+pub use attempt::Attempt;
+pub use columns::BatchFormat;
 pub(crate) use encoding::{check_encoding, check_file_size};
 pub use encoding::{read_text, read_text_file};
-pub use move_reader::Attempt;
 pub(crate) use names::piece_called;
+pub(crate) use notation::DIRECTIONS;
 pub use notation::Notation;
 pub(crate) use plain::{TextLine, content_lines, plain};
-pub(crate) use position::PositionReader;
+pub(crate) use position_reader::PositionReader;
 pub use query::Query;
 pub(crate) use query::QueryGoal;
 pub use query_reader::{QueryLine, QueryReader};
+pub use remark::Remark;
 pub(crate) use rows::{characters, words};
 pub(crate) use spelling::{spelled, suggestion, unknown};

@@ -23,7 +23,7 @@ fn canonical(word: &str) -> &str {
 }
 
 /// The blank, the blocked cell or `?`, if `word` is one of them.
-fn mark(word: &str) -> Option<Piece> {
+pub(crate) fn mark(word: &str) -> Option<Piece> {
     match canonical(word).trim_start_matches('_') {
         "" => Some(Piece::BLANK),
         _ if word.eq_ignore_ascii_case("x") => Some(Piece::BLOCKED),

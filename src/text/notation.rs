@@ -24,7 +24,7 @@ pub enum Notation {
     Piece,
     /// Each piece between the cell that it leaves and the cell that it enters: `(1,1):R:(1,3)`.
     Cell,
-    /// The way that each tile moves, with repeats counted: `R2DLU`.
+    /// The way that each tile moves, with repeats counted: `R2DLU`, and `F` or `B` between layers.
     TileDirection,
     /// The way that the blank moves, with repeats counted: `L2URD`.
     BlankDirection,
@@ -37,12 +37,14 @@ spelled!(Notation, "notation" {
     BlankDirection => "blank-direction",
 });
 
-/// The directions on a flat board. Their initials are their letters.
-pub(crate) const DIRECTIONS: [(&str, Direction); 4] = [
+/// Their initials are their letters. A flat board has the first four.
+pub(crate) const DIRECTIONS: [(&str, Direction); 6] = [
     ("Up", Direction::Up),
     ("Down", Direction::Down),
     ("Right", Direction::Right),
     ("Left", Direction::Left),
+    ("Front", Direction::Front),
+    ("Back", Direction::Back),
 ];
 
 impl Notation {
@@ -56,8 +58,7 @@ impl Notation {
 
     /// Refuses a notation that cannot describe the moves from `position`.
     pub fn check(self, puzzle: &Puzzle, position: &Position) -> Result<()> {
-        let has_directions =
-            puzzle.board().flat_grid().is_some() && position.inventory().blanks() == 1;
+        let has_directions = puzzle.grid().is_some() && position.inventory().blanks() == 1;
         match self {
             Self::Piece if Self::default_for(position) != Self::Piece => {
                 reject!(
@@ -65,7 +66,7 @@ impl Notation {
                 )
             }
             Self::TileDirection | Self::BlankDirection if !has_directions => {
-                reject!("directions need a flat board with one blank; use the cell notation")
+                reject!("directions need a grid with one blank; use the cell notation")
             }
             _ => Ok(()),
         }

@@ -32,7 +32,7 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
             '\u{201C}'..='\u{201F}' => plain.push('"'),
             '→' => plain.push_str("->"),
             _ if is_invisible(c) => {}
-            _ if c.is_whitespace() => plain.push(' '),
+            _ if c.is_whitespace() && c != '\t' => plain.push(' '),
             _ => plain.push(c),
         }
         previous = c;
@@ -66,16 +66,29 @@ pub(crate) fn content_lines(plain_text: &str) -> impl Iterator<Item = TextLine<'
 
 /// The line without its comment and outer spaces; nothing if it is only packaging.
 pub(crate) fn uncommented(line: &str) -> &str {
-    const SPREADSHEET_ERRORS: [&str; 6] =
-        ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#DIV/0!"];
-    let line = line.trim();
-    let is_error = SPREADSHEET_ERRORS.iter().any(|it| line.starts_with(it));
-    match line.split('#').next().unwrap_or(line).trim_end() {
-        // Taken for a comment, the row would vanish and shift every answer below it.
-        "" if is_error => line,
-        text if is_packaging(text) => "",
-        text => text,
-    }
+    let text = line[..comment_start(line.as_bytes())].trim();
+    if is_packaging(text) { "" } else { text }
+}
+
+/// Where the comment starts, or the line's length. Taken for a comment, a spreadsheet's `#REF!`
+/// would hide its row and shift every answer below it.
+#[inline]
+pub(crate) fn comment_start(line: &[u8]) -> usize {
+    let mut marks = memchr::memchr_iter(b'#', line);
+    let start = marks.find(|&start| !is_spreadsheet_error(&line[start + 1..]));
+    start.unwrap_or(line.len())
+}
+
+/// Whether the text after a `#` starts with an error: an English one, or any that fills a cell.
+fn is_spreadsheet_error(text: &[u8]) -> bool {
+    const ENGLISH: [&str; 7] = ["N/A", "VALUE!", "REF!", "NAME?", "NUM!", "DIV/0!", "NULL!"];
+    let fills_cell = |end: usize| {
+        let is_word = |byte: &u8| *byte != b' ' && !byte.is_ascii_lowercase();
+        let word = &text[..end];
+        word == b"NV" || matches!(word, [_, .., b'!' | b'?']) && word.iter().all(is_word)
+    };
+    ENGLISH.iter().any(|it| text.starts_with(it.as_bytes()))
+        || memchr::memchr3(b',', b';', b'\t', text).is_some_and(fills_cell)
 }
 
 /// A Markdown fence, or a spreadsheet's empty row or `sep=,` line.

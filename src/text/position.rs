@@ -1,67 +1,16 @@
 //! Positions and goals, read and written.
 
-use super::names::{find_piece, is_number, unknown_piece};
+use super::names::{find_piece, is_number};
 use super::plain::{TextLine, check_length, content_lines, plain, uncommented};
-use super::rows::{Splitter, characters, unquoted, words};
+use super::position_reader::PositionReader;
+use super::rows::{characters, unquoted};
 use super::spelling::{same_word, suggestion, unknown};
-use crate::error::{Error, Result, reject};
-use crate::puzzle::{Board, Cost, Goal, GoalRule, Piece, Position, Puzzle, Roster};
+use crate::error::{Result, reject};
+use crate::puzzle::{Cost, Goal, GoalRule, Piece, Position, Puzzle};
 use crate::wording::quoted;
 
 /// Names the default goal of every puzzle.
 pub(crate) const HOME: &str = "home";
-
-/// Reads positions. It needs no [`Puzzle`], so it can serve while one is being defined.
-#[derive(Clone, Copy)]
-pub(crate) struct PositionReader<'a> {
-    pub splitter: Splitter<'a>,
-    pieces: &'a Roster,
-}
-
-impl<'a> PositionReader<'a> {
-    pub fn new(board: &'a Board, pieces: &'a Roster) -> Self {
-        let may_touch = pieces.are_single_characters();
-        let splitter = Splitter { board, may_touch };
-        Self { splitter, pieces }
-    }
-
-    pub fn of(puzzle: &'a Puzzle) -> Self {
-        Self::new(puzzle.board(), puzzle.roster())
-    }
-
-    /// A position in which `?` may stand.
-    pub fn template(self, lines: &[TextLine]) -> Result<Position> {
-        let cells = self.splitter.cells(lines)?;
-        let mut position = Position::blank(cells.len());
-        for (piece, cell) in position.pieces_mut().iter_mut().zip(cells) {
-            *piece = find_piece(self.pieces, cell.text)
-                .ok_or_else(|| unknown_piece(self.pieces, cell.text).on_line(cell.number))?;
-        }
-        Ok(position)
-    }
-
-    /// A position without `?`.
-    pub fn exact(self, lines: &[TextLine]) -> Result<Position> {
-        let position = self.template(lines)?;
-        match lines.iter().find(|line| line.text.contains('?')) {
-            Some(line) => {
-                let message = "? cannot stand here; write a piece, _ or X in every cell";
-                Err(Error::input(message).on_line(line.number))
-            }
-            None => Ok(position),
-        }
-    }
-
-    /// Whether `line` is more like cells, right or wrong, than like prose.
-    pub fn resembles_cells(self, line: &str) -> bool {
-        let is_numbered = self.pieces.names().iter().any(|name| is_number(name));
-        let is_cell =
-            |word: &str| is_numbered && is_number(word) || find_piece(self.pieces, word).is_some();
-        let is_cells =
-            |word: &&str| is_cell(word) || self.splitter.may_touch && characters(word).all(is_cell);
-        !line.contains(':') && 2 * words(line).filter(is_cells).count() > words(line).count()
-    }
-}
 
 /// The lines of a position given in plain text, which a shell may have left in quotes.
 pub(crate) fn position_lines(text: &str) -> Result<Vec<TextLine<'_>>> {

@@ -8,14 +8,18 @@ use super::document::Document;
 use super::encoding::check_file_size;
 use super::names::{piece_called, pieces_among};
 use super::plain::{TextLine, content_lines, plain};
-use super::position::{HOME, PositionReader, position_lines};
-use super::puzzle_keys::{GoalValue, KEYS, Numbers, OneOrMany, PuzzleKeys, SUM_KEYS, SumKeys};
+use super::position::{HOME, position_lines};
+use super::position_reader::PositionReader;
+use super::puzzle_board::{distinct_cells, missing};
+use super::puzzle_keys::{
+    GoalValue, KEYS, OneOrMany, PuzzleKeys, SUM_KEYS, SumKeys, UNLIKE_TITLES,
+};
 use super::rows::Splitter;
 use super::spelling::{folded, same_word, unknown};
-use crate::error::{Error, Result, reject};
+use crate::error::{Result, reject};
 use crate::puzzle::{
-    Board, Cell, Cost, Definition, Goal, GoalRule, MAX_CELLS, MAX_GOALS, Piece, PieceSet, Position,
-    Puzzle, Roster, SumRule,
+    Cell, Cost, Definition, Goal, GoalRule, MAX_GOALS, Piece, PieceSet, Position, Puzzle, Roster,
+    SumRule, add_stages,
 };
 use crate::wording::quoted;
 
@@ -30,7 +34,7 @@ const MAX_NOTES: usize = 20;
 /// `file` is what errors and notes call the text.
 pub(crate) fn read_puzzle_file(text: &str, label: &str, file: &str) -> Result<Puzzle> {
     check_file_size(text.len())
-        .and_then(|()| Document::new(text, &KEYS)?.puzzle(label, file))
+        .and_then(|()| Document::new(text, UNLIKE_TITLES)?.puzzle(label, file))
         .map_err(|error| error.in_file(file))
 }
 
@@ -49,15 +53,21 @@ impl Document {
             pieces_among(splitter.cells(lines)?.iter().map(|cell| cell.text))
         })?;
         self.set_costs(&mut roster, &keys)?;
-        let reader = PositionReader::new(&board, &roster);
+        let appearance = self.appearance(&keys, &board, home.get_ref())?;
+        let reader = PositionReader::new(&board, &roster, None);
         let home = self.position(home, home.get_ref(), |lines| reader.exact(lines))?;
+        let reader = PositionReader::new(&board, &roster, Some(&home));
 
         let mut written = Vec::from_iter(&keys.goals);
         written.sort_by_key(|(_, goal)| goal.span().start);
         let mut goals = vec![(HOME.to_owned(), GoalRule::AnyOf(vec![home]))];
         for &(name, goal) in &written {
-            check_goal_name(name, reader).map_err(|error| self.locate(goal, error))?;
+            check_goal_name(name, PositionReader::new(&board, &roster, None))
+                .map_err(|error| self.locate(goal, error))?;
             goals.push((name.clone(), self.goal_rule(goal, reader, &home, &roster)?));
+        }
+        if let Some(grid) = board.grid() {
+            add_stages(&mut goals, grid, &home);
         }
         let (built_goals, every_goal) = match &keys.build {
             Some(build) => goals_to_build(build.get_ref().items(), &goals)
@@ -74,6 +84,7 @@ impl Document {
             built_goals,
             every_goal,
             notes,
+            appearance,
         });
         // Sums are dear to expand, so they wait until someone asks for them.
         for ((_, goal), (name, rule)) in written.iter().zip(&puzzle.definition().goals[1..]) {
@@ -96,48 +107,6 @@ impl Document {
         };
         let shown = self.skipped.iter().take(MAX_NOTES);
         shown.enumerate().map(note).collect()
-    }
-
-    fn board(&self, keys: &PuzzleKeys) -> Result<Board> {
-        const TOGETHER: &str =
-            "cells and links go together, as in cells = 3 and links = [[1, 2], [2, 3]]";
-        let side = |item| Ok(self.number(item, 1..=MAX_CELLS as i64)? as usize);
-        let wrap = keys.wrap.as_ref().filter(|wrap| *wrap.get_ref());
-        match (&keys.size, &keys.cells, &keys.links) {
-            (Some(size), None, None) => {
-                let sides: Vec<_> = size.get_ref().iter().map(side).collect::<Result<_>>()?;
-                let forms = "[width, height] or [width, height, depth]";
-                let sides = match sides[..] {
-                    [width, height] => [width, height, 1],
-                    [width, height, depth] => [width, height, depth],
-                    _ => return Err(self.expected(size, forms)),
-                };
-                Board::grid_of(sides, wrap.is_some()).map_err(|error| self.locate(size, error))
-            }
-            (None, Some(cells), Some(links)) => {
-                if let Some(wrap) = wrap {
-                    let message = "only a board with a size can wrap; add the links that you mean";
-                    return Err(self.error(wrap, message));
-                }
-                let count = side(cells)?;
-                let link = |pair: &Numbers| {
-                    let cells =
-                        distinct_cells(pair.get_ref().iter().map(|cell| *cell.get_ref()), count);
-                    let ends = cells.and_then(|cells| <[Cell; 2]>::try_from(cells).ok());
-                    let what = || format!("two different cells from 1 to {count}");
-                    ends.map(<(Cell, Cell)>::from)
-                        .ok_or_else(|| self.expected(pair, what()))
-                };
-                let links: Vec<_> = links.get_ref().iter().map(link).collect::<Result<_>>()?;
-                Ok(Board::linked(count, &links))
-            }
-            (None, None, None) => Err(missing("size", "size = [3, 3]")),
-            (Some(size), ..) => {
-                Err(self.error(size, "give either size, or cells and links, but not both"))
-            }
-            (None, Some(cells), None) => Err(self.error(cells, TOGETHER)),
-            (None, None, Some(links)) => Err(self.error(links, TOGETHER)),
-        }
     }
 
     fn position<S, T>(
@@ -223,18 +192,6 @@ impl Document {
             groups,
         })
     }
-}
-
-fn missing(key: &str, example: &str) -> Error {
-    Error::input(format!("{key} is missing; add a line such as {example}")).on_line(1)
-}
-
-/// The cells with these numbers, if they all differ and lie from 1 to `count`.
-fn distinct_cells(numbers: impl IntoIterator<Item = i64>, count: usize) -> Option<Vec<Cell>> {
-    let is_on_board = |number: &i64| (1..=count as i64).contains(number);
-    let cell = |number| is_on_board(&number).then(|| Cell::new(number as usize - 1));
-    let cells: Vec<Cell> = numbers.into_iter().map(cell).collect::<Option<_>>()?;
-    cells.iter().all_unique().then_some(cells)
 }
 
 fn check_goal_name(name: &str, reader: PositionReader) -> Result<()> {

@@ -10,9 +10,21 @@ use toml::Spanned;
 
 use crate::error::Result;
 
-pub(crate) const KEYS: [&str; 8] = [
-    "size", "cells", "links", "wrap", "home", "build", "costs", "goals",
+pub(crate) const KEYS: [&str; 11] = [
+    "size",
+    "cells",
+    "links",
+    "wrap",
+    "home",
+    "build",
+    "costs",
+    "goals",
+    "walls",
+    "name",
+    "description",
 ];
+/// The keys that no title resembles. One may well start with "Name" or "Balls".
+pub(crate) const UNLIKE_TITLES: &[&str] = KEYS.split_at(8).0;
 pub(crate) const SUM_KEYS: [&str; 3] = ["sum", "blank", "cells"];
 
 pub(crate) type Numbers = Spanned<Vec<Spanned<i64>>>;
@@ -22,6 +34,9 @@ pub(crate) struct PuzzleKeys {
     pub size: Option<Numbers>,
     pub cells: Option<Spanned<i64>>,
     pub links: Option<Spanned<Vec<Numbers>>>,
+    pub walls: Option<Spanned<Vec<Numbers>>>,
+    pub name: Option<Spanned<String>>,
+    pub description: Option<Spanned<String>>,
     pub wrap: Option<Spanned<bool>>,
     pub home: Option<Spanned<String>>,
     pub build: Option<Spanned<OneOrMany<String>>>,

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::encoding::check_encoding;
 use super::plain::{MAX_LINE_BYTES, check_length, content_lines, plain};
-use super::position::{PositionReader, only_position};
+use super::position::only_position;
+use super::position_reader::PositionReader;
 use super::quick::QuickReader;
 use crate::error::{Result, reject};
 use crate::puzzle::{Goal, Piece, Position, Puzzle};
@@ -39,6 +40,11 @@ impl Query {
         Self { start, goal }
     }
 
+    /// Whether it brings a goal of its own.
+    pub fn has_goal(&self) -> bool {
+        !matches!(self.goal, QueryGoal::Default)
+    }
+
     /// Where it starts.
     pub fn start(&self) -> &Position {
         &self.start
@@ -46,12 +52,17 @@ impl Query {
 
     /// Its own goal, else `default`. Fails unless the start has that goal's pieces.
     pub fn goal_or(&self, default: &Goal) -> Result<Goal> {
-        let goal = match &self.goal {
-            QueryGoal::Default => default.clone(),
-            QueryGoal::Exact(position) => default.puzzle().goal_of(position)?,
-            QueryGoal::Other(goal) => goal.clone(),
-        };
+        let own = self.own_goal(default.puzzle());
+        let goal = own.unwrap_or_else(|| Ok(default.clone()))?;
         goal.check(&self.start).map(|()| goal)
+    }
+
+    pub(crate) fn own_goal(&self, puzzle: &Puzzle) -> Option<Result<Goal>> {
+        match &self.goal {
+            QueryGoal::Default => None,
+            QueryGoal::Exact(position) => Some(puzzle.goal_of(position)),
+            QueryGoal::Other(goal) => Some(Ok(goal.clone())),
+        }
     }
 }
 

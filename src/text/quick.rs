@@ -35,8 +35,10 @@ fn pair(first: u8, second: u8) -> usize {
 impl QuickReader {
     pub fn new(puzzle: &Puzzle) -> Self {
         let (board, pieces) = (puzzle.board(), puzzle.roster());
+        let x_may_be_blank = puzzle.home().inventory().is_permutation();
         let transition_for = |name: &[u8]| {
-            let piece = find_piece(pieces, str::from_utf8(name).ok()?)?;
+            let piece = find_piece(pieces, str::from_utf8(name).ok()?);
+            let piece = piece.filter(|&piece| piece != Piece::BLOCKED || !x_may_be_blank)?;
             Some(KNOWN | Transition::from(piece.code()))
         };
         let symbols = || (b'0'..=b'z').filter(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');

@@ -1,10 +1,10 @@
 //! Cutting a written board into rows and cells, and checking its shape.
 
 use super::encoding::check_encoding;
-use super::names::is_number;
+use super::names::{is_number, mark};
 use super::plain::{TextLine, check_length};
-use crate::error::{Error, Result};
-use crate::puzzle::{Board, MAX_CELLS};
+use crate::error::{Error, Result, reject};
+use crate::puzzle::{Board, MAX_CELLS, Piece};
 use crate::wording::{counted, quoted};
 use itertools::Itertools;
 
@@ -64,92 +64,111 @@ pub(crate) struct Splitter<'a> {
     pub may_touch: bool,
 }
 
+/// The cells of one written row, and that row.
+pub(crate) type Row<'t> = (Vec<&'t str>, TextLine<'t>);
+
 impl Splitter<'_> {
     /// A word for each cell of the board, in reading order, below an optional size line.
     pub fn cells<'t>(self, lines: &[TextLine<'t>]) -> Result<Vec<TextLine<'t>>> {
         let bytes = lines.iter().map(|line| line.text.len()).sum();
         check_length("position", bytes).map_err(|error| error.on_line(lines[0].number))?;
         for line in lines {
-            check_encoding(line.text).map_err(|error| error.on_line(line.number))?;
+            check_cells(line.text).map_err(|error| error.on_line(line.number))?;
         }
-        let as_written = self.cells_of_rows(lines);
-        let (Err(_), [first, rest @ ..]) = (&as_written, lines) else {
-            return as_written;
-        };
-        let Some(sides) = sides(first.text).filter(|_| !rest.is_empty()) else {
-            return as_written;
-        };
-        // Where the first line could be a size or a row, only success shows it to be a size.
-        let could_be_row = self.is_row(first.text);
-        if self.has_size(sides) {
-            let below = self.cells_of_rows(rest);
-            match below.is_ok() || !could_be_row {
-                true => below,
-                false => as_written,
+        self.fitted(lines).or_else(|misfit| match lines {
+            [size, rest @ ..] if !rest.is_empty() && self.is_size(size.text) => self.fitted(rest),
+            [size, rest @ ..] if !self.is_row(size.text) && self.fitted(rest).is_ok() => {
+                Err(sides(size.text).map_or(misfit, |_| self.wrong_size(*size)))
             }
-        } else if could_be_row || self.cells_of_rows(rest).is_err() && words(first.text).count() > 1
-        {
-            as_written
-        } else {
-            let (found, size) = (quoted(first.text), sides_of(self.board).iter().join("x"));
-            let message = format!("the size {found} is not this puzzle's, which is {size}");
-            Err(Error::input(message).on_line(first.number))
-        }
+            _ => Err(misfit),
+        })
+    }
+
+    pub fn rows<'t>(self, lines: &[TextLine<'t>]) -> Vec<Row<'t>> {
+        let count: usize = lines.iter().map(|line| words(line.text).count()).sum();
+        let touching = self.may_touch && count != self.board.len();
+        let rows = lines.iter().flat_map(|&TextLine { number, text }| {
+            let rows = text.split(ends_row);
+            rows.map(move |row| (self.cut(row, touching), TextLine::new(number, row)))
+        });
+        rows.filter(|(cells, _)| !cells.is_empty()).collect()
     }
 
     /// Whether `text` has as many cells as one row or layer of a grid.
     pub fn is_row(self, text: &str) -> bool {
-        self.board.grid().is_some() && self.fits_row(self.cell_count(text))
+        self.fits_row(self.cell_count(text))
     }
 
     pub fn cell_count(self, text: &str) -> usize {
         self.cut(text, self.may_touch).len()
     }
 
-    fn cells_of_rows<'t>(self, lines: &[TextLine<'t>]) -> Result<Vec<TextLine<'t>>> {
-        let on_line = |&TextLine { number, text }: &TextLine<'t>| {
-            text.split(ends_row)
-                .map(move |row| TextLine::new(number, row))
-        };
-        let has_cells = |row: &TextLine| words(row.text).next().is_some();
-        let rows: Vec<_> = lines.iter().flat_map(on_line).filter(has_cells).collect();
-        let (wanted, width) = (self.board.len(), self.board.row_length());
-        let touching =
-            self.may_touch && rows.iter().flat_map(|row| words(row.text)).count() != wanted;
-        let has_rows = rows.len() > 1 && self.board.grid().is_some();
+    /// Tools disagree on whether width or height comes first, so any order will do.
+    pub fn is_size(self, line: &str) -> bool {
+        let own = sides_of(self.board);
+        sides(line).is_some_and(|sides| match sides[..] {
+            [side] => own.iter().all(|&own| own == side) || side == self.board.len(),
+            _ => sides.iter().sorted().eq(own.iter().sorted()),
+        })
+    }
 
-        let mut cells = Vec::with_capacity(wanted);
-        for &TextLine { number, text } in &rows {
-            let row = self.cut(text, touching);
-            if has_rows && !self.fits_row(row.len()) {
-                return Err(miscounted(number, width, "cell", row.len(), text));
-            }
-            cells.extend(row.into_iter().map(|text| TextLine { number, text }));
+    pub fn wrong_size(self, line: TextLine) -> Error {
+        let (found, size) = (quoted(line.text), sides_of(self.board).iter().join("x"));
+        let message = format!("the size {found} is not this puzzle's, which is {size}");
+        Error::input(message).on_line(line.number)
+    }
+
+    fn fitted<'t>(self, lines: &[TextLine<'t>]) -> Result<Vec<TextLine<'t>>> {
+        let rows = self.rows(lines);
+        let cells = Vec::from_iter(
+            rows.iter()
+                .flat_map(|(cells, row)| cells.iter().map(|text| TextLine::new(row.number, text))),
+        );
+        let (wanted, width) = (self.board.len(), self.board.row_length());
+        let has_rows = rows.len() > 1 && self.board.grid().is_some();
+        // That of the first cell too many, or else of the last one.
+        let number = cells.get(wanted).or(cells.last()).map(|cell| cell.number);
+        let line = lines
+            .iter()
+            .rfind(|line| number.is_none_or(|it| it == line.number));
+        let line = line.copied().unwrap_or(TextLine::new(1, ""));
+        let error = match rows
+            .iter()
+            .find(|row| has_rows && !self.fits_row(row.0.len()))
+        {
+            Some((cells, row)) => miscounted(*row, width, "cell", cells.len()),
+            None if cells.len() == wanted => return Ok(cells),
+            None if has_rows => miscounted(line, wanted / width, "row", cells.len() / width),
+            None => miscounted(line, wanted, "cell", cells.len()),
+        };
+        Err(self
+            .likely_cause(&rows)
+            .into_iter()
+            .fold(error, Error::advise))
+    }
+
+    fn likely_cause(self, rows: &[Row]) -> Option<String> {
+        let cells = || rows.iter().flat_map(|(cells, _)| cells);
+        let has_blank = cells().any(|cell| mark(cell) == Some(Piece::BLANK));
+        if !has_blank && cells().count() + 1 == self.board.len() {
+            return Some("the blank seems to be missing; write _ or 0 in its cell".into());
         }
-        // The first cell too many, or else the last one.
-        let line = cells.get(wanted).or(cells.last()).or(lines.last());
-        let (line, found) = (line.map_or(1, |line| line.number), cells.len());
-        let written = lines.iter().find(|written| written.number == line);
-        let text = written.map_or("", |line| line.text);
-        match (found == wanted, has_rows) {
-            (true, _) => Ok(cells),
-            (_, true) => Err(miscounted(line, wanted / width, "row", found / width, text)),
-            (_, false) => Err(miscounted(line, wanted, "cell", found, text)),
-        }
+        let [width, height, _] = self.board.flat_grid()?.size;
+        let wide = rows.iter().map(|row| row.0.len()).all_equal_value().ok()?;
+        let high = rows.len();
+        (high > 1).then(|| format!(
+            "these rows make a {wide}x{high} board, but the puzzle is {width}x{height}: {width} wide and {height} high"
+        ))
     }
 
     fn cut(self, row: &str, touching: bool) -> Vec<&str> {
         let is_alone = words(row).nth(1).is_none();
-        let mut cells = Vec::new();
-        for word in words(row) {
+        let cut = |word| {
             // Among other words, 10 is a wrong number and not a 1 beside a blank.
-            if touching && (is_alone || !is_number(word) || self.fits_row(word.len())) {
-                cells.extend(characters(word));
-            } else {
-                cells.push(word);
-            }
-        }
-        cells
+            let splits = touching && (is_alone || !is_number(word) || self.fits_row(word.len()));
+            str::split_inclusive(word, move |_| splits)
+        };
+        words(row).flat_map(cut).collect()
     }
 
     fn fits_row(self, cells: usize) -> bool {
@@ -158,20 +177,18 @@ impl Splitter<'_> {
             cells == width || !grid.is_flat() && cells == width * height
         })
     }
-
-    /// Tools disagree on whether width or height comes first, so any order will do.
-    fn has_size(self, mut sides: Vec<usize>) -> bool {
-        let mut own = sides_of(self.board);
-        own.sort_unstable();
-        sides.sort_unstable();
-        match sides[..] {
-            [side] => own.iter().all(|&own| own == side) || side == self.board.len(),
-            _ => sides == own,
-        }
-    }
 }
 
-fn miscounted(line: u64, wanted: usize, noun: &str, found: usize, text: &str) -> Error {
-    let (wanted, text) = (counted(wanted, noun), quoted(text.trim()));
-    Error::input(format!("expected {wanted}, found {found} ({text})")).on_line(line)
+/// Refuses a line that has lost some of its cells.
+fn check_cells(line: &str) -> Result<()> {
+    let mut fields = line.split([',', ';', '\t', ' ', '"']);
+    if let Some(error) = fields.find(|field| field.contains('#')).map(quoted) {
+        reject!("a cell holds the spreadsheet's error {error}; mend it there, and save again");
+    }
+    check_encoding(line)
+}
+
+fn miscounted(line: TextLine, wanted: usize, noun: &str, found: usize) -> Error {
+    let (wanted, text) = (counted(wanted, noun), quoted(line.text.trim()));
+    Error::input(format!("expected {wanted}, found {found} ({text})")).on_line(line.number)
 }

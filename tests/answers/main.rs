@@ -6,6 +6,7 @@ mod common;
 #[path = "../oracle/mod.rs"]
 mod oracle;
 
+mod exploring;
 mod heuristics;
 mod large_boards;
 mod library;

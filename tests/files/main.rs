@@ -11,6 +11,7 @@ mod damage;
 #[cfg(unix)]
 mod folder;
 mod format;
+mod kinds;
 mod puzzle_files;
 mod reader;
 mod seal;

@@ -3,7 +3,9 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use slidebase::{Exercise, Notation, Position, Puzzle, QueryReader, Result, read_text};
+use slidebase::{
+    BatchFormat, Exercise, Notation, Position, Puzzle, QueryReader, Result, read_text,
+};
 
 use crate::common::Sandbox;
 
@@ -13,7 +15,7 @@ const EXERCISE: &str =
 const FILES: [&str; 5] = [
     include_str!("../../data/minus-cube.toml"),
     include_str!("../../data/marbles.toml"),
-    "cells = 5\nlinks = [[1, 2], [2, 3], [3, 4], [4, 1], [4, 5]]\nhome = 'a Aa é 10 _'",
+    "cells = 5\nlinks = [[1, 2], [2, 3], [3, 4], [4, 1], [4, 5]]\nhome = '''a Aa\n é 10 _'''",
     "size = [2, 3]\nwrap = true\nhome = '''\n- >\nU D\nX _'''\n[goals]\ntop = ['U ?/? ?/? ?']",
     "size = [1, 3]\nhome = '1/2/_'",
 ];
@@ -109,6 +111,25 @@ proptest! {
         let text = puzzle.format_position(&position).replace('/', row_end);
         let input = mutated(&format!("3\n{text}\n"), &edits);
         let mut batch = QueryReader::new(&puzzle, &input[..], "in").unwrap();
+        while let Some(line) = batch.next_line().unwrap() {
+            assert_safe(&line.query);
+        }
+    }
+
+    #[test]
+    fn boards_and_columns_survive(
+        (puzzle, position) in games(),
+        joint in select(&["\n", "\n\n", "\nGoal:\n", " -> ", "\t", ",", "|"]),
+        (columns, header, moves) in (prop::option::of((0..4_usize, 0..20_usize)), any::<bool>(), any::<bool>()),
+        edits in edits(),
+    ) {
+        let board = puzzle.format_position(&position).replace('/', &joint[..1]);
+        let input = mutated(&format!("2{joint}{board}{joint}{board}"), &edits);
+        assert_safe(&puzzle.query_in(&decode(&input), "in"));
+        assert_safe(&puzzle.goal_in(&decode(&input), "in"));
+        let mut format = BatchFormat::default();
+        (format.columns, format.header, format.moves) = (columns.map(|(a, b)| a..=b), header, moves);
+        let mut batch = QueryReader::with_format(&puzzle, &input[..], "in", format).unwrap();
         while let Some(line) = batch.next_line().unwrap() {
             assert_safe(&line.query);
         }

@@ -27,6 +27,24 @@ fn notations_are_told_apart() {
     for (game, text, notation, moves) in [
         (TILES, "4, 07, 8", Notation::Piece, "4 7 8"),
         (TILES, "478", Notation::Piece, "4 7 8"),
+        (TILES, "3\n4 7 8", Notation::Piece, "4 7 8"),
+        (TILES, "4\n7\n8", Notation::Piece, "4 7 8"),
+        (TILES, "4 -> 7 -> 8", Notation::Piece, "4 7 8"),
+        (TILES, "3\nULL", Notation::TileDirection, "UL2"),
+        (
+            TILES,
+            "Moves: 3\nSolution: ULL\ntime = 12 ms\n0.031",
+            Notation::TileDirection,
+            "UL2",
+        ),
+        (CUBE, "F up", Notation::TileDirection, "FU"),
+        (
+            TILES,
+            "3 4 7 8",
+            Notation::Piece,
+            " | \"3\": no piece 3 is next to a blank",
+        ),
+        (TILES, "1\n1", Notation::Piece, "1 1"),
         (TILES, "ULL", Notation::TileDirection, "UL2"),
         (TILES, "down r2", Notation::BlankDirection, "DR2"),
         (
@@ -71,10 +89,14 @@ fn unreadable_moves_are_errors() {
         (TILES, "4 9", "move 2: unknown piece \"9\""),
         (TILES, "R2Q", "move 3: expected U, D, L or R"),
         (TILES, "R99999999999999999999999", "more than 1000000 moves"),
-        (CUBE, "RU", "directions need a flat board"),
+        (MARBLES, "UL", "move 1: unknown piece"),
+        (TILES, "1. 4\n2. 7", "unknown piece \"1.\""),
+        (TILES, "UF", "move 2: expected U, D, L or R"),
+        (TILES, "4\nULL", "starts with the count 4, but has 3 moves"),
+        (TILES, "4 7 8\nCost: cheap", "expected one cost"),
         (MARBLES, "R", "could be (1,1):R:(1,3) or (1,2):R:(1,3)"),
         (MARBLES, "(1):R:(2)", "expected FROM:PIECE:TO"),
-        (MARBLES, "no path\nNum: 9\nCost: inf", "no moves to check"),
+        (MARBLES, "no path\n(1,1):R:(1,3)", "both moves and"),
     ] {
         let error = replay(game, text).unwrap_err().to_string();
         assert!(error.contains(message), "{text}: {error}");

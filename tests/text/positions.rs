@@ -22,6 +22,16 @@ fn every_way_to_write_a_board_reads_alike() {
         "# title\n03\n0 1 3\n4 2 5\n7 8 6\n",
         "3 3\n0 1 3 4 2 5 7 8 6",
         "\u{200F}0\u{A0}1 3/4 2 5/7 8 6/",
+        "x13425786",
+        "9 1 3/4 2 5/7 8 6",
+        "-1 1 3 4 2 5 7 8 6",
+        ".13/425/786",
+        "[None, 1, 3, 4, 2, 5, 7, 8, 6]",
+        "0-1-3-4-2-5-7-8-6",
+        "0 1 3 | 4 2 5 | 7 8 6",
+        "[np.int64(0), np.int64(1), np.int64(3), 4, 2, 5, 7, 8, np.int64(6)]",
+        "0x13425786",
+        "0.000e+00 1.000e+00 3.000e+00\n4E+00 2 5\n7 8 6",
     ] {
         assert_eq!(read("3x3", text).unwrap(), "_ 1 3/4 2 5/7 8 6", "{text}");
     }
@@ -34,6 +44,14 @@ fn names_layers_and_letters_read() {
         ("minus-cube", "6723/5014", "6 7/2 3/5 _/1 4"),
         ("marbles", "r,r,0\nb b _\nggx", "RR_/BB_/GGX"),
         ("2x2", "2 2\n1 2\n3 0", "1 2/3 _"),
+        ("minus-cube", "6 7/2 3/5 8/1 4", "6 7/2 3/5 _/1 4"),
+        ("2x2", "1 2/X _", "1 2/X _"),
+        ("4x3", "1234/5678/9A0B", "1 2 3 4/5 6 7 8/9 10 _ 11"),
+        (
+            "4x3",
+            "1 2 3 4/5 6 7 8/9 10 b 11",
+            "1 2 3 4/5 6 7 8/9 10 _ 11",
+        ),
         ("2x2", "home", "1 2/3 _"),
     ] {
         assert_eq!(read(puzzle, text).unwrap(), position);
@@ -58,6 +76,11 @@ fn mistakes_say_what_was_expected() {
         ("3x3", "2 3 4 5 6 7 8 10", "expected 9 cells, found 8"),
         ("3x3", "4\n1 2 3\n4 5 6\n7 8 0", "which is 3x3"),
         ("3x3", "1 2\n4 5 6\n7 8 0", "expected 3 cells, found 2"),
+        ("3x3", "1 2 3/4 5 6/7 7 9", r#"unknown piece "9""#),
+        ("3x3", "1 2 3/4 5 6/7 - -", r#"unknown piece "-""#),
+        ("marbles", "RR-/BB_/GG_", r#"unknown piece "-""#),
+        ("3x3", "1,8,5,4,,2,7,6,3", "the blank seems to be missing"),
+        ("4x3", "1 2 3/4 5 6/7 8 9/10 11 0", "a 3x4 board"),
         ("3x3", "", "expected 9 cells, found 0"),
         ("minus-cube", "diagonals", "a set of positions"),
         ("minus-cube", "miror", r#"did you mean "mirror""#),

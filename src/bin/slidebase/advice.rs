@@ -27,14 +27,30 @@ impl Advisor {
 
     /// `slidebase VERB PUZZLE`, in backquotes, for this run's folder.
     pub fn command(&self, verb: &str, puzzle: &str, goal: Option<&str>) -> String {
-        let prefix = if puzzle.starts_with('-') { "./" } else { "" };
-        let puzzle = shell_word(&format!("{prefix}{puzzle}"));
-        let mut command = format!("slidebase {verb} {puzzle}");
+        format!("`{}`", self.command_line(verb, puzzle, None, goal))
+    }
+
+    pub fn command_line(
+        &self,
+        verb: &str,
+        puzzle: &str,
+        position: Option<&str>,
+        goal: Option<&str>,
+    ) -> String {
+        // Neither may pass for a flag.
+        let word = |text: &str, prefix: &str| {
+            shell_word(&format!(
+                "{}{text}",
+                if text.starts_with('-') { prefix } else { "" }
+            ))
+        };
+        let mut command = format!("slidebase {verb} {}", word(puzzle, "./"));
+        command.extend(position.map(|position| format!(" {}", word(position, " "))));
         let db_dir = self.db_dir.as_deref().map(Path::to_string_lossy);
         for (flag, value) in [("--goal", goal), ("--db-dir", db_dir.as_deref())] {
             command.extend(value.map(|value| format!(" {}", option(flag, value))));
         }
-        format!("`{command}`")
+        command
     }
 
     /// The command that builds what the goal with this name needs.

@@ -13,8 +13,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{
-    build, check, clean, completions, distance, estimate, list, man, play, run, scramble, solve,
-    stats, verify,
+    build, check, clean, completions, distance, estimate, list, man, moves, play, positions, run,
+    scramble, show, solve, stats, verify,
 };
 
 use crate::input::{Common, NOTATION_HELP};
@@ -35,10 +35,13 @@ enum Command {
     Build(build::Args),
     Distance(distance::Args),
     Solve(solve::Args),
+    Moves(moves::Args),
     Estimate(estimate::Args),
     Run(run::Args),
     Stats(stats::Args),
+    Positions(positions::Args),
     Scramble(scramble::Args),
+    Show(show::Args),
     Check(check::Args),
     Play(play::Args),
     List(list::Args),
@@ -55,10 +58,13 @@ fn main() -> ExitCode {
         Command::Build(args) => build::run(args, &session),
         Command::Distance(args) => distance::run(args, &session),
         Command::Solve(args) => solve::run(args, &session),
+        Command::Moves(args) => moves::run(args, &session),
         Command::Estimate(args) => estimate::run(args, &session),
         Command::Run(args) => run::run(args, &session),
         Command::Stats(args) => stats::run(args, &session),
+        Command::Positions(args) => positions::run(args, &session),
         Command::Scramble(args) => scramble::run(args, &session),
+        Command::Show(args) => show::run(args, &session),
         Command::Check(args) => check::run(args, &session),
         Command::Play(args) => play::run(args, &session),
         Command::List(args) => list::run(args, &session),

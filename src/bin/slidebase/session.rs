@@ -7,11 +7,13 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 
 use signal_hook::consts::SIGINT;
 use slidebase::wording::quoted;
-use slidebase::{Context, ErrorKind, Goal, Method, Position, Puzzle, Solver, Store};
+use slidebase::{
+    Attempt, Context, Error, ErrorKind, Goal, Method, Position, Puzzle, Query, Solver, Store,
+};
 
 use crate::advice::Advisor;
 use crate::failure::{Failure, Result};
-use crate::input::{Common, Target, goal_named};
+use crate::input::{Common, Target, goal_named, query_named};
 use crate::output::Console;
 use crate::signals::{die_of, received_signal, watch_signals, with_abrupt_signals};
 
@@ -75,9 +77,25 @@ impl Session {
     /// The goal and the start, given a position or `START -> GOAL`.
     pub fn open_start(&self, target: &Target, position: &str) -> Result<(Goal, Position)> {
         let default = self.open_goal(target)?;
-        let query = default.puzzle().query(position);
-        let both = query.and_then(|query| Ok((query.goal_or(&default)?, *query.start())));
-        Ok(both.map_err(|error| error.at(format_args!("position {}", quoted(position))))?)
+        let query = self.open_query(default.puzzle(), position)?;
+        let placed = |error: Error| error.at(format_args!("position {}", quoted(position)));
+        Ok((query.goal_or(&default).map_err(placed)?, *query.start()))
+    }
+
+    pub fn open_query(&self, puzzle: &Puzzle, argument: &str) -> Result<Query> {
+        puzzle
+            .remark_on(argument)
+            .iter()
+            .for_each(|it| self.note(it));
+        Ok(query_named(puzzle, argument)?)
+    }
+
+    /// Says which notation was taken, if several could fit.
+    pub fn note_notation(&self, attempt: &Attempt) {
+        if attempt.is_guessed {
+            let notation = attempt.notation.name();
+            self.note(format_args!("reading the moves as --notation {notation}"));
+        }
     }
 
     pub fn solver(&self, goal: &Goal, method: Method) -> Solver {

@@ -56,7 +56,7 @@ pub(crate) fn astar<S: State, E: Estimator>(
     let from = Waiting::new(0, Slide::default());
     let mut next = Some(Taken::new(state, Cost::ZERO, estimate, from));
     while let Some(node) = next {
-        meter.show(|| lists.listing(&node.state));
+        meter.show(|| lists.listing((node.state, node.cost)));
         let parent = lists.nodes.len() as u32;
         lists.nodes.push(node);
         if node.estimate == Cost::ZERO && space.is_goal(&node.state) {
@@ -127,12 +127,19 @@ impl<S: State, E: Estimator> Lists<'_, S, E> {
     }
 
     /// The open list as a textbook has it: `next` first, and no state twice or closed.
-    fn listing(&self, next: &S) -> Vec<Position> {
+    fn listing(&self, next: (S, Cost)) -> Vec<(Position, Cost)> {
         let mut listed = FxHashSet::default();
-        let waiting = self.open.in_order().map(|child| self.state_of(child));
-        let states = waiting.filter(|state| !self.closed.contains(state) && listed.insert(*state));
-        let states = std::iter::once(*next).chain(states);
-        states.map(|state| self.space.unpack(&state)).collect()
+        let cost_of = |child: Waiting| {
+            self.nodes[child.parent as usize].cost + self.space.priced(child.slide).cost()
+        };
+        let waiting = self
+            .open
+            .in_order()
+            .map(|child| (self.state_of(child), cost_of(child)));
+        let new =
+            waiting.filter(|(state, _)| !self.closed.contains(state) && listed.insert(*state));
+        let unpack = |(state, cost)| (self.space.unpack(&state), cost);
+        std::iter::once(next).chain(new).map(unpack).collect()
     }
 
     /// The memory in use, with room for the closed list to grow.

@@ -41,8 +41,14 @@ pub(crate) fn bfs<S: State>(
             bound = bound + space.goal().least_cost();
             meter.prove(bound);
         }
-        let unpack = |node: &Reached<S>| space.unpack(&node.state);
-        meter.show(|| nodes[next..].iter().map(unpack).collect());
+        let link = |node: usize| (nodes[node].parent as usize, space.priced(nodes[node].slide));
+        let unpack = |at: usize| {
+            (
+                space.unpack(&nodes[at].state),
+                Route::traced(at, link).cost(),
+            )
+        };
+        meter.show(|| (next..nodes.len()).map(unpack).collect());
         let batch =
             (meter.allowance()? as usize / space.most_moves().max(1)).clamp(1, PARENTS_AT_ONCE);
         let end = level_end.min(next + batch);

@@ -103,7 +103,7 @@ impl<'a, S: State, E: Estimator> Descent<'a, S, E> {
     pub fn pop(&mut self, meter: &mut Meter<'_>) -> Option<Visit<S>> {
         let top = self.top.checked_sub(1)?;
         let (waiting, space) = (&self.stack[..=top], self.space);
-        let unpack = move |node: &Visit<S>| space.unpack(&node.state);
+        let unpack = move |node: &Visit<S>| (space.unpack(&node.state), node.cost);
         meter.show(move || waiting.iter().rev().map(unpack).collect());
         let node = self.stack[top];
         (self.top, self.branch[node.depth as usize]) = (top, node.step);

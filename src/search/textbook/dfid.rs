@@ -71,8 +71,9 @@ impl<S: State> Deepening<'_, S> {
     fn enter(&mut self, state: S, last: Move, meter: &mut Meter<'_>) -> Result<()> {
         let (depth, first) = (self.branch.len(), self.untried.len());
         self.branch.push(state);
-        let unpack = |state| self.space.unpack(state);
-        meter.show(|| self.branch.iter().rev().map(unpack).collect());
+        let cost = |at: usize| self.moves[..at].iter().map(|step| step.cost()).sum();
+        let unpack = |at: usize| (self.space.unpack(&self.branch[at]), cost(at));
+        meter.show(|| (0..=depth).rev().map(unpack).collect());
         meter.expand()?;
         self.space.each_move::<Error>(&state, last, |step| {
             self.untried.push((depth, step));

@@ -1,10 +1,10 @@
 //! `slidebase distance`
 
-use slidebase::{Batch, Cost, Method};
+use slidebase::{Batch, Cost, Distance, Method};
 
 use crate::failure::Result;
 use crate::input::{Group, Input, LimitArgs, PatternArgs, Printer};
-use crate::output::Distance;
+use crate::output::Object;
 use crate::session::Session;
 
 /// Print the least cost from each position to the goal, or inf
@@ -55,11 +55,13 @@ fn print(
     };
     printer.remark(query, distance)?;
     match distance {
-        _ if printer.json => printer
-            .out
-            .line(distance.object(&query.goal_or(printer.goal)?, query.start())),
+        _ if printer.json => printer.out.line(Object::of_answer(
+            distance,
+            &query.goal_or(printer.goal)?,
+            query.start(),
+        )),
         Distance::AtLeast(_) => printer.out.line(format_args!("gave up: {distance}")),
         Distance::Exactly(cost) => printer.out.number(cost.get()),
-        Distance::Infinite => printer.out.line(distance),
+        _ => printer.out.line(distance),
     }
 }

@@ -1,10 +1,10 @@
 //! `slidebase estimate`
 
-use slidebase::{Batch, Goal, HeuristicKind, LowerBound, Method, Position};
+use slidebase::{Batch, Distance, Goal, HeuristicKind, LowerBound, Method, Position};
 
 use crate::failure::Result;
 use crate::input::{Input, PatternArgs, Printer, one_of};
-use crate::output::{Distance, Object};
+use crate::output::Object;
 use crate::session::Session;
 
 /// Print a heuristic's value for each position, with no search

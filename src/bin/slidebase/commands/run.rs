@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use slidebase::wording::{counted, shown};
-use slidebase::{Exercise, HeuristicKind, Position, Puzzle};
+use slidebase::{Distance, Exercise, HeuristicKind, MoveOrder, OpenNode, Puzzle};
 
 use crate::failure::{Result, reject};
 use crate::input::{LimitArgs, one_of};
-use crate::output::{Distance, Output, input_name, is_stdout, read_input, write_file};
+use crate::output::{Output, input_name, is_stdout, read_input, write_file};
 use crate::session::{Exit, Session};
 
 /// Solve a marbles exercise as the course program does, from input.txt to output.txt
@@ -20,7 +20,8 @@ use crate::session::{Exit, Session};
 
 Examples:
   slidebase run
-  slidebase run exercise2.txt --output - --heuristic manhattan"
+  slidebase run exercise2.txt --output - --heuristic manhattan
+  slidebase run --order LURD --by blank"
 )]
 pub(crate) struct Args {
     /// The exercise; - is standard input
@@ -32,8 +33,24 @@ pub(crate) struct Args {
     /// What guides A*, IDA* and DFBnB [default: exact]
     #[arg(long, ignore_case = true, value_parser = one_of(HeuristicKind::ALL, HeuristicKind::name))]
     heuristic: Option<HeuristicKind>,
+    /// The ways that a marble goes, in the order that they are tried
+    #[arg(long, value_name = "LETTERS", default_value = "UDRL")]
+    order: String,
+    /// Try those ways for each marble in reading order, or for each blank
+    #[arg(long, ignore_case = true, value_name = "WHAT", default_value = "piece")]
+    by: Turn,
+    /// Show g, h and f beside each board of `with open`
+    #[arg(long)]
+    scores: bool,
     #[command(flatten)]
     limits: LimitArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Turn {
+    #[value(alias = "marble")]
+    Piece,
+    Blank,
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
@@ -43,7 +60,14 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         reject!("the answer would overwrite the input, {input}; choose another --output");
     }
     let name = input_name(&args.input);
-    let exercise = Exercise::parse(&read_input(&args.input)?, &name)?;
+    let order =
+        MoveOrder::new(&args.order, args.by == Turn::Blank).map_err(|it| it.at("--order"))?;
+    let exercise = Exercise::parse(&read_input(&args.input)?, &name)?.with_move_order(order)?;
+    if args.scores && !exercise.with_open {
+        session.note(format_args!(
+            "--scores shows nothing, since {name} says \"no open\""
+        ));
+    }
     let marbles = exercise.goal.puzzle();
     session.advisor.turn_to(marbles, marbles.label());
     if let Err(difference) = exercise.goal.check(&exercise.start) {
@@ -51,9 +75,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     }
     session.patiently(|| {
         let (mut out, mut lists, mut printed) = (Output::stdout(), 0, Ok(()));
-        let show = |open: &[Position]| {
+        let show = |open: &[OpenNode]| {
             lists += 1;
-            printed = print_list(marbles, lists, open, &mut out);
+            printed = print_list(marbles, lists, open, args.scores, &mut out);
             // With nobody to read the lists, the search still goes on to its answer.
             match printed.is_ok() && out.check_reader().is_ok() {
                 true => ControlFlow::Continue(()),
@@ -81,9 +105,25 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     })
 }
 
-fn print_list(marbles: &Puzzle, number: u64, open: &[Position], out: &mut Output) -> Result<()> {
+fn print_list(
+    marbles: &Puzzle,
+    number: u64,
+    open: &[OpenNode],
+    with_scores: bool,
+    out: &mut Output,
+) -> Result<()> {
     let boards = counted(open.len(), "board");
     out.line(format_args!("open list {number} ({boards})"))?;
     open.iter()
-        .try_for_each(|position| out.line(format_args!("  {}", marbles.format_position(position))))
+        .try_for_each(|&OpenNode { position, g, h, .. }| {
+            let scores = match h {
+                _ if !with_scores => String::new(),
+                Some(h) => format!("  g={g} h={h} f={}", g + h),
+                None => format!("  g={g}"),
+            };
+            out.line(format_args!(
+                "  {}{scores}",
+                marbles.format_position(&position)
+            ))
+        })
 }

@@ -1,5 +1,6 @@
 //! Options that several commands share.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -12,7 +13,8 @@ use crate::failure::{Result, reject};
 
 pub(crate) const NOTATION_HELP: &str = "\
 A PUZZLE is minus-cube, marbles, WxH, WxHxD or the path of a puzzle file.
-A POSITION lists the cells in reading order, with _ for a blank and X for a blocked cell.
+A POSITION lists the cells in reading order, with _ for a blank and X for a blocked cell,
+or is the path of a file that holds a board.
 
 Examples:
   slidebase solve minus-cube \"5 _/1 3/4 2/7 6\"
@@ -42,16 +44,16 @@ pub(crate) struct Common {
 pub(crate) struct Target {
     /// minus-cube, marbles, WxH, WxHxD or the path of a puzzle file
     pub puzzle: String,
-    /// A goal's name, or a position in which ? stands for anything [default: the puzzle's own]
+    /// A goal's name, a position in which ? stands for anything, or a file that holds one [default: the puzzle's own]
     #[arg(long)]
     pub goal: Option<String>,
 }
 
-pub(crate) fn goal_named(puzzle: &Puzzle, name: Option<&str>) -> Result<Goal> {
-    Ok(match name {
-        Some(name) => puzzle.goal(name).map_err(|error| error.at("--goal"))?,
-        None => puzzle.default_goal()?,
-    })
+impl Target {
+    /// Whether the puzzle is the course's.
+    pub fn is_marbles(&self) -> bool {
+        Puzzle::built_in(&self.puzzle).is_ok_and(|puzzle| puzzle.label() == "marbles")
+    }
 }
 
 #[derive(clap::Args)]
@@ -108,7 +110,24 @@ pub(crate) fn parse_weight(text: &str) -> Result<Weight, &'static str> {
         .or(Err("expected a number from 1 to 1000, such as 1.5"))
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+/// `5`, `2-17` or `2..17`, both ends included. An end may be left open.
+pub(crate) fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    let (first, last) = ["..=", "..", "-", "–"]
+        .into_iter()
+        .find_map(|it| text.split_once(it))
+        .unwrap_or((text, text));
+    let end = |text: &str, open| match text.trim() {
+        "" if first != last => Some(open),
+        number => number.parse().ok(),
+    };
+    let ends = end(first, 0).zip(end(last, u64::MAX));
+    let range = ends
+        .map(|(first, last)| first..=last)
+        .filter(|it| !it.is_empty());
+    range.ok_or("expected a number, or a range such as 2-17 or 2..17 with the smaller end first")
+}
+
+pub(crate) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = Duration::try_from_secs_f64(text.trim().parse().unwrap_or(f64::NAN));
     seconds.or(Err("expected a number of seconds, such as 30 or 0.5"))
 }

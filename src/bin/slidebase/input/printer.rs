@@ -1,10 +1,12 @@
 //! Results and failures, each in its position's place.
 
+use std::time::{Duration, Instant};
+
 use slidebase::wording::excerpt;
-use slidebase::{Error, ErrorKind, Goal, Problem, Query};
+use slidebase::{Distance, Error, ErrorKind, Goal, Problem, Query};
 
 use crate::failure::{Failure, Result};
-use crate::output::{Distance, Object, Output, why_unsolvable};
+use crate::output::{Object, Output, why_unsolvable};
 use crate::session::{Exit, Session};
 
 pub(crate) struct Printer<'a> {
@@ -15,8 +17,13 @@ pub(crate) struct Printer<'a> {
     pub json: bool,
     /// Whether a failure needs a line, to keep the later answers in their places.
     pub marks_errors: bool,
+    /// Whether an answer takes several lines, so that in a batch an empty one must end it.
+    pub has_paragraphs: bool,
+    /// How many positions have failed.
+    pub errors: u64,
     /// Explaining one unsolvable position is enough for a batch.
     has_explained: bool,
+    last_flush: Instant,
 }
 
 impl<'a> Printer<'a> {
@@ -27,7 +34,10 @@ impl<'a> Printer<'a> {
             out: Output::stdout(),
             json,
             marks_errors: false,
+            has_paragraphs: false,
+            errors: 0,
             has_explained: false,
+            last_flush: Instant::now(),
         }
     }
 
@@ -69,15 +79,33 @@ impl<'a> Printer<'a> {
         error: Error,
         remedy: Option<String>,
     ) -> Result<()> {
+        self.errors += 1;
         if self.json {
             let reason = self.session.advisor.explain(&error, remedy.as_deref());
             self.out
                 .line(Object::of_error(&excerpt(position, 200), reason))?;
         } else if self.marks_errors {
             self.out.line("error")?;
+            self.end_paragraph()?;
         }
         self.session.complain(Failure::Library(error, remedy));
         Ok(())
+    }
+
+    pub fn end_paragraph(&mut self) -> Result<()> {
+        match self.has_paragraphs && self.marks_errors {
+            true => self.out.line(""),
+            false => Ok(()),
+        }
+    }
+
+    /// As [`Self::carry_on`], and sends what there is if answers are coming slowly.
+    pub fn keep_up(&mut self) -> Result<()> {
+        if self.last_flush.elapsed() > Duration::from_millis(50) {
+            self.last_flush = Instant::now();
+            self.out.flush()?;
+        }
+        self.carry_on()
     }
 
     /// Fails if there is no point in going on to the next position.

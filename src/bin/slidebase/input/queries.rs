@@ -1,15 +1,13 @@
 //! Reading positions from arguments or a file, in groups that can be answered together.
 
-use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
-
 use slidebase::wording::quoted;
-use slidebase::{Error, Puzzle, Query, QueryReader};
+use slidebase::{Error, Puzzle, Query, QueryReader, Remark};
 
+use super::arguments::query_named;
+use super::file::FileArgs;
 use super::options::Target;
 use super::printer::Printer;
 use crate::failure::{Result, reject};
-use crate::output::{input_name, is_dash};
 
 /// How many queries are gathered at most, to be shared among the threads.
 const MAX_GROUP: usize = 1024;
@@ -18,12 +16,11 @@ const MAX_GROUP: usize = 1024;
 pub(crate) struct Input {
     #[command(flatten)]
     pub target: Target,
-    /// Positions, each perhaps as "START -> GOAL" [default: those on standard input]
+    /// Positions, each perhaps as "START -> GOAL" or a file of one board [default: those on standard input]
     #[arg(value_name = "POSITION")]
     pub positions: Vec<String>,
-    /// Read one position a line, or one board, from this file; - is standard input
-    #[arg(long, short, value_name = "FILE")]
-    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub file: FileArgs,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
@@ -33,6 +30,8 @@ pub(crate) struct Input {
 #[derive(Default)]
 pub(crate) struct Group {
     pub queries: Vec<Query>,
+    /// The moves after each, if the lines have them.
+    pub moves: Vec<String>,
     /// Their texts, end to end.
     texts: Vec<u8>,
     /// Where each text ends, and its line unless it is an argument.
@@ -73,6 +72,38 @@ impl Group {
 }
 
 impl Input {
+    /// See [`Source::each_group`].
+    pub fn each_group(
+        &self,
+        printer: &mut Printer<'_>,
+        only_one: Option<&str>,
+        answer: impl FnMut(&Group, &mut Printer<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let source = Source {
+            arguments: &self.positions,
+            file: &self.file,
+            has_moves: false,
+            has_goal: self.target.goal.is_some(),
+        };
+        source.each_group(printer, only_one, answer)
+    }
+
+    /// Whether there is just one position, which was given as an argument.
+    pub fn is_alone(&self) -> bool {
+        self.positions.len() == 1 && self.file.file.is_none()
+    }
+}
+
+/// Where the positions come from.
+pub(crate) struct Source<'a> {
+    pub arguments: &'a [String],
+    pub file: &'a FileArgs,
+    pub has_moves: bool,
+    /// Whether it is settled that no position is another's goal.
+    pub has_goal: bool,
+}
+
+impl Source<'_> {
     /// Gives `answer` every position. A bad one prints `error`, and the rest go on. `only_one` is
     /// the reason, if there is one, why there may not be several.
     pub fn each_group(
@@ -83,15 +114,18 @@ impl Input {
     ) -> Result<()> {
         let (puzzle, session, mut group) =
             (printer.goal.puzzle(), printer.session, Group::default());
-        let mut reader = self.open(puzzle, &mut group.file_name)?;
-        printer.marks_errors = reader.is_some() || self.positions.len() > 1;
-        let mut arguments = self.positions.iter();
+        let mut reader = self.open(puzzle)?;
+        group.file_name = self.file.name();
+        printer.marks_errors = reader.is_some() || self.arguments.len() > 1;
+        if let Some(remark) = self.arguments.iter().find_map(|it| puzzle.remark_on(it)) {
+            session.note(remark);
+        }
+        let (mut arguments, mut is_empty) = (self.arguments.iter(), true);
         loop {
             while group.has_room()
                 && let Some(text) = arguments.next()
             {
-                let placed = |error: Error| error.at(format_args!("position {}", quoted(text)));
-                group.push(text.as_bytes(), None, puzzle.query(text).map_err(placed));
+                group.push(text.as_bytes(), None, query_named(puzzle, text));
             }
             while group.has_room()
                 && let Some(reader) = &mut reader
@@ -102,12 +136,24 @@ impl Input {
                     false => reader.next_arrived()?,
                 };
                 let Some(line) = line else { break };
+                if self.has_moves {
+                    group.moves.push(line.moves.into());
+                }
                 group.push(line.text, Some(line.number), line.query);
+            }
+            for remark in reader.iter_mut().flat_map(QueryReader::take_remarks) {
+                if !(self.has_goal && matches!(remark, Remark::StartAndGoal(_))) {
+                    session.note(self.file.advice(&remark));
+                }
             }
             let count = group.queries.len() + usize::from(group.misread.is_some());
             if count == 0 {
+                if is_empty {
+                    session.note(format_args!("{} holds no positions", group.file_name));
+                }
                 return Ok(());
             }
+            is_empty = false;
             if let Some(reason) = only_one {
                 let reader = reader.as_mut().filter(|_| count == 1);
                 let later = reader.map(QueryReader::next_line);
@@ -122,24 +168,22 @@ impl Input {
             printer.out.flush()?;
             printer.out.check_reader()?;
             group.queries.clear();
+            group.moves.clear();
             group.texts.clear();
             group.origins.clear();
         }
     }
 
-    fn open(&self, puzzle: &Puzzle, name: &mut String) -> Result<Option<QueryReader<'static>>> {
-        let path = match &self.file {
-            Some(path) => path,
-            None if !self.positions.is_empty() => return Ok(None),
-            None if io::stdin().is_terminal() => {
-                reject!("no position was given; put one in quotes after the puzzle, or use --file")
-            }
-            None => Path::new("-"),
-        };
-        *name = input_name(path);
-        Ok(Some(match is_dash(path) {
-            true => QueryReader::new(puzzle, io::stdin(), name)?,
-            false => QueryReader::open(puzzle, path)?,
-        }))
+    fn open(&self, puzzle: &Puzzle) -> Result<Option<QueryReader<'static>>> {
+        if let [first, _, ..] = self.arguments
+            && puzzle.query(first).is_err()
+            && puzzle.query(&self.arguments.join(" ")).is_ok()
+        {
+            reject!("each cell was taken for a position; put the whole position in quotes");
+        }
+        match self.file.file.is_some() || self.arguments.is_empty() {
+            true => self.file.open(puzzle, self.has_moves).map(Some),
+            false => self.file.check_unused().map(|()| None),
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! Boards and routes, drawn in the terminal.
 
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 use slidebase::wording::escaped;
-use slidebase::{Cell, Grid, Move, Notation, Piece, Position, Puzzle};
+use slidebase::{Cell, Direction, Grid, Move, Notation, Piece, Position, Puzzle};
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::Canvas;
@@ -10,7 +11,8 @@ use super::canvas::Canvas;
 /// How many columns a row of boards may take.
 pub(crate) const PAGE_WIDTH: usize = 80;
 const PLAIN: Style = Style::new();
-const FAINT: Style = Style::new().dimmed();
+const BOLD: Style = Style::new().bold();
+pub(super) const FAINT: Style = Style::new().dimmed();
 
 /// A position, with the piece in `marked` set off.
 pub(crate) fn draw_board(puzzle: &Puzzle, position: &Position, marked: Option<Cell>) -> Canvas {
@@ -18,14 +20,46 @@ pub(crate) fn draw_board(puzzle: &Puzzle, position: &Position, marked: Option<Ce
     let widest = names.map(|name| escaped(name).width()).max().unwrap_or(1);
     let sketch = Sketch::new(puzzle, position, marked, widest + 2);
     match puzzle.grid() {
-        None => sketch.links(),
-        Some(grid) if grid.size() == [2, 2, 2] => sketch.cube(grid),
+        None => sketch.network(),
+        Some(grid) if grid.size() == [2, 2, 2] && puzzle.walls().count() == 0 => sketch.cube(grid),
         Some(grid) if grid.is_flat() => sketch.layer(grid, 0),
         Some(grid) => {
             let layer = |z| sketch.layer(grid, z).captioned(&format!("layer {}", z + 1));
-            Canvas::tiled(&Vec::from_iter((0..grid.size()[2]).map(layer)), PAGE_WIDTH)
+            let mut layers =
+                Canvas::tiled(&Vec::from_iter((0..grid.size()[2]).map(layer)), PAGE_WIDTH);
+            let behind = puzzle.walls().filter(|wall| wall.1 == Direction::Back);
+            let cells = behind.map(|(cell, _)| puzzle.format_cell(cell)).join(" ");
+            if !cells.is_empty() {
+                layers.put(
+                    (0, layers.height()),
+                    &format!("walls behind {cells}"),
+                    FAINT,
+                );
+            }
+            layers
         }
     }
+}
+
+/// The puzzle's name and description, each line with its end, if it has them.
+pub(crate) fn heading(puzzle: &Puzzle) -> String {
+    let name = puzzle
+        .name()
+        .map(|name| format!("{BOLD}{}{BOLD:#}\n", escaped(name)));
+    let lines = puzzle.description().into_iter().flat_map(str::lines);
+    name.into_iter()
+        .chain(lines.map(|line| folded(&escaped(line))))
+        .collect()
+}
+
+/// A paragraph in lines that fit the page, each with its end.
+pub(crate) fn folded(text: &str) -> String {
+    let join = |line: String, word: String| match line.width() + word.width() < PAGE_WIDTH {
+        true => Ok(line + " " + &word),
+        false => Err((line, word)),
+    };
+    let lines = text.split_whitespace().map(String::from).coalesce(join);
+    lines.map(|line| line + "\n").collect()
 }
 
 /// The start, and the position after each move.
@@ -49,11 +83,11 @@ pub(crate) fn draw_route(
 }
 
 #[derive(derive_more::Constructor)]
-struct Sketch<'a> {
-    puzzle: &'a Puzzle,
+pub(super) struct Sketch<'a> {
+    pub puzzle: &'a Puzzle,
     position: &'a Position,
     marked: Option<Cell>,
-    cell_width: usize,
+    pub cell_width: usize,
 }
 
 impl Sketch<'_> {
@@ -83,6 +117,18 @@ impl Sketch<'_> {
             let [x, y, layer] = grid.coordinates(cell);
             if layer == z {
                 self.cell(&mut canvas, (x * pitch + 1, 2 * y + 1), cell);
+            }
+        }
+        for (cell, side) in self.puzzle.walls() {
+            let [x, y, layer] = grid.coordinates(cell);
+            let (left, top, across) = (x * pitch, 2 * y, "━".repeat(self.cell_width));
+            match side {
+                _ if layer != z => {}
+                Direction::Up => canvas.put((left + 1, top), &across, BOLD),
+                Direction::Down => canvas.put((left + 1, top + 2), &across, BOLD),
+                Direction::Left => canvas.put((left, top + 1), "┃", BOLD),
+                Direction::Right => canvas.put((left + pitch, top + 1), "┃", BOLD),
+                _ => {}
             }
         }
         canvas
@@ -118,24 +164,7 @@ impl Sketch<'_> {
         canvas
     }
 
-    /// A line for each cell, with the cells that it is linked to.
-    fn links(&self) -> Canvas {
-        let mut canvas = Canvas::default();
-        for cell in self.puzzle.cells() {
-            let neighbours = self.puzzle.neighbours(cell);
-            let neighbours = Vec::from_iter(neighbours.map(|to| self.puzzle.format_cell(to)));
-            let (y, name) = (cell.index(), self.puzzle.format_cell(cell));
-            canvas.put((0, y), &format!("{name:>4}"), FAINT);
-            self.cell(&mut canvas, (5, y), cell);
-            if !neighbours.is_empty() {
-                let links = format!("─ {}", neighbours.join(" "));
-                canvas.put((6 + self.cell_width, y), &links, FAINT);
-            }
-        }
-        canvas
-    }
-
-    fn cell(&self, canvas: &mut Canvas, at: (usize, usize), cell: Cell) {
+    pub fn cell(&self, canvas: &mut Canvas, at: (usize, usize), cell: Cell) {
         let piece = self.position.at(cell);
         if piece == Piece::BLOCKED {
             return canvas.put(at, &"▒".repeat(self.cell_width), FAINT);
@@ -145,7 +174,7 @@ impl Sketch<'_> {
             Piece::BLANK => ("·".into(), FAINT),
             _ => (
                 escaped(self.puzzle.piece_name(piece)),
-                PLAIN.bold().fg_color(colour.map(Into::into)),
+                BOLD.fg_color(colour.map(Into::into)),
             ),
         };
         let padding = " ".repeat(self.cell_width.saturating_sub(name.width() + 2));

@@ -8,7 +8,8 @@ use same_file::Handle;
 use slidebase::wording::shown;
 use slidebase::{read_text, read_text_file};
 
-use crate::failure::{Failure, Result};
+use crate::advice::option;
+use crate::failure::{Failure, Result, reject};
 use crate::signals::with_abrupt_signals;
 
 /// Whether `path` stands for standard input or output.
@@ -39,6 +40,24 @@ pub(crate) fn is_stdout(path: &Path) -> bool {
     is_dash(path)
         || path == Path::new("/dev/stdout")
         || path.is_file() && is_same().unwrap_or(false)
+}
+
+/// The endings of pictures that are not SVG.
+const OTHER_FORMATS: [&str; 10] = [
+    "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "eps",
+];
+
+pub(crate) fn check_svg_name(path: &Path) -> Result<()> {
+    let ending = path.extension().unwrap_or_default();
+    if OTHER_FORMATS
+        .iter()
+        .any(|it| ending.eq_ignore_ascii_case(it))
+    {
+        let svg = option("--svg", &path.with_extension("svg").to_string_lossy());
+        let path = shown(path);
+        reject!("--svg writes only SVG, which {path} is not the name of; use {svg}");
+    }
+    Ok(())
 }
 
 /// Writes `text` into the file itself, so that links, permissions and open editors keep it.

@@ -6,12 +6,13 @@ mod console;
 mod draw;
 mod files;
 mod json;
+mod network;
 mod stdout;
 
-pub(crate) use answers::{Distance, why_unsolvable};
+pub(crate) use answers::{setting, why_unsolvable};
 pub(crate) use canvas::Canvas;
 pub(crate) use console::{Console, span, write_stderr};
-pub(crate) use draw::{PAGE_WIDTH, draw_board, draw_route};
-pub(crate) use files::{input_name, is_dash, is_stdout, read_input, write_file};
+pub(crate) use draw::{PAGE_WIDTH, draw_board, draw_route, folded, heading};
+pub(crate) use files::{check_svg_name, input_name, is_dash, is_stdout, read_input, write_file};
 pub(crate) use json::Object;
 pub(crate) use stdout::{Output, fit_for_stdout};

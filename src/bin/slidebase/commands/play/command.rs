@@ -1,22 +1,25 @@
 //! Dealing a game, and choosing how it is played.
 
 use std::io::{self, IsTerminal};
+use std::time::Duration;
 
 use slidebase::Method;
 
-use super::game::Game;
+use super::game::{Aids, Game};
 use super::{keyboard, lines};
 use crate::commands::scramble::Chance;
 use crate::failure::Result;
-use crate::input::Target;
+use crate::input::{Target, parse_seconds};
+use crate::output::Output;
 use crate::session::Session;
 
-/// Play on a board that shows the distance left, and what each move would make it
+/// Play a game, with hints and a score against the optimum
 #[derive(clap::Args)]
 #[command(
     after_help = "Press the key shown beside a move, or an arrow; the space bar moves between layers.
-The other keys are h (hint), u (undo), r (restart), n (new scramble) and q (quit).
-Piped input has one of those keys or words, or moves in any notation, on each line.
+The other keys are h (hint), ? (distances), u (undo), r (restart), n (new scramble) and q (quit).
+Piped input has one of those keys or words, or moves in any notation, on each line, and is
+shown the distances from the start.
 
 Examples:
   slidebase play minus-cube \"5 _/1 3/4 2/7 6\"
@@ -29,6 +32,12 @@ pub(crate) struct Args {
     position: Option<String>,
     #[command(flatten)]
     chance: Chance,
+    /// Show the distance left, and what each move would make it, from the start
+    #[arg(long)]
+    distances: bool,
+    /// How long the search for a hint may take
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_seconds)]
+    time_limit: Duration,
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
@@ -40,13 +49,29 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     };
     let scrambler = args.chance.scrambler(&goal, session)?;
     let solver = session.solver(&goal, Method::default());
-    let build_command = session.advisor.build_command(goal.name());
-    let mut game = session.patiently(|| Game::new(solver, scrambler, start, build_command))?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    if io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb {
+    let is_watched = io::stdin().is_terminal() && io::stdout().is_terminal();
+    let aids = Aids {
+        shows_distances: args.distances || !is_watched,
+        hint_time: args.time_limit,
+        build_command: session.advisor.build_command(goal.name()),
+    };
+    let mut game = session.patiently(|| Game::new(solver, scrambler, start, aids))?;
+    let ended = match is_watched && !is_dumb {
         // Patiently, so that a signal leaves time to restore the terminal.
-        session.patiently(|| keyboard::play(&mut game))
-    } else {
-        lines::play(&mut game, session)
+        true => session.patiently(|| keyboard::play(&mut game)),
+        false => lines::play(&mut game, session),
+    };
+    let (puzzle, name) = (goal.puzzle(), Some(goal.name()));
+    let name = name.filter(|_| name != puzzle.goal_names().next());
+    let start = puzzle.format_position(&game.start);
+    let command = session
+        .advisor
+        .command_line("play", &args.target.puzzle, Some(&start), name);
+    let again = format!("to play this game again: `{command}`");
+    match is_watched {
+        true => Output::stdout().line(again)?,
+        false => session.note(again),
     }
+    ended
 }

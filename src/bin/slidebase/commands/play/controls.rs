@@ -14,9 +14,12 @@ pub(crate) const WORDS: [(&str, Command); 5] = [
     ("quit", Command::Quit),
 ];
 
+/// No letter, since those are moves.
+pub(crate) const REVEAL: char = '?';
+
 /// The key for each of the game's options, while keys last.
 pub(crate) fn keys(game: &Game) -> Vec<char> {
-    let digit = |&(step, _): &(Move, _)| {
+    let digit = |&step: &Move| {
         let key = game.move_text(step).parse::<char>().ok();
         key.filter(char::is_ascii_digit)
     };
@@ -34,8 +37,9 @@ pub(crate) fn for_key(game: &Game, key: char) -> Option<Command> {
     let slides = keys(game).into_iter().zip(&game.options);
     let words = WORDS.iter().filter(|(word, _)| word.starts_with(key));
     slides
-        .filter_map(|(known, &(step, _))| (known == key).then_some(Command::Slide(step)))
+        .filter_map(|(known, &step)| (known == key).then_some(Command::Slide(step)))
         .chain(words.map(|&(_, command)| command))
+        .chain((key == REVEAL).then_some(Command::Reveal))
         .next()
 }
 
@@ -44,7 +48,7 @@ pub(crate) fn for_directions(game: &Game, ways: &[Direction]) -> Option<Command>
     let grid = game.goal().puzzle().grid()?;
     let goes =
         |step: &Move| (ways.iter()).any(|&way| grid.step(step.from(), way) == Some(step.to()));
-    let mut moves = game.options.iter().map(|&(step, _)| step).filter(goes);
+    let mut moves = game.options.iter().copied().filter(goes);
     let first = moves.next().filter(|_| moves.next().is_none());
     first.map(Command::Slide)
 }

@@ -3,39 +3,53 @@
 use std::time::Duration;
 
 use slidebase::wording::escaped;
-use slidebase::{Cost, Goal, Limits, Move, Notation, Outcome, Position, Scrambler, Solver};
+use slidebase::{
+    Children, Cost, Distance, Goal, Limits, Move, Notation, Outcome, Position, Scrambler, Solver,
+};
 
 use crate::failure::Result;
-use crate::output::Distance;
 
 /// How long all the searches behind one screen may take together, where there is no table.
 const GLANCE: Duration = Duration::from_millis(400);
-/// How long the search for a hint may take.
-const PONDER: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     Slide(Move),
     Hint,
+    /// Shows the distances, or hides them again.
+    Reveal,
     Undo,
     Restart,
     Scramble,
     Quit,
 }
 
+/// What a player may lean on.
+pub(crate) struct Aids {
+    pub shows_distances: bool,
+    /// How long the search for a hint may take.
+    pub hint_time: Duration,
+    /// What makes searches faster.
+    pub build_command: String,
+}
+
 pub(crate) struct Game {
     solver: Solver,
     scrambler: Scrambler,
-    /// What makes searches faster.
-    build_command: String,
-    start: Position,
+    aids: Aids,
+    pub start: Position,
+    /// The distance of the start.
+    pub least: Distance,
     /// The last route that a hint was taken from, so that following hints never goes in circles.
     hinted: Vec<(Position, Move)>,
+    /// How many were given since the deal.
+    pub hints: usize,
     pub position: Position,
     pub played: Vec<Move>,
-    pub left: Distance,
-    /// Each legal move, and the distance that it would leave.
-    pub options: Vec<(Move, Distance)>,
+    /// Each legal move.
+    pub options: Vec<Move>,
+    /// The distance left and after each move, unless they are hidden.
+    pub distances: Option<Children>,
     /// The answer to the last command, safe to print.
     pub message: String,
 }
@@ -45,7 +59,7 @@ impl Game {
         solver: Solver,
         mut scrambler: Scrambler,
         start: Option<Position>,
-        build_command: String,
+        aids: Aids,
     ) -> Result<Self> {
         let start = start.map_or_else(|| scrambler.draw(), Ok)?;
         // A game is worth its table, which the short searches behind each screen would never wait for.
@@ -53,17 +67,24 @@ impl Game {
         let mut game = Self {
             solver,
             scrambler,
-            build_command,
+            aids,
             start,
+            least: Distance::Infinite,
             position: start,
             hinted: Vec::new(),
+            hints: 0,
             played: Vec::new(),
-            left: Distance::Infinite,
             options: Vec::new(),
+            distances: None,
             message: String::new(),
         };
+        game.measure_start(GLANCE)?;
         game.survey()?;
         Ok(game)
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.goal().contains(&self.position)
     }
 
     pub fn goal(&self) -> &Goal {
@@ -81,54 +102,58 @@ impl Game {
 
     /// Carries the commands out in turn. Ending the game is for the caller.
     pub fn obey(&mut self, commands: &[Command]) -> Result<()> {
-        let before = self.position;
+        let before = (self.position, self.aids.shows_distances);
         self.message.clear();
         for &command in commands {
             match command {
                 Command::Slide(step) => self.played.push(step),
                 Command::Hint => self.message = self.hint()?,
+                Command::Reveal => self.aids.shows_distances ^= true,
                 Command::Undo if self.played.is_empty() => self.message = "nothing to undo".into(),
                 Command::Undo => self.played.truncate(self.played.len() - 1),
                 Command::Restart => self.played.clear(),
                 Command::Scramble => {
-                    self.start = self.scrambler.draw()?;
+                    (self.start, self.hints) = (self.scrambler.draw()?, 0);
                     self.played.clear();
+                    self.measure_start(GLANCE)?;
                 }
                 Command::Quit => {}
             }
         }
         self.position = self.start.after_all(&self.played);
-        if self.position != before {
+        if (self.position, self.aids.shows_distances) != before {
             self.survey()?;
         }
         Ok(())
     }
 
+    fn measure_start(&mut self, time: Duration) -> Result<()> {
+        let limits = Limits::default().with_time(time);
+        self.least = Distance::of(self.solver.distance(&self.start, limits))?;
+        Ok(())
+    }
+
     fn survey(&mut self) -> Result<()> {
-        let moves: Vec<Move> = self.goal().puzzle().moves(&self.position).collect();
-        let limits = Limits::default().with_time(GLANCE / (moves.len() as u32 + 1));
-        let distance = |position: &Position| Distance::of(self.solver.distance(position, limits));
-        let option = |step| Ok((step, distance(&self.position.after(step))?));
-        self.left = distance(&self.position)?;
-        self.options = moves.into_iter().map(option).collect::<Result<_>>()?;
-        // A move's own search may have found a route that meets the bound.
-        let totals = self
-            .options
-            .iter()
-            .map(|&(step, rest)| total_by(step, rest));
-        if let Some(least) = totals.flatten().min()
-            && self.left == Distance::AtLeast(least.get())
-        {
-            self.left = Distance::Exactly(least);
+        self.options = self.goal().puzzle().moves(&self.position).collect();
+        let limits = Limits::default().with_time(GLANCE);
+        let distances = self
+            .aids
+            .shows_distances
+            .then(|| self.solver.children(&self.position, limits));
+        self.distances = distances.transpose()?;
+        // The score is worth a longer search.
+        if self.is_solved() && self.least.exactly().is_none() {
+            self.measure_start(self.aids.hint_time)?;
         }
         Ok(())
     }
 
     fn hint(&mut self) -> Result<String> {
+        self.hints += usize::from(!self.is_solved());
         if let Some(&(_, step)) = self.hinted.iter().rfind(|it| it.0 == self.position) {
             return Ok(format!("hint: move {}", self.move_text(step)));
         }
-        let limits = Limits::default().with_time(PONDER);
+        let limits = Limits::default().with_time(self.aids.hint_time);
         let report = self
             .solver
             .solve_quickly(&self.position, limits, |_, _| ())?;
@@ -141,8 +166,8 @@ impl Game {
                     (from, step)
                 };
                 self.hinted = route.moves().iter().map(before).collect();
-                if report.optimal {
-                    self.left = Distance::Exactly(route.cost());
+                if let Some(distances) = self.distances.as_mut().filter(|_| report.optimal) {
+                    distances.distance = Distance::Exactly(route.cost());
                 }
                 let doubt = format!(" (the best route found costs {})", route.cost());
                 let doubt = if report.optimal { "" } else { &doubt };
@@ -151,17 +176,11 @@ impl Game {
                     None => "no hint: this is the goal".into(),
                 }
             }
-            Outcome::GaveUp(bound) => {
-                self.left = Distance::AtLeast(bound.get());
-                let command = &self.build_command;
+            Outcome::GaveUp(_) => {
+                let command = &self.aids.build_command;
                 format!("no hint: the search takes too long; {command} makes it faster")
             }
             _ => "no hint: the goal cannot be reached from here".into(),
         })
     }
-}
-
-/// The whole cost of making `step` and then going the `rest`, if that is known.
-pub(crate) fn total_by(step: Move, rest: Distance) -> Option<Cost> {
-    rest.exactly().map(|rest| step.cost() + rest)
 }

@@ -8,13 +8,13 @@ use slidebase::Direction;
 use super::controls;
 use super::game::{Command, Game};
 use super::screen::Screen;
-use super::view::view;
+use super::view::{rules, view};
 use crate::failure::{Failure, Result};
 
 pub(crate) fn play(game: &mut Game) -> Result<()> {
     let (screen, legend) = (Screen::enter().map_err(failed)?, legend(game));
     loop {
-        let frame = format!("{}\n{legend}\n{}", view(game), game.message);
+        let frame = format!("{}{}\n{legend}\n{}", rules(game), view(game), game.message);
         screen.show(frame).map_err(failed)?;
         // Any other event, such as a new window size, only redraws.
         if let Some(key) = event::read().map_err(failed)?.as_key_press_event() {
@@ -55,7 +55,11 @@ fn legend(game: &Game) -> String {
         Some(_) => "  arrows and space slide",
         None => "",
     };
-    words.join("  ") + slides
+    format!(
+        "{}  [{}] distances{slides}",
+        words.join("  "),
+        controls::REVEAL
+    )
 }
 
 fn failed(cause: io::Error) -> Failure {

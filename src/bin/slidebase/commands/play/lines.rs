@@ -6,7 +6,7 @@ use slidebase::read_text;
 
 use super::controls;
 use super::game::{Command, Game};
-use super::view::view;
+use super::view::{rules, view};
 use crate::failure::{Failure, Result, reject};
 use crate::output::Output;
 use crate::session::Session;
@@ -15,7 +15,7 @@ const MAX_LINE_BYTES: u64 = 64 << 10;
 
 pub(crate) fn play(game: &mut Game, session: &Session) -> Result<()> {
     let mut out = Output::stdout();
-    out.styled(view(game))?;
+    out.styled(rules(game) + &view(game))?;
     for number in 1_u64.. {
         out.flush()?;
         out.check_reader()?;

@@ -1,14 +1,32 @@
-//! A game as text: the board, the distance left, and what each move would make it.
+//! A game as text: its rules, the board, the moves, and the score.
 
 use anstyle::{AnsiColor, Style};
-use slidebase::wording::{counted, excerpt};
-use slidebase::{Cost, Move};
+use itertools::Itertools;
+use slidebase::wording::{counted, escaped, excerpt};
+use slidebase::{Distance, Move};
 
 use super::controls;
-use super::game::{Game, total_by};
-use crate::output::{Canvas, Distance, PAGE_WIDTH, draw_board};
+use super::game::Game;
+use crate::output::{Canvas, PAGE_WIDTH, draw_board, folded, heading};
 
 const GOOD: Style = AnsiColor::Green.on_default().bold();
+
+/// What stays the same all through a game.
+pub(crate) fn rules(game: &Game) -> String {
+    let (goal, puzzle) = (game.goal(), game.goal().puzzle());
+    let cost = |piece| {
+        format!(
+            "{} costs {}",
+            escaped(puzzle.piece_name(piece)),
+            puzzle.piece_cost(piece)
+        )
+    };
+    let mut rules = folded(&format!("to win: {}", goal.rule()));
+    if !goal.has_equal_costs() {
+        rules += &folded(&format!("moving {}", puzzle.pieces().map(cost).join(", ")));
+    }
+    heading(puzzle) + &rules + "\n"
+}
 
 pub(crate) fn view(game: &Game) -> String {
     format!("{}\n{}\n{}", boards(game), status(game), options(game))
@@ -28,25 +46,51 @@ fn boards(game: &Game) -> Canvas {
 fn status(game: &Game) -> String {
     let moves = counted(game.played.len(), "move");
     let effort = format!("{moves}, cost {}", game.spent());
-    match game.left {
-        Distance::Exactly(Cost::ZERO) => format!("{GOOD}solved{GOOD:#} in {effort}"),
-        Distance::Infinite => format!("the goal cannot be reached ({effort} so far)"),
-        left => format!("distance left: {left} ({effort} so far)"),
+    match game.distances.as_ref().map(|it| it.distance) {
+        _ if game.is_solved() => format!("{GOOD}solved{GOOD:#} in {effort}\n{}", score(game)),
+        _ if game.least == Distance::Infinite => {
+            format!("the goal cannot be reached ({effort} so far)")
+        }
+        Some(left) => format!("distance left: {left} ({effort} so far)"),
+        None => format!("{effort} so far"),
+    }
+}
+
+fn score(game: &Game) -> String {
+    let (spent, least) = (game.spent().get(), game.least);
+    let score = match least {
+        Distance::Exactly(cost) if cost.get() < spent => {
+            format!(
+                "{}%, since the least cost is {cost}",
+                100 * cost.get() / spent
+            )
+        }
+        Distance::AtLeast(bound) if bound.get() < spent => {
+            format!(
+                "at least {}%, since the least cost is {bound}",
+                100 * bound.get() / spent
+            )
+        }
+        _ => "100%, optimal".into(),
+    };
+    match game.hints {
+        0 => format!("score: {score}"),
+        hints => format!("score: {score}, with {}", counted(hints, "hint")),
     }
 }
 
 fn options(game: &Game) -> Canvas {
     let keys = controls::keys(game);
-    let entry = |(index, &(step, rest)): (usize, &(Move, Distance))| {
-        let is_best = total_by(step, rest).map(Distance::Exactly) == Some(game.left);
-        let (mark, style) = match is_best {
-            true => (" *", GOOD),
-            false => ("", Style::new()),
+    let entry = |(index, &step): (usize, &Move)| {
+        let mut children = game.distances.iter().flat_map(|it| &it.moves);
+        let (value, style) = match children.find(|child| child.step == step) {
+            Some(child) if child.optimal => (format!(" leaves {} *", child.distance), GOOD),
+            Some(child) => (format!(" leaves {}", child.distance), Style::new()),
+            None => (String::new(), Style::new()),
         };
         let (key, name) = (keys.get(index).unwrap_or(&' '), game.move_text(step));
         let mut entry = Canvas::default();
-        let text = format!("[{key}] {name} leaves {rest}{mark}");
-        entry.put((0, 0), &text, style);
+        entry.put((0, 0), &format!("[{key}] {name}{value}"), style);
         entry
     };
     let entries: Vec<Canvas> = game.options.iter().enumerate().map(entry).collect();

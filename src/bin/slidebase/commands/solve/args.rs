@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use slidebase::wording::shown;
 use slidebase::{Algorithm, Goal, HeuristicKind, Method, Notation, Weight};
 
-use crate::advice::option;
 use crate::failure::{Result, reject};
 use crate::input::{Input, LimitArgs, PatternArgs, one_of, parse_weight};
-use crate::output::is_stdout;
+use crate::output::{check_svg_name, is_stdout};
 
 /// Print a cheapest route from each position to the goal, or no path
 #[derive(clap::Args)]
@@ -57,17 +55,13 @@ pub(crate) struct Args {
     /// Write an SVG picture of the route to this file; - is standard output
     #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "count"])]
     pub svg: Option<PathBuf>,
-    /// Tabulate what each algorithm and heuristic takes, for 2 seconds each unless a limit is given
+    /// Tabulate what each algorithm and heuristic takes, for 2 seconds each unless a limit is
+    /// given; the tables of several positions end with the means
     #[arg(long, conflicts_with_all = ["all", "count", "show", "svg"])]
     pub compare: bool,
     #[command(flatten)]
     pub limits: LimitArgs,
 }
-
-/// The endings of pictures that are not SVG.
-const OTHER_FORMATS: [&str; 10] = [
-    "png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "eps",
-];
 
 impl Args {
     pub fn check(&self, goal: &Goal) -> Result<()> {
@@ -93,15 +87,7 @@ impl Args {
         let Some(path) = &self.svg else {
             return Ok(());
         };
-        let ending = path.extension().unwrap_or_default();
-        if OTHER_FORMATS
-            .iter()
-            .any(|it| ending.eq_ignore_ascii_case(it))
-        {
-            let svg = option("--svg", &path.with_extension("svg").to_string_lossy());
-            let path = shown(path);
-            reject!("--svg writes only SVG, which {path} is not the name of; use {svg}");
-        }
+        check_svg_name(path)?;
         if is_stdout(path) && (self.input.json || self.show) {
             reject!(
                 "the picture would be mixed with the output of --json or --show; give --svg a file"
@@ -116,17 +102,16 @@ impl Args {
         self.patterns.applied_to(method, goal)
     }
 
-    /// Whether an answer may be too long to hold back, or its timings would suffer from company.
+    /// Whether an answer may be too long to hold back.
     pub fn streams(&self) -> bool {
-        self.all && !self.count || self.compare
+        self.all && !self.count
     }
 
     pub fn why_only_one(&self) -> Option<&str> {
-        match self.compare {
-            _ if self.svg.is_some() => Some("--svg takes one position"),
-            _ if self.input.json || !self.streams() => None,
-            true => Some("--compare takes one position unless --json is given"),
-            false => Some("--all takes one position unless --json is given"),
+        match self.svg {
+            Some(_) => Some("--svg takes one position"),
+            None if self.input.json || !self.streams() => None,
+            None => Some("--all takes one position unless --json is given"),
         }
     }
 }

@@ -1,19 +1,24 @@
 //! Answering each position, side by side where the answers are short.
 
-use slidebase::{Batch, Notation, Position, Solver};
+use slidebase::wording::counted;
+use slidebase::{Batch, Distance, Notation, Position, Solver};
 
 use super::args::Args;
+use super::compare;
 use super::question::Question;
 use crate::failure::{Failure, Result};
 use crate::input::{Group, Printer};
-use crate::output::{Distance, Output};
+use crate::output::{Output, setting};
 use crate::session::Session;
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let goal = session.open_goal(&args.input.target)?;
     args.check(&goal)?;
+    if args.compare {
+        return compare::run(args, &goal, session);
+    }
     let mut batch = Batch::new(&session.solver(&goal, args.method(&goal)?));
-    if !args.quick && !args.all && !args.count && !args.compare {
+    if !args.quick && !args.all && !args.count {
         session.console.offer_quick();
     }
     let mut printer = Printer::new(session, &goal, args.input.json);
@@ -21,7 +26,9 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         let notation = args.notation.unwrap_or(Notation::default_for(start));
         Question::new(args, session, solver, start, notation).answer(out)
     };
+    let mut without_goal = 0;
     let answer_group = |group: &Group, printer: &mut Printer<'_>| {
+        without_goal += group.queries.iter().filter(|it| !it.has_goal()).count();
         let conclude =
             |index: usize, result: Result<Option<Distance>>, printer: &mut Printer<'_>| {
                 match result {
@@ -52,5 +59,10 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         })
     };
     args.input
-        .each_group(&mut printer, args.why_only_one(), answer_group)
+        .each_group(&mut printer, args.why_only_one(), answer_group)?;
+    if without_goal > 0 && !args.input.is_alone() && !args.input.json {
+        let positions = counted(without_goal, "position");
+        session.note(format_args!("{positions} with {}", setting(&goal)));
+    }
+    Ok(())
 }

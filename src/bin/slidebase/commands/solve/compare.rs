@@ -1,15 +1,17 @@
-//! `slidebase solve --compare`: what each algorithm and heuristic takes for one position.
+//! `slidebase solve --compare`: what each algorithm and heuristic takes, and on average.
 
 use std::time::Duration;
 
-use slidebase::wording::grouped;
+use slidebase::wording::{counted, escaped, grouped};
 use slidebase::{
-    Algorithm, ErrorKind, Goal, HeuristicKind, Limits, Method, Outcome, Position, Report,
+    Algorithm, Distance, ErrorKind, Goal, HeuristicKind, Limits, Means, Method, Outcome, Position,
+    Report,
 };
 
+use super::args::Args;
 use crate::failure::Result;
-use crate::input::LimitArgs;
-use crate::output::{Distance, Object, Output};
+use crate::input::{LimitArgs, Printer};
+use crate::output::{Object, Output};
 use crate::session::{Exit, Session};
 
 /// Blind searches would otherwise never end on most boards.
@@ -24,18 +26,85 @@ const HEADINGS: [&str; 7] = [
     "",
 ];
 
+/// An algorithm and its heuristic.
+type Rival = (Algorithm, Option<HeuristicKind>);
+
+pub(crate) fn run(args: &Args, goal: &Goal, session: &Session) -> Result<()> {
+    let (only, json) = (args.method(goal)?, args.input.json);
+    let mut means = Vec::from_iter(methods().map(|rival| (rival, Means::default())));
+    let (mut printer, mut count) = (Printer::new(session, goal, json), 0);
+    args.input
+        .each_group(&mut printer, None, |group, printer| {
+            for (index, query) in group.queries.iter().enumerate() {
+                let (goal, start) = match query.goal_or(goal) {
+                    Ok(goal) => (goal, query.start()),
+                    Err(error) => {
+                        printer.fail(group.origin(index), error.into())?;
+                        continue;
+                    }
+                };
+                if !json && count + group.queries.len() > 1 {
+                    let (gap, position) = (
+                        if count > 0 { "\n" } else { "" },
+                        goal.puzzle().format_position(start),
+                    );
+                    printer.out.line(format_args!(
+                        "{gap}{} -> {}",
+                        escaped(&position),
+                        escaped(goal.name())
+                    ))?;
+                }
+                count += 1;
+                Comparison::new(session, &goal, start, &args.limits, json).print(
+                    &only,
+                    &mut means,
+                    &mut printer.out,
+                )?;
+            }
+            Ok(())
+        })?;
+    if count > 1 && !json {
+        print_means(&means, count, &mut printer.out)?;
+    }
+    printer.out.flush()
+}
+
+fn print_means(means: &[(Rival, Means)], count: usize, out: &mut Output) -> Result<()> {
+    out.line(format_args!(
+        "\nmeans of {}\n{}",
+        counted(count, "position"),
+        row(HEADINGS)
+    ))?;
+    for ((algorithm, heuristic), means) in means.iter().filter(|it| it.1.solved > 0) {
+        let remark = match means.solved == count as u64 {
+            true => String::new(),
+            false => format!("of the {} that it solved", means.solved),
+        };
+        out.line(row([
+            algorithm.name(),
+            heuristic.map_or("-", HeuristicKind::name),
+            &format!("{:.1}", means.cost),
+            &format!("{:.1}", means.moves),
+            &grouped(means.generated),
+            &format!("{:.6}", means.seconds),
+            &remark,
+        ]))?;
+    }
+    Ok(())
+}
+
 #[derive(derive_more::Constructor)]
-pub(crate) struct Comparison<'a> {
-    pub session: &'a Session,
-    pub goal: &'a Goal,
-    pub start: &'a Position,
-    pub limits: &'a LimitArgs,
-    pub json: bool,
+struct Comparison<'a> {
+    session: &'a Session,
+    goal: &'a Goal,
+    start: &'a Position,
+    limits: &'a LimitArgs,
+    json: bool,
 }
 
 impl Comparison<'_> {
     /// A row for each method, or for those with the algorithm and the heuristic that are given.
-    pub fn print(&self, only: &Method, out: &mut Output) -> Result<()> {
+    fn print(&self, only: &Method, means: &mut [(Rival, Means)], out: &mut Output) -> Result<()> {
         let limits = match (self.limits.time_limit, self.limits.node_limit) {
             (None, None) => Limits::default().with_time(DEFAULT_TIME),
             _ => self.limits.limits(),
@@ -46,7 +115,7 @@ impl Comparison<'_> {
                 Err(error) if error.kind() == ErrorKind::GaveUp => false,
                 table => table?.is_some(),
             };
-        let is_wanted = |&(algorithm, heuristic): &(Algorithm, Option<HeuristicKind>)| {
+        let is_wanted = |(algorithm, heuristic): Rival| {
             only.algorithm.is_none_or(|only| only == algorithm)
                 && only.heuristic.zip(heuristic).is_none_or(|(a, b)| a == b)
                 && (has_table || heuristic != Some(HeuristicKind::Exact))
@@ -55,7 +124,9 @@ impl Comparison<'_> {
             out.line(row(HEADINGS))?;
         }
         let mut is_answered = false;
-        for (algorithm, heuristic) in methods().filter(is_wanted) {
+        for &mut ((algorithm, heuristic), ref mut means) in
+            means.iter_mut().filter(|it| is_wanted(it.0))
+        {
             out.flush()?;
             out.check_reader()?;
             self.session.context.check()?;
@@ -70,6 +141,7 @@ impl Comparison<'_> {
                 trial => trial,
             };
             let report = trial.as_ref().ok();
+            report.inspect(|report| means.add(report));
             is_answered |= report.is_some_and(|it| !matches!(it.outcome, Outcome::GaveUp(_)));
             let (algorithm, heuristic) = (algorithm.name(), heuristic.map(HeuristicKind::name));
             let object = self.object(&trial).with("algorithm", algorithm);
@@ -86,8 +158,7 @@ impl Comparison<'_> {
 
     fn object(&self, trial: &slidebase::Result<Report>) -> Object {
         match trial {
-            Ok(report) => Distance::from(&report.outcome)
-                .object(self.goal, self.start)
+            Ok(report) => Object::of_answer(Distance::from(&report.outcome), self.goal, self.start)
                 .with("length", length(report))
                 .with("optimal", report.optimal)
                 .with("generated", report.generated)
@@ -101,7 +172,7 @@ impl Comparison<'_> {
     }
 }
 
-fn methods() -> impl Iterator<Item = (Algorithm, Option<HeuristicKind>)> {
+fn methods() -> impl Iterator<Item = Rival> {
     Algorithm::ALL.iter().flat_map(|&algorithm| {
         let heuristics = match algorithm {
             Algorithm::Lookup => vec![Some(HeuristicKind::Exact)],

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use slidebase::wording::{counted, grouped};
 use slidebase::{
-    Algorithm, Cost, Iteration, Notation, Position, Problem, Puzzle, Report, Route, Solver, Table,
+    Algorithm, Cost, Distance, Iteration, Notation, Position, Problem, Puzzle, Report, Route,
+    Solver, Table,
 };
 
 use super::args::Args;
-use super::compare::Comparison;
 use crate::failure::{Failure, Result};
-use crate::output::{Distance, Object, Output, draw_route, is_stdout, write_file, write_stderr};
+use crate::output::{Object, Output, draw_route, is_stdout, setting, write_file, write_stderr};
 use crate::session::Session;
 
 /// One position put to one solver.
@@ -25,12 +25,7 @@ pub(crate) struct Question<'a> {
 impl Question<'_> {
     /// Gives the distance, where it is part of the answer.
     pub fn answer(&self, out: &mut Output) -> Result<Option<Distance>> {
-        let (args, goal, start) = (self.args, self.solver.goal(), self.start);
-        if args.compare {
-            let comparison =
-                Comparison::new(self.session, goal, start, &args.limits, args.input.json);
-            return comparison.print(&args.method(goal)?, out).map(|()| None);
-        }
+        let (args, start) = (self.args, self.start);
         self.notation.check(self.puzzle(), start)?;
         let answered = match (args.count, args.all) {
             (true, _) => self.count(out),
@@ -73,12 +68,18 @@ impl Question<'_> {
                 .note("there is no route, so no picture was written"),
             None => {}
         }
-        let is_alone = args.input.positions.len() == 1 && args.input.file.is_none();
+        let is_alone = args.input.is_alone();
         if is_alone || report.algorithm != Algorithm::Lookup {
             out.flush()?;
         }
         if let Some(route) = route.filter(|_| !args.input.json && (is_alone || self.is_bounded())) {
-            self.session.note(summary(route, &report));
+            let setting = is_alone.then(|| setting(self.solver.goal()));
+            self.session.note(
+                [summary(route, &report)]
+                    .into_iter()
+                    .chain(setting)
+                    .join("; "),
+            );
         }
         Ok(distance)
     }
@@ -190,7 +191,7 @@ impl Question<'_> {
     }
 
     fn object(&self, distance: Distance) -> Object {
-        distance.object(self.solver.goal(), self.start)
+        Object::of_answer(distance, self.solver.goal(), self.start)
     }
 
     fn route_text(&self, route: &Route) -> String {

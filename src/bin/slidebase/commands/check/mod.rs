@@ -1,0 +1,8 @@
+//! `slidebase check`
+
+mod command;
+mod course;
+mod lines;
+mod marks;
+
+pub(crate) use command::{Args, run};

@@ -1,0 +1,66 @@
+//! `slidebase positions`
+
+use std::ops::RangeInclusive;
+
+use slidebase::{Cost, Positions, Stats, Table};
+
+use crate::failure::Result;
+use crate::input::{Target, parse_range};
+use crate::output::{Object, Output};
+use crate::session::Session;
+
+/// Print every position that can reach the goal, a tab, and its distance
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  slidebase positions minus-cube --distance 19
+  slidebase positions 3x3 --distance 20..24 --unique --json")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    target: Target,
+    /// Only those at this distance, or from A to B
+    #[arg(long, value_name = "N|A..B", value_parser = parse_range)]
+    distance: Option<RangeInclusive<u64>>,
+    /// Only those that have just one cheapest route
+    #[arg(long)]
+    unique: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
+    let goal = session.open_goal(&args.target)?;
+    let table =
+        session.patiently(|| Table::open_or_build(&session.store, &goal, &session.context))?;
+    let mut positions = Positions::of(&table);
+    if let Some(range) = &args.distance {
+        positions = positions.within(Cost::new(*range.start())..=Cost::new(*range.end()));
+    }
+    if args.unique {
+        positions = positions.with_one_route();
+    }
+    let (mut out, mut is_empty) = (Output::stdout(), true);
+    for found in positions {
+        let (position, cost) = found?;
+        let position = goal.puzzle().format_position(&position);
+        if args.json {
+            out.line(
+                Object::default()
+                    .with("position", position)
+                    .with("cost", cost.get()),
+            )?;
+        } else {
+            out.text(position + "\t")?;
+            out.number(cost.get())?;
+        }
+        out.check_reader()?;
+        is_empty = false;
+    }
+    if is_empty {
+        let max = Stats::of(&table, 0)?.max();
+        session.note(format_args!(
+            "there is no such position; the greatest distance is {max}"
+        ));
+    }
+    out.flush()
+}
