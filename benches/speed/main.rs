@@ -3,6 +3,7 @@
 mod bench;
 mod commit;
 mod instances;
+mod moves;
 mod patterns;
 mod peer;
 mod queries;
@@ -72,7 +73,10 @@ fn main() {
             Section::Queries => queries::run(&bench),
             Section::Searches => searches::run(),
             Section::Tables => tables::run(&bench, &instances),
-            Section::Fifteen => patterns::fifteen(&bench, &instances),
+            Section::Fifteen => {
+                patterns::fifteen(&bench, &instances);
+                moves::over_distance(&bench, &instances);
+            }
             Section::Weighted => patterns::weighted(&bench, &instances),
             Section::TwentyFour => patterns::twenty_four(&bench, &instances),
             Section::Ten => patterns::ten(&bench, &instances),
