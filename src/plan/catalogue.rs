@@ -17,7 +17,7 @@ use crate::runtime::{Context, tune};
 use crate::sweep::Forecast;
 
 /// The bytes and the seconds that one goal's files may take, unless its first partition takes more.
-const ONE_GOAL: (f64, f64) = (400e6, 40.0);
+const ONE_GOAL: (f64, f64) = (300e6, 30.0);
 /// The same for the catalogues of every goal.
 const EVERY_GOAL: (f64, f64) = (1.6e9, 240.0);
 /// Those are worth having if they can hold this many partitions with no file in common.

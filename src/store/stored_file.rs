@@ -10,7 +10,9 @@ use memmap2::Mmap;
 use super::claim::{clear_if_abandoned, side_path};
 use super::file_name::FileName;
 use crate::error::{Error, Result};
-use crate::format::{Database, Header, Origin, Role};
+use crate::format::{Database, Origin};
+#[cfg(target_os = "linux")]
+use crate::format::{Header, Role};
 
 /// A database's file, not yet opened. See [`Store`](crate::Store) for an example.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use crate::format::Codes;
 use crate::index::{Halves, Rank, ZoneFinder};
 use crate::puzzle::{Cell, MAX_CELLS, Move, Position};
 
-/// A lookup in two parts. The first prefetches the entry that the second reads.
+/// A lookup in three parts, each of which prefetches what the next reads.
 pub(crate) trait Reader: Sync {
     type Index: Copy + Default + Sync;
     type Request: Copy + Default + Sync;
@@ -15,6 +15,8 @@ pub(crate) trait Reader: Sync {
 
     /// For a legal `step` of one of the pattern's pieces from `board`.
     fn request(&self, before: Self::Index, step: Move, board: &Position) -> Self::Request;
+
+    fn locate(&self, request: &mut Self::Request);
 
     /// The index after the move, and what that adds to the pattern's cost.
     fn answer(&self, request: &Self::Request) -> Result<(Self::Index, i32)>;
@@ -30,9 +32,12 @@ impl Reader for PatternReader<'_> {
 
     #[inline(always)]
     fn request(&self, before: PatternIndex, step: Move, board: &Position) -> Probe {
-        let mut probe = self.shift(before, step, |cell| board.at(cell));
-        self.locate(&mut probe);
-        probe
+        self.shift(before, step, |cell| board.at(cell))
+    }
+
+    #[inline(always)]
+    fn locate(&self, probe: &mut Probe) {
+        PatternReader::locate(self, probe);
     }
 
     #[inline(always)]
@@ -68,6 +73,13 @@ pub(crate) struct BitIndex {
     depth: u16,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BitRequest {
+    index: BitIndex,
+    /// The rank of the occupied cells above a byte for the blank's, and once it is located the entry's.
+    rank: u64,
+}
+
 impl<'a> BitReader<'a> {
     pub fn new(pattern: &'a PatternDatabase) -> Option<Self> {
         let (layout, codes) = (&*pattern.section.layout, pattern.section.codes());
@@ -92,7 +104,7 @@ impl<'a> BitReader<'a> {
 
 impl Reader for BitReader<'_> {
     type Index = BitIndex;
-    type Request = (BitIndex, Rank);
+    type Request = BitRequest;
 
     fn carried(index: PatternIndex) -> BitIndex {
         BitIndex {
@@ -103,7 +115,7 @@ impl Reader for BitReader<'_> {
     }
 
     #[inline(always)]
-    fn request(&self, before: BitIndex, step: Move, _: &Position) -> (BitIndex, Rank) {
+    fn request(&self, before: BitIndex, step: Move, _: &Position) -> BitRequest {
         let (from, to) = (
             self.cells[step.from().index()],
             self.cells[step.to().index()],
@@ -119,24 +131,33 @@ impl Reader for BitReader<'_> {
             others | to_bit,
             self.steps[first as usize + usize::from(before.order)],
         );
-        let shape = self.zones.shape(self.ranks.rank(occupied), from);
-        let rank = Rank(u64::from(shape.0) * self.orders + u64::from(order));
-        self.codes.prefetch_bit(rank);
-        (
-            BitIndex {
+        let set_rank = self.ranks.rank(occupied);
+        self.zones.prefetch(set_rank);
+        BitRequest {
+            index: BitIndex {
                 occupied,
                 order,
                 ..before
             },
-            rank,
-        )
+            rank: u64::from(set_rank) << 8 | from.index() as u64,
+        }
     }
 
     #[inline(always)]
-    fn answer(&self, &(index, rank): &(BitIndex, Rank)) -> Result<(BitIndex, i32)> {
+    fn locate(&self, request: &mut BitRequest) {
+        let shape = self
+            .zones
+            .shape((request.rank >> 8) as u32, Cell::new(request.rank as usize));
+        request.rank = u64::from(shape.0) * self.orders + u64::from(request.index.order);
+        self.codes.prefetch_bit(Rank(request.rank));
+    }
+
+    #[inline(always)]
+    fn answer(&self, &BitRequest { index, rank }: &BitRequest) -> Result<(BitIndex, i32)> {
         // The depth rises or falls by 1, and the two differ in the bit that is stored.
-        let rise =
-            1 - ((u32::from(index.depth.wrapping_add(1)) ^ self.codes.bit(rank)? << 1) & 2) as i32;
+        let rise = 1
+            - ((u32::from(index.depth.wrapping_add(1)) ^ self.codes.bit(Rank(rank))? << 1) & 2)
+                as i32;
         Ok((
             BitIndex {
                 depth: index.depth.wrapping_add(rise as u16),

@@ -31,11 +31,13 @@ pub(crate) struct Thresholds {
 impl Thresholds {
     pub const MEASURED: Self = Self {
         split: 300_000,
-        sample: 3_000_000,
+        sample: 6_000_000,
         beam: 3_000_000,
     };
 }
 
+/// How many partitions a search reads until a sample has chosen. More cost a short one more than they save.
+const FIRST_VIEWS: usize = 4;
 /// A sample is drawn again when the iterations have grown this much.
 const RESAMPLING: u64 = 16;
 /// The nodes of an iteration for each that a level of its sample follows, and the limits of those.
@@ -74,7 +76,14 @@ impl Deepening<'_, '_> {
         // A caller that has a route already wants only the proof.
         let may_beam = self.meter.budget.known.is_none();
         loop {
-            let views = Views::new(&end.additive);
+            let views = Views::new(
+                &end.additive,
+                if ends.is_some() {
+                    usize::MAX
+                } else {
+                    FIRST_VIEWS
+                },
+            );
             let Some(root) = views.root(&end.start)? else {
                 return Ok(None);
             };

@@ -19,7 +19,7 @@ const MAX_LENGTH: usize = 22;
 const AUTOMATA: [(usize, u64); 4] = [
     (20_000, 0),
     (300_000, 3_000_000),
-    (2_000_000, 60_000_000),
+    (2_000_000, 30_000_000),
     (16_000_000, 1_000_000_000),
 ];
 /// What making an automaton takes for each unit of effort.

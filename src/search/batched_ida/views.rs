@@ -39,9 +39,9 @@ pub(crate) struct Root {
 }
 
 impl<'a> Views<'a> {
-    pub fn new(additive: &'a Additive) -> Self {
+    pub fn new(additive: &'a Additive, most: usize) -> Self {
         let fits = |&count: &usize| additive.patterns_of_first(count) <= MAX_PATTERNS;
-        let count = (1..=additive.partitions.len().min(MAX_VIEWS))
+        let count = (1..=additive.partitions.len().min(most).min(MAX_VIEWS))
             .rfind(fits)
             .unwrap_or(1);
         let patterns = &additive.patterns[..additive.patterns_of_first(count)];

@@ -48,7 +48,7 @@ pub(crate) struct Worker<'a, R: Reader> {
     /// The numbers of the children that their first patterns let through.
     survivors: Vec<u32>,
     /// Theirs to their other patterns, in turn.
-    requests: Vec<R::Request>,
+    requests: Vec<(usize, R::Request)>,
     pub findings: Findings,
 }
 
@@ -100,7 +100,7 @@ impl<'a, R: Reader> Worker<'a, R> {
             trail: Trail::new(),
             children: vec![Child::default(); room],
             survivors: vec![0; room],
-            requests: vec![R::Request::default(); room * lookups],
+            requests: vec![Default::default(); room * lookups],
             findings: Findings::new(bounds),
         }
     }
@@ -240,6 +240,11 @@ impl<'a, R: Reader> Worker<'a, R> {
                 );
             }
         }
+        for child in &mut self.children[..generated] {
+            if let Some(reader) = self.readers.get(child.pattern as usize) {
+                reader.locate(&mut child.first);
+            }
+        }
     }
 
     #[inline(always)]
@@ -261,7 +266,7 @@ impl<'a, R: Reader> Worker<'a, R> {
 
     #[inline(always)]
     fn ask_others(&mut self, survivors: usize) {
-        let mut requests = self.requests.iter_mut();
+        let (room, mut requests) = (self.requests.len(), self.requests.iter_mut());
         for &number in &self.survivors[..survivors] {
             let child = &self.children[number as usize];
             let (indices, board) = (
@@ -270,8 +275,15 @@ impl<'a, R: Reader> Worker<'a, R> {
             );
             self.automaton.prefetch(child.pruning);
             for (pattern, request) in child.others.iter().zip(&mut requests) {
-                *request = self.readers[pattern].request(indices[pattern], child.step, board);
+                *request = (
+                    pattern,
+                    self.readers[pattern].request(indices[pattern], child.step, board),
+                );
             }
+        }
+        let used = room - requests.len();
+        for (pattern, request) in &mut self.requests[..used] {
+            self.readers[*pattern].locate(request);
         }
     }
 
@@ -296,7 +308,7 @@ impl<'a, R: Reader> Worker<'a, R> {
             if let Some(reader) = self.readers.get(pattern as usize) {
                 views.apply(pattern as usize, reader.answer(first)?, indices, &mut sums);
             }
-            for (pattern, request) in others.iter().zip(&mut requests) {
+            for (pattern, (_, request)) in others.iter().zip(&mut requests) {
                 views.apply(
                     pattern,
                     self.readers[pattern].answer(request)?,
