@@ -12,7 +12,7 @@ const WALK_5X5: usize = 140;
 
 pub struct Instances(pub Option<PathBuf>);
 
-/// Positions for the goal `blank-first`.
+/// Positions for the goal `blank-first`, unless their source has another.
 pub struct Set {
     pub name: String,
     /// A position on each line.
@@ -65,13 +65,38 @@ impl Instances {
         }
     }
 
+    pub fn fifty_5x5(&self) -> Option<Set> {
+        Some(Set::published(
+            "Korf and Felner's 50",
+            &self.rows("korf-felner-50.txt")?,
+            25,
+        ))
+    }
+
     pub fn few_5x5(&self) -> Set {
         let Some(mut rows) = self.rows("korf-felner-50.txt") else {
             let walks = seeded::numbered::<25>(WALK_5X5).take(7);
             return Set::seeded("7 seeded 5x5 positions", walks);
         };
-        rows.retain(|row| [25, 38, 40].contains(&row[0]));
-        Set::published("Korf and Felner's 25, 38 and 40", &rows, 25)
+        rows.retain(|row| [5, 16, 22, 29, 36].contains(&row[0]));
+        Set::published("Korf and Felner's 5, 16, 22, 29 and 36", &rows, 25)
+    }
+
+    /// The first six for which he needed 200 to 1,000 million expansions.
+    pub fn clausecker(&self) -> Option<Set> {
+        let mut rows = self.rows("24puzzle/solved.txt")?;
+        rows.retain(|row| (200_000_000..1_000_000_000).contains(&row[27]));
+        Some(Set::published("six of Clausecker's", &rows[..6], 25))
+    }
+
+    /// For the goal `blank-last`, and with its own lengths, which are not optimal.
+    pub fn deepcubea(&self, tiles: usize) -> Option<Set> {
+        let rows = self.rows(&format!("deepcubea/puzzle{tiles}.txt"))?;
+        Some(Set::published(
+            &format!("DeepCubeA's first 20 {tiles}-puzzles"),
+            &rows[..20],
+            tiles + 1,
+        ))
     }
 
     /// A set for each position. Of Korf and Felner's, those for which they needed fewest nodes.
@@ -93,11 +118,17 @@ fn line(tiles: &[u64]) -> String {
     words.join(" ") + "\n"
 }
 
+/// A `-` stands for an unknown number, and is left out.
 pub fn read_rows(path: impl AsRef<Path>) -> Vec<Vec<u64>> {
     let path = path.as_ref();
     let text = fs::read_to_string(path).unwrap_or_else(|error| panic!("{path:?}: {error}"));
     let number = |word: &str| word.parse().unwrap();
-    let row = |line: &str| line.split_whitespace().map(number).collect();
+    let row = |line: &str| {
+        line.split_whitespace()
+            .filter(|&it| it != "-")
+            .map(number)
+            .collect()
+    };
     text.lines().map(row).collect()
 }
 

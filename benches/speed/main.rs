@@ -7,6 +7,7 @@ mod moves;
 mod patterns;
 mod peer;
 mod queries;
+mod quick;
 mod report;
 mod searches;
 mod seeded;
@@ -37,6 +38,10 @@ enum Section {
     TwentyFour,
     /// Ten 5x5 positions, one at a time
     Ten,
+    /// Quick routes for 5x5, 6x6 and 7x7
+    Quick,
+    /// Quick routes with nothing built
+    Unbuilt,
     /// The compact 2x7 table: 17 GB of memory, and 5.5 GB of disk for each binary
     Huge,
 }
@@ -66,6 +71,7 @@ fn main() {
         println!("\n## {section:?}\n");
         report::heading(&match (section, against) {
             (Section::Searches, _) => searches::COLUMNS.to_vec(),
+            (Section::Quick | Section::Unbuilt, _) => quick::COLUMNS.to_vec(),
             (_, Some(against)) => vec!["work", "ours", against, "ratio"],
             (_, None) => vec!["work", "ours"],
         });
@@ -80,6 +86,8 @@ fn main() {
             Section::Weighted => patterns::weighted(&bench, &instances),
             Section::TwentyFour => patterns::twenty_four(&bench, &instances),
             Section::Ten => patterns::ten(&bench, &instances),
+            Section::Quick => quick::built(&bench, &instances),
+            Section::Unbuilt => quick::unbuilt(&bench),
             Section::Huge => tables::huge(&bench, &instances),
         }
         eprintln!("\n{section:?} took {} s", started.elapsed().as_secs());

@@ -17,8 +17,25 @@ pub fn fifteen(bench: &Bench, instances: &Instances) {
     solve_on_one_and_two_threads(bench, "4x4", &hundred, 15);
     solve_on_one_and_two_threads(bench, "4x4", &Set::seeded_4x4(1000), 3);
 
-    // Last, since the kernel caches files that it has read differently from those just written.
     let file = bench.write("positions.txt", &hundred.text);
+    let count = [
+        "solve",
+        "4x4",
+        "--count",
+        "--file",
+        &file,
+        "--goal",
+        "blank-first",
+        "--threads",
+        "1",
+    ];
+    let [counts] = bench.race(3, [Query(&count)]);
+    report::seconds(
+        &format!("`--count` for {}, CPU time", hundred.name),
+        &counts.cpu(),
+    );
+
+    // Last, since the kernel caches files that it has read differently from those just written.
     let [cold] = bench.race(3, [ColdQuery(&distance("4x4", &["--file", &file], "1"))]);
     check(&hundred, &cold);
     report::seconds(&format!("{}, from cold files", hundred.name), &cold.wall());
@@ -49,7 +66,13 @@ pub fn twenty_four(bench: &Bench, instances: &Instances) {
     let [build] = bench.race(1, [Build(&["5x5", "--threads", "2"])]);
     report::seconds("`build 5x5`, two threads", &build.wall());
     bench.report_space(&build);
-    solve_on_one_and_two_threads(bench, "5x5", &set, 3);
+    solve_on_one_and_two_threads(bench, "5x5", &set, 1);
+    if let Some(set) = instances.clausecker() {
+        let file = bench.write("positions.txt", &set.text);
+        let [runs] = bench.race(1, [Query(&distance("5x5", &["--file", &file], "1"))]);
+        check(&set, &runs);
+        report::seconds(&format!("{}, CPU time", set.name), &runs.cpu());
+    }
 }
 
 pub fn ten(bench: &Bench, instances: &Instances) {

@@ -7,11 +7,13 @@ mod common;
 mod oracle;
 
 mod exploring;
+mod good_routes;
 mod heuristics;
 mod large_boards;
 mod library;
 mod marbles;
 mod minus_cube;
 mod patterns;
+mod research;
 mod searches;
 mod tables;

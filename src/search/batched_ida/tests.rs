@@ -1,1 +1,249 @@
+//! Every lever against a plain solver, with thresholds so low that small boards pull them all.
 
+#[path = "../../../tests/oracle/plain.rs"]
+#[allow(dead_code, reason = "the other tests use the rest")]
+mod plain;
+#[path = "../../../tests/oracle/random.rs"]
+mod random;
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use self::plain::{Cells, Plain, Target};
+use self::random::{pick, seeds};
+use super::bounds::Bounds;
+use super::ends::End;
+use super::iteration::Task;
+use super::sampling::Sample;
+use super::views::Views;
+use super::{Automata, Deepening, Thresholds};
+use crate::plan::{Plan, Request};
+use crate::puzzle::{Cost, Goal, Position, Puzzle, Route};
+use crate::runtime::Context;
+use crate::search::heuristic::Additive;
+use crate::search::meter::{Limits, Meter};
+use crate::search::method::Method;
+use crate::search::sources::Sources;
+use crate::store::Store;
+use crate::tables::{BitReader, PatternDatabase};
+
+/// A puzzle with one blank, and a random catalogue for it.
+struct Trial {
+    plain: Plain,
+    sources: Sources,
+    context: Context,
+}
+
+impl Trial {
+    fn new(plain: Plain, rng: &mut Rng) -> Self {
+        let goal = Puzzle::from_toml(&plain.toml())
+            .unwrap()
+            .goal("target")
+            .unwrap();
+        let trial = Self {
+            plain,
+            sources: Sources::new(&Store::in_memory(), &goal, Method::default()),
+            context: Context::new().with_threads(rng.usize(1..=3)),
+        };
+        trial.build_catalogue(&goal, rng);
+        trial
+    }
+
+    fn random(rng: &mut Rng) -> Self {
+        let has_one_blank = |it: &Plain| it.home.iter().filter(|&&cell| cell == b'_').count() == 1;
+        let plain = std::iter::repeat_with(|| random::puzzle(rng, 100..=5_040)).find(has_one_blank);
+        let mut plain = plain.unwrap();
+        if rng.bool() {
+            plain.target = Target::AnyOf(vec![plain.home.clone()]);
+        }
+        Self::new(plain, rng)
+    }
+
+    fn build_catalogue(&self, goal: &Goal, rng: &mut Rng) {
+        let partition = |_| {
+            goal.puzzle()
+                .partition(&random::partition(rng, &self.plain))
+                .unwrap()
+        };
+        let request = Request::Patterns((0..12).map(partition).collect());
+        let plan = Plan::new(&self.sources.store, goal, &request, &self.context).unwrap();
+        plan.carry_out(&self.context, |_, _| ()).unwrap();
+    }
+
+    fn catalogue(&self) -> Arc<Additive> {
+        let found = self.sources.catalogue(&self.sources.goal, &self.context);
+        Arc::new(found.unwrap().unwrap())
+    }
+
+    /// Some starts other than goals, with their distances.
+    fn starts(&self, count: usize, rng: &mut Rng) -> Vec<(Cells, Position, u64)> {
+        let mut all = Vec::from_iter(self.plain.distances().into_iter().filter(|it| it.1 > 0));
+        all.sort_unstable();
+        let position = |at: &Cells| {
+            self.sources
+                .goal
+                .puzzle()
+                .position(&self.plain.board.text(at))
+        };
+        let chosen = rng.choose_multiple(all, count).into_iter();
+        chosen
+            .map(|(at, distance)| (at.clone(), position(&at).unwrap(), distance))
+            .collect()
+    }
+
+    fn replay(&self, start: &Cells, route: &Route) -> u64 {
+        let slides = route
+            .moves()
+            .iter()
+            .map(|it| (it.from().index(), it.to().index()));
+        self.plain.replay(start, &Vec::from_iter(slides))
+    }
+}
+
+#[test]
+fn every_lever_keeps_the_route_optimal_from_either_end() {
+    let (mut finished, mut reversed) = (0, 0);
+    for mut rng in seeds(60) {
+        let (trial, automata) = (Trial::random(&mut rng), Automata::default());
+        let (goal, context) = (&trial.sources.goal, &trial.context);
+        let earned = pick(&mut rng, &[0, 0, 0, 3_000_000]);
+        automata.earned_by(goal, earned, &Meter::new(context, Limits::default()));
+        for (at, start, distance) in trial.starts(3, &mut rng) {
+            let other_goal = Goal::new(goal.puzzle(), "start", vec![start]).unwrap();
+            if goal.only_position().is_some() {
+                trial.build_catalogue(&other_goal, &mut rng);
+            }
+            let first = End {
+                start,
+                additive: trial.catalogue(),
+                is_reversed: false,
+            };
+            for end in first.both(&trial.sources, context).unwrap() {
+                let mut low = || pick(&mut rng, &[0, 0, 50, u64::MAX]);
+                let thresholds = Thresholds {
+                    split: low(),
+                    sample: low(),
+                    beam: low(),
+                };
+                let meter = &mut Meter::new(context, Limits::default().with_nodes(50_000));
+                let (sources, automata) = (&trial.sources, &automata);
+                let found = Deepening {
+                    sources,
+                    automata,
+                    thresholds,
+                    meter,
+                }
+                .route(&end.additive, &end.start);
+                let case = format!("{}\n{}", trial.plain.board.text(&at), trial.plain.toml());
+                assert!(meter.proven().get() <= distance, "{case}");
+                match found {
+                    Err(error) => assert!(error.is_stop(), "{error}: {case}"),
+                    Ok(route) => {
+                        assert_eq!(
+                            trial.replay(&at, &end.forward(route.unwrap())),
+                            distance,
+                            "{case}"
+                        );
+                        (finished, reversed) =
+                            (finished + 1, reversed + usize::from(end.is_reversed));
+                    }
+                }
+            }
+        }
+    }
+    assert!(finished >= 150 && reversed >= 50, "{finished}, {reversed}");
+}
+
+fn eight_puzzle(rng: &mut Rng) -> Trial {
+    Trial::new(Plain::flat(3, 3, "123/456/78_"), rng)
+}
+
+/// An iteration just below `distance`, which finds no route and so searches its whole tree.
+fn last_proof<T>(
+    additive: &Additive,
+    start: &Position,
+    distance: u64,
+    run: impl FnOnce(&Task<'_>, &mut Meter<'_>) -> T,
+) -> T {
+    let (context, automata) = (Context::new(), Automata::default());
+    let (mut meter, views) = (
+        Meter::new(&context, Limits::default()),
+        Views::new(additive, usize::MAX),
+    );
+    meter.prove(Cost::new(distance - 1));
+    let task = Task {
+        views: &views,
+        automaton: automata.earned_by(&additive.goal, 0, &meter),
+        root: &views.root(start).unwrap().unwrap(),
+        bounds: Bounds::new(distance as u32 - 1, distance as u32 - 1, 0),
+        ceiling: u32::MAX,
+        subtrees: 8,
+    };
+    run(&task, &mut meter)
+}
+
+#[test]
+fn the_bit_reader_searches_the_same_tree_as_the_plain_one() {
+    let mut rng = Rng::with_seed(1);
+    let trial = eight_puzzle(&mut rng);
+    let catalogue = trial.catalogue();
+    let suits = |&number: &usize| {
+        let patterns = &catalogue.partitions[number].patterns;
+        patterns
+            .iter()
+            .all(|&it| BitReader::new(&catalogue.patterns[it].database).is_some())
+    };
+    let additive = catalogue.select((0..catalogue.partitions.len()).filter(suits));
+    assert!(additive.partitions.len() >= 4);
+    for (_, start, distance) in trial.starts(100, &mut rng) {
+        let [bits, plain] = last_proof(&additive, &start, distance, |task, meter| {
+            let patterns = task.views.patterns.iter().map(|it| &it.database);
+            let readers = Vec::from_iter(patterns.map(PatternDatabase::reader));
+            [task.run(meter), task.run_with(&readers, meter)].map(|it| it.unwrap().findings)
+        });
+        assert_eq!(
+            (bits.generated, bits.expanded, bits.beyond),
+            (plain.generated, plain.expanded, plain.beyond)
+        );
+    }
+}
+
+#[test]
+fn a_sample_foretells_the_tree_of_the_partitions_that_it_chooses() {
+    let mut rng = Rng::with_seed(2);
+    let (trial, automata) = (eight_puzzle(&mut rng), Automata::default());
+    let additive = trial.catalogue();
+    let automaton = automata.earned_by(
+        &additive.goal,
+        0,
+        &Meter::new(&trial.context, Limits::default()),
+    );
+    let (mut foretold, mut chosen, mut first) = (0.0, 0.0, 0.0);
+    for (_, start, distance) in trial.starts(100, &mut rng) {
+        let end = End {
+            start,
+            additive: additive.clone(),
+            is_reversed: false,
+        };
+        let sample = Sample::draw(&end, automaton, distance as u32 - 1, 10, &mut || Ok(()));
+        let choice = sample.unwrap().choose(&additive);
+        let size = |partitions: Vec<usize>| {
+            let harvest = last_proof(
+                &additive.select(partitions),
+                &start,
+                distance,
+                |task, meter| task.run(meter),
+            );
+            harvest.unwrap().findings.expanded as f64
+        };
+        foretold += choice.nodes;
+        first += size((0..choice.partitions.len()).collect());
+        chosen += size(choice.partitions);
+    }
+    assert!(
+        (0.5..2.0).contains(&(foretold / chosen)),
+        "{foretold} for {chosen}"
+    );
+    assert!(chosen < first, "{chosen} against {first}");
+}
