@@ -54,6 +54,7 @@ impl<'a> Writer<'a> {
         };
         // Fresh buffers would cost a page fault for every page of the file.
         let spare_buffers = Mutex::new(Vec::new());
+        let first_chunk = Mutex::new(Vec::new());
         let chunks = body / CHUNK..self.file_len().div_ceil(CHUNK);
         let checksums = map_together(context, chunks, |chunk| {
             let mut buffer = lock(&spare_buffers).pop().unwrap_or_default();
@@ -64,13 +65,18 @@ impl<'a> Writer<'a> {
             let sums = blocks
                 .map(|(number, block)| block_checksum(self.header.fingerprint, number, block));
             let sums = Vec::from_iter(sums);
-            write_at(from, bytes)?;
+            match from == body {
+                // It shares its huge page with the checksums, and so waits for them.
+                true => lock(&first_chunk).extend_from_slice(bytes),
+                false => write_at(from, bytes)?,
+            }
             lock(&spare_buffers).push(buffer);
             Ok(sums)
         })?;
         let mut start = self.start.clone();
         start.extend(checksums.into_iter().flatten().flatten());
         start.resize(body, 0);
+        start.append(&mut lock(&first_chunk));
         write_at(0, &start)
     }
 

@@ -6,14 +6,16 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::puzzle::{Cell, CellSet, Goal, Graph, MAX_CELLS, Partition, Piece, PieceMap, PieceSet};
-use crate::runtime::{Random, tune};
+use crate::runtime::Random;
 
 /// How many random partitions are improved.
 const CLIMBS: usize = 500;
 /// How many good partitions are listed.
 const LISTED: usize = 1500;
-/// The closeness of two linked cells.
+/// The closeness of two cells that are linked, two steps apart in a line, and across a square.
 const LINKED: i64 = 100;
+const IN_LINE: i64 = 30;
+const DIAGONAL: i64 = 20;
 
 /// How much is gained by having two pieces in one pattern.
 pub(crate) struct Affinity {
@@ -39,8 +41,8 @@ impl Affinity {
             // The last move is by one of these.
             between if !(between & blanks).is_empty() => LINKED,
             // In one line, they may have to pass each other.
-            between if between.len() == 1 => tune("AL", 30.0) as i64,
-            between if between.len() > 1 => tune("AD", 20.0) as i64,
+            between if between.len() == 1 => IN_LINE,
+            between if between.len() > 1 => DIAGONAL,
             _ => 0,
         };
         let met = cells

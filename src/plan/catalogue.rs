@@ -13,7 +13,7 @@ use super::recipe::pattern_set_fingerprint;
 use crate::error::Result;
 use crate::index::{Fingerprint, fold};
 use crate::puzzle::{Goal, Partition, Piece, PieceMap, PieceSet};
-use crate::runtime::{Context, tune};
+use crate::runtime::Context;
 use crate::sweep::Forecast;
 
 /// The bytes and the seconds that one goal's files may take, unless its first partition takes more.
@@ -65,10 +65,7 @@ pub(crate) fn catalogues(
         .iter()
         .map(|it| own.files[it].1)
         .fold(Forecast::default(), Forecast::then);
-    let (needed, (bytes, seconds)) = (
-        LEAST_PARTITIONS.max(2 * kin.len()) as f64,
-        room((tune("EG", EVERY_GOAL.0), tune("ES", EVERY_GOAL.1))),
-    );
+    let (needed, (bytes, seconds)) = (LEAST_PARTITIONS.max(2 * kin.len()) as f64, room(EVERY_GOAL));
     let (mut all, left) = match !kin.is_empty()
         && needed * first.disk <= bytes
         && needed * first.seconds() <= seconds
@@ -192,12 +189,10 @@ impl Catalogue {
                 .iter()
                 .for_each(|a| pattern.iter().for_each(|b| repeats[a][b] += 1));
         }
-        let (pr, pf) = (
-            tune("PR", PERCENT_A_REPEAT as f64) as i64,
-            tune("PF", PERCENT_A_FILE as f64) as i64,
-        );
-        let novelty =
-            |a: Piece, b: Piece| 100 - pr * repeats[a][b] / self.views.len().max(1) as i64;
+
+        let novelty = |a: Piece, b: Piece| {
+            100 - PERCENT_A_REPEAT * repeats[a][b] / self.views.len().max(1) as i64
+        };
         let worths: FxHashMap<_, _> = self
             .files
             .keys()
@@ -205,7 +200,7 @@ impl Catalogue {
             .collect();
         let worth = |&it: &&Partition| {
             -it.iter().map(|pattern| worths[pattern]).sum::<i64>()
-                * (100 - pf * new_files(it).len() as i64).max(1)
+                * (100 - PERCENT_A_FILE * new_files(it).len() as i64).max(1)
         };
         let fits = |&it: &&Partition| {
             let cost = cost(it);

@@ -121,6 +121,15 @@ impl PatternReader<'_> {
         }
     }
 
+    /// The cells that the pattern's pieces hold after `step`.
+    #[inline(always)]
+    pub fn occupied_after(&self, before: PatternIndex, step: Move) -> CellSet {
+        let cells = self.pattern.frame.table_cells();
+        before
+            .occupied
+            .moved(cells[step.from().index()], cells[step.to().index()])
+    }
+
     #[inline(never)]
     fn rank_order(&self, occupied: CellSet, step: Move, piece_at: impl Fn(Cell) -> Piece) -> u64 {
         let moved = |cell| {

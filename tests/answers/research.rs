@@ -99,16 +99,21 @@ fn estimates_rise_from_manhattan_distance_to_the_distance() {
 #[test]
 fn patterns_on_a_query_change_no_default() {
     let sandbox = Sandbox::new();
-    let start = "14 13 15 7/11 12 9 5/6 _ 2 1/4 8 10 3";
+    let start = "2 1 4 3/5 6 7 8/9 10 11 12/13 14 15 _";
     let estimate = |options: &[&str]| sandbox.ok(&[&["estimate", "4x4", start], options].concat());
-    sandbox.ok(&["build", "4x4", "--patterns", "1-4/5-8/9-12/13-15"]);
+    sandbox.ok(&[
+        "build",
+        "4x4",
+        "--patterns",
+        "1,2,5,6/3,4,7,8/9,10,13,14/11,12,15",
+    ]);
     let usual = estimate(&[]);
     assert_ne!(estimate(&["--patterns", "1,2"]), usual);
     assert_eq!(estimate(&[]), usual);
 }
 
 #[test]
-fn a_pattern_of_every_tile_but_two_has_the_plain_histogram() {
+fn a_pattern_has_the_plain_solvers_histogram() {
     let (sandbox, mut relaxed) = (Sandbox::new(), Plain::flat(3, 2, "123/oo_"));
     relaxed.costs.insert(b'o', 0);
     // The free tiles let the blank roam, so an entry is the places of 1, 2 and 3 and the blank's region.
@@ -144,8 +149,8 @@ fn a_catalogue_of_many_partitions_shares_files_and_stays_optimal() {
         patterns.len()
     );
 
-    let quarters = (2..=8).flat_map(|a| (a + 1..=8).map(move |b| format!("--patterns=1,{a},{b}")));
-    let partitions = Vec::from_iter(quarters);
+    let triples = (2..=8).flat_map(|a| (a + 1..=8).map(move |b| format!("--patterns=1,{a},{b}")));
+    let partitions = Vec::from_iter(triples);
     let build = ["build", "3x3"]
         .into_iter()
         .chain(partitions.iter().map(String::as_str));

@@ -10,7 +10,7 @@ use super::sampling::Sample;
 use super::views::Views;
 use crate::error::Result;
 use crate::puzzle::{Cost, Position, Route};
-use crate::runtime::{map_together, tune};
+use crate::runtime::map_together;
 use crate::search::beam::{Beam, Ranking};
 use crate::search::heuristic::{Additive, Rows};
 use crate::search::meter::Meter;
@@ -112,17 +112,8 @@ impl Deepening<'_, '_> {
                 };
                 self.meter
                     .begin_iteration(Cost::new(bounds.full.into()), expected);
-                let t = std::time::Instant::now();
                 let harvest = task.run(self.meter)?;
-                if tune("TRACE", 0.0) > 0.0 {
-                    eprintln!(
-                        "bound {} expected {expected} got {} in {:.2} s, {:.1} ns",
-                        bounds.full,
-                        harvest.findings.generated,
-                        t.elapsed().as_secs_f64(),
-                        t.elapsed().as_nanos() as f64 / harvest.findings.generated as f64
-                    );
-                }
+
                 self.meter.end_iteration();
                 if let Some(route) = harvest.best {
                     self.adopt(end.forward(route), &mut best);
@@ -137,7 +128,6 @@ impl Deepening<'_, '_> {
                 self.meter.prove(Cost::new(findings.beyond.into()));
             }
             drop(views);
-            let t = std::time::Instant::now();
             let ends = match &ends {
                 Some(ends) => ends,
                 None => ends.insert(first.both(self.sources, self.meter.budget.context)?),
@@ -145,13 +135,9 @@ impl Deepening<'_, '_> {
             let automaton =
                 self.automata
                     .earned_by(&first.additive.goal, schedule.expected, self.meter);
-            if tune("TRACE", 0.0) > 0.0 {
-                eprintln!("opened in {:.2?}", t.elapsed());
-            }
+
             end = self.choose_end(ends, automaton, schedule)?;
-            if tune("TRACE", 0.0) > 0.0 {
-                eprintln!("sampled in {:.2?}", t.elapsed());
-            }
+
             sample_from =
                 RESAMPLING.saturating_mul(schedule.expected.max(sample_from / RESAMPLING + 1));
         }
@@ -171,7 +157,7 @@ impl Deepening<'_, '_> {
         let affordable =
             self.meter.memory() / (16 * (Rows::new(&end.additive).bytes_a_row() as u64 + 256));
         let threads = self.meter.budget.context.threads().min(64) as u64;
-        (expected / tune("NS", NODES_A_SUBTREE as f64) as u64)
+        (expected / NODES_A_SUBTREE)
             .min(SUBTREES[1])
             .max(SUBTREES[0] * threads)
             .min(affordable)
@@ -194,7 +180,7 @@ impl Deepening<'_, '_> {
         );
         let choices = map_together(budget.context, ends, |end| {
             let affordable = memory / (32 * (Rows::new(&end.additive).bytes_a_row() as u64 + 256));
-            let width = (schedule.expected / tune("NSP", NODES_A_SPECIMEN as f64) as u64)
+            let width = (schedule.expected / NODES_A_SPECIMEN)
                 .clamp(SPECIMENS[0], SPECIMENS[1])
                 .min(affordable + 1);
             let mut budget = budget.clone();
@@ -203,19 +189,7 @@ impl Deepening<'_, '_> {
             })?;
             Ok(sample.choose(&end.additive))
         })?;
-        if tune("TRACE", 0.0) > 0.0 {
-            for (end, it) in ends.iter().zip(&choices) {
-                eprintln!(
-                    "  of {} views, {} patterns: {:?} {} patterns, nodes {:.3e} time {:.3e}",
-                    end.additive.partitions.len(),
-                    end.additive.patterns.len(),
-                    it.partitions,
-                    end.additive.select(it.partitions.clone()).patterns.len(),
-                    it.nodes,
-                    it.time
-                );
-            }
-        }
+
         let quickest = (0..ends.len())
             .min_by(|&a, &b| choices[a].time.total_cmp(&choices[b].time))
             .unwrap_or(0);
@@ -238,12 +212,10 @@ impl Deepening<'_, '_> {
     ) -> Result<()> {
         let (goal, additive) = (&end.additive.goal, &*end.additive);
         let levels = u64::from(bound) / goal.least_cost().get().max(1);
-        let width =
-            (expected / tune("NB", NODES_A_BEAM_NODE as f64) as u64 / levels.max(1)) as usize;
+        let width = (expected / NODES_A_BEAM_NODE / levels.max(1)) as usize;
         let width = width.clamp(1, Beam::widest(additive, self.meter));
         let ceiling = Cost::new(cost_of(best).min(bound.saturating_add(1)).into());
         let (space, ranking) = (Space::new(goal), Ranking::new(goal));
-        let t = std::time::Instant::now();
         let Some(mut beam) = Beam::new(
             &space,
             additive,
@@ -259,13 +231,7 @@ impl Deepening<'_, '_> {
             self.meter.allowance()?;
             beam.advance(width, self.meter)?;
         }
-        if tune("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "beam {width} found {:?} in {:.2?}",
-                beam.best.as_ref().map(Route::cost),
-                t.elapsed()
-            );
-        }
+
         if let Some(route) = beam.best {
             self.adopt(end.forward(route), best);
         }

@@ -32,9 +32,7 @@ pub(crate) struct Automata([OnceLock<Automaton>; AUTOMATA.len()]);
 impl Automata {
     pub fn earned_by(&self, goal: &Goal, expected: u64, meter: &Meter<'_>) -> &Automaton {
         let is_earned = |&(effort, nodes): &(usize, u64)| {
-            nodes == 0
-                || expected as f64 * crate::runtime::tune("AE", 1.0) >= nodes as f64
-                    && effort as u64 * BYTES_A_SEQUENCE <= meter.memory()
+            nodes == 0 || expected >= nodes && effort as u64 * BYTES_A_SEQUENCE <= meter.memory()
         };
         let made = self.0.iter().rposition(|it| it.get().is_some());
         let level = AUTOMATA.iter().rposition(is_earned).max(made).unwrap_or(0);

@@ -35,8 +35,7 @@ struct Specimen {
 impl Specimen {
     /// Nodes that many partitions prune matter to few choices, so fewer of them are followed.
     fn interest(&self) -> f64 {
-        self.weight
-            / f64::from(1 + self.pruned_by.0.count_ones()).powf(crate::runtime::tune("IP", 2.0))
+        self.weight / f64::from(1 + self.pruned_by.0.count_ones()).powi(2)
     }
 }
 
@@ -118,10 +117,9 @@ impl Sample {
                 for (row, (&(parent, step), &pruning)) in moves.iter().zip(states).enumerate() {
                     let (parent, sums) = (&level[parent], children.sums(row));
                     let cost = parent.cost + step.cost().get();
-                    let beyond = sums
-                        .iter()
-                        .rev()
-                        .fold(0, |all, sum| 2 * all + u64::from(cost + sum > bound.into()));
+                    let beyond = sums.iter().rev().fold(0, |all, sum| {
+                        2 * all + u64::from(cost.saturating_add(*sum) > bound.into())
+                    });
                     let pruned_by = parent.pruned_by | Numbers(beyond);
                     if 2 * pruned_by.0.count_ones() as usize <= partitions {
                         next.push(Specimen {
@@ -167,7 +165,7 @@ impl Sample {
                     all - spared[number],
                 );
                 (
-                    nodes * (crate::runtime::tune("LN", LOOKUPS_A_NODE) + lookups),
+                    nodes * (LOOKUPS_A_NODE + lookups),
                     nodes,
                     lookups,
                     number,

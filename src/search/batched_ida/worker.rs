@@ -19,6 +19,9 @@ use crate::tables::Reader;
 
 /// How many nodes are expanded together.
 pub(crate) const PARENTS_AT_ONCE: usize = 48;
+/// How many lookups are requested before the first is located. Its zone has arrived by then, and the
+/// requests' arithmetic hides the page walks that a burst of prefetches would wait for.
+const LAG: usize = 12;
 
 /// A move being tried.
 #[derive(Clone, Copy, Default)]
@@ -113,15 +116,8 @@ impl<'a, R: Reader> Worker<'a, R> {
                 self.expand(parents, bounds)?;
             }
         }
-        if crate::runtime::tune("SORT", 1.0) > 0.0 {
-            self.stack.sort_by_key(|&slot| {
-                self.nodes[slot]
-                    .sums
-                    .iter()
-                    .map(|&sum| u64::from(sum))
-                    .sum::<u64>()
-            });
-        }
+        self.stack
+            .sort_by_key(|&slot| self.nodes[slot].sums.map(u64::from).iter().sum::<u64>());
         Ok(std::mem::take(&mut self.stack))
     }
 
@@ -216,7 +212,17 @@ impl<'a, R: Reader> Worker<'a, R> {
     /// that any will.
     #[inline(always)]
     fn ask_first(&mut self, generated: usize) {
-        for child in &mut self.children[..generated] {
+        let (readers, children) = (self.readers, &mut self.children[..generated]);
+        let locate = |child: &mut Child<R::Request>| {
+            if let Some(reader) = readers.get(child.pattern as usize) {
+                reader.locate(&mut child.first);
+            }
+        };
+        for number in 0..generated {
+            if let Some(earlier) = children.get_mut(number.wrapping_sub(LAG)) {
+                locate(earlier);
+            }
+            let child = &mut children[number];
             let (node, from) = (&self.nodes[child.parent], child.pruning.blank);
             let piece = node.board.at(from);
             let facts = &self.views.pieces[piece];
@@ -240,11 +246,9 @@ impl<'a, R: Reader> Worker<'a, R> {
                 );
             }
         }
-        for child in &mut self.children[..generated] {
-            if let Some(reader) = self.readers.get(child.pattern as usize) {
-                reader.locate(&mut child.first);
-            }
-        }
+        children[generated.saturating_sub(LAG)..]
+            .iter_mut()
+            .for_each(locate);
     }
 
     #[inline(always)]
@@ -266,7 +270,7 @@ impl<'a, R: Reader> Worker<'a, R> {
 
     #[inline(always)]
     fn ask_others(&mut self, survivors: usize) {
-        let (room, mut requests) = (self.requests.len(), self.requests.iter_mut());
+        let (readers, requests, mut used) = (self.readers, &mut self.requests[..], 0_usize);
         for &number in &self.survivors[..survivors] {
             let child = &self.children[number as usize];
             let (indices, board) = (
@@ -274,16 +278,19 @@ impl<'a, R: Reader> Worker<'a, R> {
                 &self.nodes[child.parent].board,
             );
             self.automaton.prefetch(child.pruning);
-            for (pattern, request) in child.others.iter().zip(&mut requests) {
-                *request = (
+            for pattern in child.others.iter() {
+                if let Some((earlier, request)) = requests.get_mut(used.wrapping_sub(LAG)) {
+                    readers[*earlier].locate(request);
+                }
+                requests[used] = (
                     pattern,
-                    self.readers[pattern].request(indices[pattern], child.step, board),
+                    readers[pattern].request(indices[pattern], child.step, board),
                 );
+                used += 1;
             }
         }
-        let used = room - requests.len();
-        for (pattern, request) in &mut self.requests[..used] {
-            self.readers[*pattern].locate(request);
+        for (pattern, request) in &mut requests[used.saturating_sub(LAG)..used] {
+            readers[*pattern].locate(request);
         }
     }
 
@@ -320,8 +327,10 @@ impl<'a, R: Reader> Worker<'a, R> {
                 sums = views.with_loose_move(sums, step);
             }
             let (estimate, telling) = views.greatest(&sums);
-            beyond = beyond.min(bounds.beyond(cost + estimate));
-            if cost + estimate > bounds.at(cost) {
+            // Only a forged table can overflow this.
+            let total = cost.saturating_add(estimate);
+            beyond = beyond.min(bounds.beyond(total));
+            if total > bounds.at(cost) {
                 self.nodes.free.push(slot);
                 continue;
             }

@@ -3,8 +3,7 @@
 use super::lineage::Link;
 use super::ranking::{Ranking, VIEWS};
 use crate::error::{Error, Result};
-
-use crate::puzzle::{Cost, Move, PieceMap, Position, Slide};
+use crate::puzzle::{Cost, Move, Piece, PieceMap, Position, Slide};
 use crate::runtime::prefetch;
 use crate::search::heuristic::{Additive, Manhattan};
 use crate::search::space::Space;
@@ -81,12 +80,12 @@ pub(crate) struct BeamNode {
     pub last: Slide,
 }
 
-/// A child that may become a node, with the depths that its move leaves in its piece's patterns.
+/// A child that may become a node, with the orders and depths that its move leaves in its piece's patterns.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
     hash: u64,
     score: i64,
-    depths: [u32; VIEWS],
+    entries: [(u32, u32); VIEWS],
     link: Link,
 }
 
@@ -182,8 +181,19 @@ impl Shard {
             if end < self.keys.len() {
                 self.keys[tried..].select_nth_unstable(end - tried);
             }
+            // In the order of their parents, which are then read from memory in order.
+            self.keys[tried..end]
+                .iter_mut()
+                .for_each(|key| *key &= (1 << NUMBER_BITS) - 1);
+            self.keys[tried..end].sort_unstable();
             for place in tried..end {
-                let number = self.keys[place] & ((1 << NUMBER_BITS) - 1);
+                if let Some(&later) = self.keys[..end].get(place + 2 * LOOKAHEAD) {
+                    prefetch(
+                        &self.recent,
+                        self.candidates[later as usize].1.hash as usize & mask,
+                    );
+                }
+                let number = self.keys[place];
                 let hash = self.candidates[number as usize].1.hash;
                 self.keys[kept] = number;
                 kept += usize::from(
@@ -204,7 +214,7 @@ impl Tier {
         prefetch(&self.nodes, node);
         prefetch(&self.nodes, node + 1);
         (0..=row)
-            .step_by(2)
+            .step_by(4)
             .for_each(|it| prefetch(&self.indices, node * row + it));
     }
 
@@ -220,27 +230,33 @@ impl Tier {
             &parents.indices[parent * row..][..row],
         );
         self.indices.extend_from_slice(before);
-        let mut node = parents.nodes[parent];
-        for ((view, sum), depth) in inputs.views.iter().zip(&mut node.sums).zip(child.depths) {
+        self.nodes.push(parents.nodes[parent]);
+        let last = self.nodes.len() - 1;
+        let node = &mut self.nodes[last];
+        for ((view, sum), (order, depth)) in
+            inputs.views.iter().zip(&mut node.sums).zip(child.entries)
+        {
             let number = view.owners[step.piece()];
             let Some(reader) = inputs.readers.get(number) else {
                 *sum = sum.wrapping_add(view.rest.rise(step) as u32);
                 continue;
             };
-            let mut index = reader
-                .shift(before[number], step, |cell| node.board.at(cell))
-                .index;
-            *sum = sum.wrapping_add(depth.wrapping_sub(index.depth).wrapping_mul(reader.scale));
-            index.depth = depth;
-            self.indices[first + number] = index;
+            let occupied = reader.occupied_after(before[number], step);
+            *sum = sum.wrapping_add(
+                depth
+                    .wrapping_sub(before[number].depth)
+                    .wrapping_mul(reader.scale),
+            );
+            self.indices[first + number] = PatternIndex {
+                occupied,
+                order,
+                depth,
+            };
         }
-        (node.board, node.cost, node.last) = (
-            node.board.after(step),
-            node.cost + step.cost(),
-            step.slide(),
-        );
+        node.board.put(step.to(), step.piece());
+        node.board.put(step.from(), Piece::BLANK);
+        (node.cost, node.last) = (node.cost + step.cost(), step.slide());
         (node.hash, node.score) = (child.hash, child.score);
-        self.nodes.push(node);
     }
 
     /// Sorts the children of all its nodes among `shards`.
@@ -263,6 +279,12 @@ impl Tier {
                     inputs.space.priced(node.last),
                     #[inline(always)]
                     |step| {
+                        for view in &inputs.views {
+                            prefetch(
+                                &self.indices,
+                                parent * row + view.owners[step.piece()].min(row),
+                            );
+                        }
                         moves.push((parent, step));
                         Ok(())
                     },
@@ -304,13 +326,14 @@ impl Tier {
         step: Move,
         probes: &[(usize, Probe); VIEWS],
     ) -> Result<()> {
-        let (node, mut depths, mut estimate, mut rise) = (&self.nodes[parent], [0; VIEWS], 0, 0);
+        let (node, mut entries, mut estimate, mut rise) =
+            (&self.nodes[parent], [(0, 0); VIEWS], 0, 0);
         for (view, &(number, mut probe)) in probes.iter().enumerate() {
             let own = match inputs.readers.get(number) {
                 Some(reader) => reader.read(&mut probe)?,
                 None => inputs.views[view].rest.rise(step),
             };
-            depths[view] = probe.index.depth;
+            entries[view] = (probe.index.order, probe.index.depth);
             estimate = estimate.max(node.sums[view].wrapping_add(own as u32));
             rise += own;
         }
@@ -330,13 +353,13 @@ impl Tier {
         self.least_estimate = self.least_estimate.min(estimate);
         let (hash, score) = (
             inputs.ranking.hash_after(node.hash, step),
-            node.score + inputs.ranking.change(step, rise),
+            node.score + inputs.ranking.change(&node.board, step, rise),
         );
         let shard = ((hash >> 32) * self.children.len() as u64) >> 32;
         self.children[shard as usize].push(Candidate {
             hash,
             score,
-            depths,
+            entries,
             link,
         });
         Ok(())

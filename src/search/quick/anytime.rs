@@ -306,15 +306,7 @@ impl Anytime<'_> {
             let width = affordable(self, levels_left).clamp(planned / 8, 2 * planned);
             beam.advance(width.max(FIRST_WIDTH).min(widest), &mut self.meter)?;
         }
-        if std::env::var("TRACE").is_ok() {
-            eprintln!(
-                "beam {planned} skip {skipped} depth {} best {:?} spent {:.3} bound {}",
-                beam.depth,
-                self.meter.budget.known,
-                self.spent(),
-                self.meter.proven()
-            );
-        }
+
         Ok(beam.is_narrow && planned < widest || skipped > 0)
     }
 }
