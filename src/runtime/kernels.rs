@@ -99,6 +99,23 @@ impl Cpu {
         }
     }
 
+    /// The greatest of `lanes`, and a bit for each lane that holds it.
+    #[inline(always)]
+    pub fn greatest(self, lanes: &[u32; 16]) -> (u32, u16) {
+        #[cfg(target_arch = "x86_64")]
+        if self.fast {
+            // SAFETY: AVX2 was detected.
+            return unsafe { x86::greatest(lanes) };
+        }
+        let greatest = lanes.iter().fold(0, |most, &lane| lane.max(most));
+        (
+            greatest,
+            lanes
+                .iter()
+                .rfold(0, |bits, &lane| 2 * bits + u16::from(lane == greatest)),
+        )
+    }
+
     /// Turns eight bit planes into 64 bytes: bit `p` of byte `i` is bit `i` of `planes[p]`.
     #[inline(always)]
     pub fn interleave(self, planes: &[u64; 8]) -> [u8; 64] {
@@ -196,6 +213,22 @@ mod x86 {
 
     #[inline]
     #[target_feature(enable = "avx2")]
+    pub fn greatest(lanes: &[u32; 16]) -> (u32, u16) {
+        let [low, high]: [__m256i; 2] = bytemuck::cast(*lanes);
+        let most = _mm256_max_epu32(low, high);
+        let most = _mm256_max_epu32(most, _mm256_permute2x128_si256::<1>(most, most));
+        let most = _mm256_max_epu32(most, _mm256_shuffle_epi32::<0b0100_1110>(most));
+        let most = _mm256_max_epu32(most, _mm256_shuffle_epi32::<0b1011_0001>(most));
+        let bits =
+            |half| _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(half, most))) as u16;
+        (
+            _mm256_cvtsi256_si32(most) as u32,
+            bits(low) | bits(high) << 8,
+        )
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
     pub fn interleave(planes: &[u64; 8]) -> [u8; 64] {
         const EACH: i64 = 0x0101_0101_0101_0101;
         let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
@@ -224,6 +257,14 @@ mod tests {
     use super::*;
 
     proptest! {
+        #[test]
+        fn the_greatest_lanes_match_their_plain_twin(few: [u8; 16], scale: u32) {
+            let lanes = few.map(|it| u32::from(it % 5).wrapping_mul(scale));
+            let (greatest, bits) = Cpu::PORTABLE.greatest(&lanes);
+            prop_assert_eq!(Some(&greatest), lanes.iter().max());
+            prop_assert_eq!(Cpu::detect().greatest(&lanes), (greatest, bits));
+        }
+
         #[test]
         fn interleaving_matches_its_definition(planes: [u64; 8]) {
             let byte = |i: usize| (0..8).map(|p| ((planes[p] >> i & 1) as u8) << p).sum();

@@ -141,7 +141,7 @@ fn a_catalogue_of_many_partitions_shares_files_and_stays_optimal() {
         .run(&["build", "5x5", "--dry-run", "--json", "--memory", "8G"])
         .exits(0)
         .json();
-    let patterns = Vec::from_iter(plan.iter().filter(|it| it["pieces"].is_array()));
+    let patterns = Vec::from_iter(plan.iter().filter(|it| it["kind"] == "pattern"));
     let files = patterns.iter().filter(|it| it["shared"] == false).count();
     assert!(
         files >= 14 && patterns.len() > files,

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::puzzle::{Goal, Move, PieceMap, Position};
+use crate::runtime::Cpu;
 use crate::search::heuristic::{Additive, Numbers, Pattern};
 use crate::tables::PatternIndex;
 
@@ -22,6 +23,7 @@ pub(crate) struct Views<'a> {
     /// For each byte of a set of partitions, the patterns in those.
     patterns_in: [[Numbers; 256]; MAX_VIEWS / 8],
     count: usize,
+    pub cpu: Cpu,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -78,6 +80,7 @@ impl<'a> Views<'a> {
             pieces,
             patterns_in,
             count,
+            cpu: Cpu::detect(),
         }
     }
 
@@ -126,13 +129,7 @@ impl<'a> Views<'a> {
     /// The greatest of `sums`, and the patterns of the partitions that reach it.
     #[inline(always)]
     pub fn greatest(&self, sums: &Sums) -> (u32, Numbers) {
-        let (mut estimate, mut views) = (0, 0_u16);
-        for &sum in sums {
-            estimate = sum.max(estimate);
-        }
-        for (view, &sum) in sums.iter().enumerate() {
-            views |= u16::from(sum == estimate) << view;
-        }
+        let (estimate, views) = self.cpu.greatest(sums);
         let [low, high] = views.to_le_bytes().map(usize::from);
         (
             estimate,

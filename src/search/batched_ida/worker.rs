@@ -13,7 +13,7 @@ use super::trail::Trail;
 use super::views::{Root, Views};
 use crate::error::Result;
 use crate::puzzle::{Cost, Move, Piece, Route};
-use crate::runtime::Cpu;
+
 use crate::search::heuristic::Numbers;
 use crate::tables::Reader;
 
@@ -43,7 +43,6 @@ pub(crate) struct Worker<'a, R: Reader> {
     views: &'a Views<'a>,
     readers: &'a [R],
     automaton: &'a Automaton,
-    cpu: Cpu,
     nodes: Nodes<R::Index>,
     pub stack: Vec<Slot>,
     trail: Trail,
@@ -97,7 +96,7 @@ impl<'a, R: Reader> Worker<'a, R> {
             views,
             readers,
             automaton,
-            cpu: Cpu::detect(),
+
             stack: vec![nodes.copy_indices(Slot::ROOT)],
             nodes,
             trail: Trail::new(),
@@ -159,7 +158,7 @@ impl<'a, R: Reader> Worker<'a, R> {
     }
 
     fn expand(&mut self, parents: &[Slot], bounds: Bounds) -> Result<()> {
-        let cpu = self.cpu;
+        let cpu = self.views.cpu;
         let generated = cpu.run(
             #[inline(always)]
             || self.generate(parents, bounds.full),
