@@ -176,9 +176,10 @@ impl Affinity {
                 if pulls[other][a] + pulls[own][b] - 2 * pair(a, b)
                     > pulls[own][a] + pulls[other][b]
                 {
-                    for piece in 0..groups.len() {
-                        pulls[own][piece] += pair(piece, b) - pair(piece, a);
-                        pulls[other][piece] += pair(piece, a) - pair(piece, b);
+                    for (group, lost, gained) in [(own, a, b), (other, b, a)] {
+                        for (piece, pull) in pulls[group][..groups.len()].iter_mut().enumerate() {
+                            *pull += pair(piece, gained) - pair(piece, lost);
+                        }
                     }
                     groups.swap(a, b);
                     has_changed = true;

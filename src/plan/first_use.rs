@@ -26,7 +26,6 @@ const LEADING_PARTITIONS: usize = 16;
 const DISK_MARGIN: u64 = 1 << 30;
 
 /// The pattern databases that a search can have now.
-
 pub(crate) struct FoundPatterns {
     pub partitions: Vec<Vec<PatternDatabase>>,
     /// Whether the goal's best plan would give much stronger ones.
