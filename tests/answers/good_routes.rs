@@ -110,7 +110,11 @@ fn every_grid_gets_a_route_with_nothing_built_and_no_search() {
             .into_iter()
             .flat_map(|it| puzzle.goal(it))
         {
-            let solver = solver(&goal, Method::default(), &context);
+            let solver = solver(
+                &goal,
+                Method::new(None, Some(HeuristicKind::Manhattan)),
+                &context,
+            );
             for start in scrambles(&goal, 2) {
                 // In a line no piece can pass another, so the stages give way to a search.
                 let limits = Limits::default().with_nodes(if height == 1 { 1_000 } else { 1 });
