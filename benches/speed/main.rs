@@ -36,8 +36,8 @@ enum Section {
     Weighted,
     /// Pattern databases for 5x5
     TwentyFour,
-    /// Ten 5x5 positions, one at a time
-    Ten,
+    /// Thirty 5x5 positions, one at a time
+    Thirty,
     /// Quick routes for 5x5, 6x6 and 7x7
     Quick,
     /// Quick routes with nothing built
@@ -72,8 +72,8 @@ fn main() {
         report::heading(&match (section, against) {
             (Section::Searches, _) => searches::COLUMNS.to_vec(),
             (Section::Quick | Section::Unbuilt, _) => quick::COLUMNS.to_vec(),
+            (Section::Thirty, _) | (_, None) => vec!["work", "ours"],
             (_, Some(against)) => vec!["work", "ours", against, "ratio"],
-            (_, None) => vec!["work", "ours"],
         });
         match section {
             Section::Queries => queries::run(&bench),
@@ -85,7 +85,7 @@ fn main() {
             }
             Section::Weighted => patterns::weighted(&bench, &instances),
             Section::TwentyFour => patterns::twenty_four(&bench, &instances),
-            Section::Ten => patterns::ten(&bench, &instances),
+            Section::Thirty => patterns::thirty(&bench, &instances),
             Section::Quick => quick::built(&bench, &instances),
             Section::Unbuilt => quick::unbuilt(&bench),
             Section::Huge => tables::huge(&bench, &instances),

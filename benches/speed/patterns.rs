@@ -3,7 +3,7 @@
 use crate::bench::Job::{Build, ColdQuery, FirstQuery, Query};
 use crate::bench::{Bench, Runs};
 use crate::instances::{Instances, Set, case};
-use crate::report;
+use crate::report::{self, Figure};
 
 pub fn fifteen(bench: &Bench, instances: &Instances) {
     let hundred = instances.hundred_4x4();
@@ -75,16 +75,16 @@ pub fn twenty_four(bench: &Bench, instances: &Instances) {
     }
 }
 
-pub fn ten(bench: &Bench, instances: &Instances) {
-    let sets = instances.ten_5x5();
-    for side in &bench.sides {
-        side.slidebase(&["build", "5x5"]);
-    }
-    for set in sets {
-        let [runs] = bench.race(1, [Query(&distance("5x5", &[set.text.trim()], "2"))]);
-        check(&set, &runs);
-        let what = format!("{}, {} moves, two threads", set.name, runs.costs()[0]);
-        report::seconds(&what, &runs.wall());
+/// On our side only, since an earlier commit may need hours.
+pub fn thirty(bench: &Bench, instances: &Instances) {
+    let ours = &bench.sides[0];
+    ours.slidebase(&["build", "5x5"]);
+    for set in instances.thirty_5x5() {
+        let (usage, answer) = ours.slidebase(&distance("5x5", &[set.text.trim()], "2"));
+        let cost = answer.trim().parse().unwrap();
+        assert!(set.costs.is_none_or(|it| it == [cost]), "{}", set.name);
+        let what = format!("{}, {cost} moves, two threads", set.name);
+        report::seconds(&what, &Figure(vec![usage.wall]));
     }
 }
 

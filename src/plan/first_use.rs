@@ -19,7 +19,7 @@ use crate::tables::{PatternDatabase, Table};
 /// A query that needs a missing table builds it if that takes about this long or less.
 pub(crate) const FIRST_USE_SECONDS: f64 = 1.0;
 /// What each pattern may take when a query builds it.
-const QUICK_PATTERN_SECONDS: f64 = 0.4;
+const SMALL_PATTERN_SECONDS: f64 = 0.4;
 /// How many of a catalogue's partitions make its goal's heuristic. The rest serve long searches.
 const LEADING_PARTITIONS: usize = 16;
 /// First use leaves this much of the disk free, or a tenth of a small one.
@@ -36,7 +36,7 @@ pub(crate) struct FoundPatterns {
 
 impl Planner<'_> {
     /// The complete table if it is stored, or can be built unasked in `seconds`.
-    pub fn quick_table(&self, seconds: f64) -> Result<Option<Table>> {
+    pub fn table_at_hand(&self, seconds: f64) -> Result<Option<Table>> {
         let (spec, frame) = fold(self.goal, self.goal.inventory().kinds());
         let shared = every_goal_fingerprint(self.goal).map_or(Ok(None), |file| self.find(file))?;
         let mut found = match shared {
@@ -45,13 +45,13 @@ impl Planner<'_> {
         };
         let is_wanted = found.is_none() && self.context.may_build_unasked();
         if is_wanted && Forecast::of(&spec, false).seconds() <= seconds {
-            found = self.build_within_budget(&self.quick_recipe()?)?;
+            found = self.build_within_budget(&self.first_use_recipe()?)?;
         }
         let pattern = found.map(|database| self.framed(database, (spec, frame)));
         Ok(pattern.transpose()?.map(|all| Table::over(self.goal, all)))
     }
 
-    fn quick_recipe(&self) -> Result<Recipe> {
+    fn first_use_recipe(&self) -> Result<Recipe> {
         // Sorting every goal into its class takes long, so a file that was no use is not planned twice.
         if let Some(file) = every_goal_fingerprint(self.goal)
             && !lock(&self.context.first_use().declined).contains(&file.0)
@@ -66,7 +66,7 @@ impl Planner<'_> {
 
     /// The complete table, however long building it takes.
     pub fn table(&self) -> Result<Table> {
-        if let Some(table) = self.quick_table(FIRST_USE_SECONDS)? {
+        if let Some(table) = self.table_at_hand(FIRST_USE_SECONDS)? {
             return Ok(table);
         }
         self.check_may_build()?;
@@ -78,7 +78,7 @@ impl Planner<'_> {
     }
 
     /// The patterns that a plan made for the goal, else small ones that take only a moment.
-    pub fn quick_patterns(&self, reflected: bool) -> Result<FoundPatterns> {
+    pub fn patterns_at_hand(&self, reflected: bool) -> Result<FoundPatterns> {
         let open = |partitions: &[Partition]| {
             self.open_patterns(&self.views(partitions, reflected, LEADING_PARTITIONS))
         };
@@ -92,7 +92,7 @@ impl Planner<'_> {
                 return Ok(found);
             }
         }
-        let partition = self.partition_within(QUICK_PATTERN_SECONDS, f64::INFINITY)?;
+        let partition = self.partition_within(SMALL_PATTERN_SECONDS, f64::INFINITY)?;
         let are_weak = !partition.is_empty();
         Ok(FoundPatterns {
             are_weak,
@@ -232,7 +232,7 @@ impl Planner<'_> {
 impl Table {
     /// The complete table for `goal`, if it is stored. Never builds.
     pub fn open(store: &Store, goal: &Goal) -> Result<Option<Self>> {
-        Planner::new(store, goal, &Context::new().never_building()).quick_table(0.0)
+        Planner::new(store, goal, &Context::new().never_building()).table_at_hand(0.0)
     }
 
     /// The complete table for `goal`, built now if it is missing.

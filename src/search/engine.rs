@@ -23,6 +23,8 @@ use crate::tables::Table;
 pub(crate) const INSTANT_SECONDS: f64 = 0.1;
 /// The nodes that all the glances for one goal may take: a few milliseconds.
 const GLANCE_NODES: u64 = 30_000;
+/// How many of a large catalogue's partitions A* reads, since it keeps their indices for every node.
+const ASTAR_PARTITIONS: usize = 4;
 
 /// All that the clones of one solver share.
 pub(crate) struct Engine {
@@ -84,7 +86,7 @@ impl Engine {
 }
 
 impl Search<'_, '_> {
-    /// By `algorithm`, else by the fastest that is optimal.
+    /// By `algorithm`, else by weighted A* if there is a weight, else by the fastest that is optimal.
     pub fn route(&mut self, algorithm: Option<Algorithm>) -> Result<Option<Route>> {
         let sources = &self.engine.sources;
         sources.goal.check(self.start)?;
@@ -226,7 +228,14 @@ impl Search<'_, '_> {
             };
             return deepening.route(&heuristic.additive, start);
         }
-        with_state!(start, S => self.informed::<S>(algorithm, Rows::new(&heuristic.additive), is_solvable, ceiling))
+        let mut additive = heuristic.additive.clone();
+        if algorithm == Algorithm::AStar
+            && additive.partitions.len() > 2 * ASTAR_PARTITIONS
+            && engine.sources.method.patterns.is_empty()
+        {
+            additive = Arc::new(additive.select(0..ASTAR_PARTITIONS));
+        }
+        with_state!(start, S => self.informed::<S>(algorithm, Rows::new(&additive), is_solvable, ceiling))
     }
 
     fn weighted_idastar<S: State>(&mut self, heuristic: &Heuristic) -> Result<Option<Route>> {

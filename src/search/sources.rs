@@ -65,7 +65,7 @@ impl Sources {
                 known.table = match self.method.needs_table() {
                     true => Some(self.planner(context).table()?),
                     false if !self.method.patterns.is_empty() => None,
-                    false => self.planner(context).quick_table(seconds)?,
+                    false => self.planner(context).table_at_hand(seconds)?,
                 };
                 known.no_table_within = Some(seconds);
             }
@@ -100,7 +100,7 @@ impl Sources {
                 (None | Some(HeuristicKind::Patterns), table) => {
                     let (planner, reflected) = (self.planner(context), !self.method.plain);
                     let found = match &self.method.patterns[..] {
-                        [] => planner.quick_patterns(reflected)?,
+                        [] => planner.patterns_at_hand(reflected)?,
                         given => planner.given_patterns(given, reflected)?,
                     };
                     if found.are_weak && table.is_none() {

@@ -8,7 +8,8 @@ use crate::puzzle::{CellSet, Piece, binomial};
 const MAX_BITMAP_COST: u32 = 16;
 /// With fewer orders to a block, a bitmap is mostly padding and bookkeeping.
 const MIN_BLOCK_ORDERS: f64 = 100.0;
-/// The same with the filler in the shape, where the queue sweep has long orders to rank.
+/// The same with the filler in the shape, where the queue sweep has long orders to rank, and for
+/// zero-aware patterns, where it misses the cache on every move.
 const MIN_SHORT_ORDERS: f64 = 12.0;
 /// Up to this size either way is instant, so a table that is mostly filler is swept as a large
 /// one would be, where a plain solver can check it.
@@ -21,8 +22,13 @@ const FILE_OVERHEAD: f64 = 5000.0;
 
 pub(crate) fn suits_bitmaps(spec: &Spec) -> bool {
     let blocks = block_count(&spec.counts().collect::<Vec<_>>(), spec.halving().is_some());
+    let least = if spec.zoned {
+        MIN_SHORT_ORDERS
+    } else {
+        MIN_BLOCK_ORDERS
+    };
     spec.max_cost() <= MAX_BITMAP_COST
-        && spec.orders() / blocks >= MIN_BLOCK_ORDERS * f64::from(spec.max_cost())
+        && spec.orders() / blocks >= least * f64::from(spec.max_cost())
 }
 
 /// What [`Spec::without_filler`] gives, if the table is to be swept with that kind in the shape.

@@ -3,13 +3,13 @@
 use super::columns::BatchFormat;
 use super::plain::check_length;
 use super::query::{Query, QueryParser};
-use super::quick::QuickReader;
+use super::tidy::TidyReader;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 
 pub(crate) struct LineParser {
     pub puzzle: Puzzle,
-    quick: QuickReader,
+    tidy: TidyReader,
     tolerant: QueryParser,
     pub format: BatchFormat,
     /// Those of the last line.
@@ -20,7 +20,7 @@ impl LineParser {
     pub fn new(puzzle: &Puzzle, format: BatchFormat) -> Self {
         Self {
             puzzle: puzzle.clone(),
-            quick: QuickReader::new(puzzle),
+            tidy: TidyReader::new(puzzle),
             tolerant: QueryParser::new(puzzle),
             format,
             moves: String::new(),
@@ -30,7 +30,7 @@ impl LineParser {
     #[inline]
     pub fn parse(&mut self, number: u64, text: &[u8]) -> Result<Query> {
         let query = match self.format.has_only_positions() {
-            true => self.tolerant.parse(text, &self.quick),
+            true => self.tolerant.parse(text, &self.tidy),
             false => self.parse_columns(text),
         };
         query.map_err(|error| error.on_line(number))
@@ -39,7 +39,7 @@ impl LineParser {
     #[inline(never)]
     fn parse_columns(&mut self, text: &[u8]) -> Result<Query> {
         check_length("line", text.len())?;
-        let mut parse = |text: &str| self.tolerant.parse(text.as_bytes(), &self.quick);
+        let mut parse = |text: &str| self.tolerant.parse(text.as_bytes(), &self.tidy);
         let text = String::from_utf8_lossy(text);
         let (position, moves) = self.format.split(&text, |text| parse(text).is_ok())?;
         self.moves = if self.format.moves {

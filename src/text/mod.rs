@@ -24,10 +24,10 @@ mod puzzle_file;
 mod puzzle_keys;
 mod query;
 mod query_reader;
-mod quick;
 mod remark;
 mod rows;
 mod spelling;
+mod tidy;
 
 pub use attempt::Attempt;
 pub use columns::BatchFormat;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::names::piece_called;
 use super::plain::plain;
-use crate::error::Result;
+use crate::error::{Result, reject};
 use crate::puzzle::{Partition, Piece, Puzzle};
 
 impl Puzzle {
@@ -19,7 +19,13 @@ impl Puzzle {
                 .flatten_ok()
                 .collect()
         };
-        plain(text).split('/').map(pattern).collect()
+        let partition: Partition = plain(text).split('/').map(pattern).collect::<Result<_>>()?;
+        let pieces = partition.iter().flat_map(|pattern| pattern.iter());
+        if let Some(piece) = pieces.duplicates().next() {
+            let name = self.piece_name(piece);
+            reject!("piece {name} is in two patterns of one partition; they must not overlap");
+        }
+        Ok(partition)
     }
 
     /// One piece, or all those from one to another.

@@ -7,7 +7,7 @@ use super::encoding::check_encoding;
 use super::plain::{MAX_LINE_BYTES, check_length, content_lines, plain};
 use super::position::only_position;
 use super::position_reader::PositionReader;
-use super::quick::QuickReader;
+use super::tidy::TidyReader;
 use crate::error::{Result, reject};
 use crate::puzzle::{Goal, Piece, Position, Puzzle};
 
@@ -98,21 +98,21 @@ impl QueryParser {
     }
 
     #[inline]
-    pub fn parse(&mut self, text: &[u8], quick: &QuickReader) -> Result<Query> {
-        match self.parse_tidy(text, quick) {
+    pub fn parse(&mut self, text: &[u8], tidy: &TidyReader) -> Result<Query> {
+        match self.parse_tidy(text, tidy) {
             Some(query) if text.len() <= MAX_LINE_BYTES => Ok(query),
             _ => self.parse_tolerantly(text),
         }
     }
 
     #[inline]
-    fn parse_tidy(&self, text: &[u8], quick: &QuickReader) -> Option<Query> {
+    fn parse_tidy(&self, text: &[u8], tidy: &TidyReader) -> Option<Query> {
         let Some(tip) = memchr::memchr(b'>', text) else {
-            return quick.read(text).map(Query::new);
+            return tidy.read(text).map(Query::new);
         };
-        let start = quick.read(text[..tip].strip_suffix(b"-")?)?;
+        let start = tidy.read(text[..tip].strip_suffix(b"-")?)?;
         let goal = text[tip + 1..].trim_ascii();
-        let goal = match quick.read(goal) {
+        let goal = match tidy.read(goal) {
             Some(position) => QueryGoal::Exact(position),
             None => QueryGoal::Other(self.goals.get(goal)?.clone().ok()?),
         };

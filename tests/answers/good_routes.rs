@@ -170,6 +170,45 @@ fn cancelling_keeps_the_best_route_so_far() {
 }
 
 #[test]
+fn a_route_whose_later_parts_are_optimal_still_uses_up_the_budget() {
+    let toml = "size = [5, 5]\nhome = '1 2 3 4 5/6 7 8 9 10/11 12 _ _ _/_ _ _ _ _/_ _ _ _ _'";
+    let puzzle = Puzzle::from_toml(toml).unwrap();
+    let start = puzzle
+        .position("_ _ _ 10 4 5 _ 12 1 9 6 8 11 _ _ _ _ _ 7 3 _ 2 _ _ _")
+        .unwrap();
+    let solver = solver(
+        &puzzle.default_goal().unwrap(),
+        Method::default(),
+        &Context::new(),
+    );
+    for nodes in [70_000, 83_286] {
+        let report = solver
+            .solve_quickly(&start, Limits::default().with_nodes(nodes), |_, _| ())
+            .unwrap();
+        assert!(report.outcome.route().is_some() && report.generated < 2 * nodes);
+    }
+}
+
+#[test]
+fn a_beam_that_does_not_arrive_still_shortens_the_route() {
+    let goal = Puzzle::built_in("8x8").unwrap().default_goal().unwrap();
+    let solver = solver(
+        &goal,
+        Method::new(None, Some(HeuristicKind::Manhattan)),
+        &Context::new(),
+    );
+    for start in scrambles(&goal, 4) {
+        let [staged, searched] = [0, 100_000].map(|nodes| {
+            let report =
+                solver.solve_quickly(&start, Limits::default().with_nodes(nodes), |_, _| ());
+            report.unwrap().outcome.route().unwrap().clone()
+        });
+        replay_on_grid([8, 8, 1], &goal, &start, &searched);
+        assert!(4 * searched.cost().get() < 3 * staged.cost().get());
+    }
+}
+
+#[test]
 fn a_weight_keeps_its_guarantee() {
     let mut dearer = 0;
     for mut rng in seeds(150) {

@@ -79,7 +79,9 @@ impl Advisor {
             Problem::DoesNotFit { .. } => {
                 "this needs the complete table, though a plain `distance` or `solve` does not"
             }
-            Problem::SearchOutOfMemory { .. } => "raise --memory, or use --algorithm idastar",
+            Problem::SearchOutOfMemory { .. } => {
+                "raise --memory, use --algorithm idastar, or settle for `solve --quick`"
+            }
             Problem::AllocationFailed { .. } => "set --memory lower",
             Problem::Io { action, source, .. } if error.kind() == ErrorKind::Io => {
                 match source.kind() {

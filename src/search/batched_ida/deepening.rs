@@ -100,7 +100,9 @@ impl Deepening<'_, '_> {
                 if cost_of(&best) <= self.meter.proven().get() as u32 {
                     return Ok(best);
                 }
-                let automaton = self.automata.earned_by(views.goal(), expected, self.meter);
+                let automaton = self
+                    .automata
+                    .earned_by(views.goal(), expected, self.meter)?;
                 let (ceiling, subtrees) = (cost_of(&best), self.subtrees(&end, expected));
                 let task = Task {
                     views: &views,
@@ -134,7 +136,7 @@ impl Deepening<'_, '_> {
             };
             let automaton =
                 self.automata
-                    .earned_by(&first.additive.goal, schedule.expected, self.meter);
+                    .earned_by(&first.additive.goal, schedule.expected, self.meter)?;
 
             end = self.choose_end(ends, automaton, schedule)?;
 
@@ -202,7 +204,7 @@ impl Deepening<'_, '_> {
         })
     }
 
-    /// Looks for a route that costs at most `bound`, in a small share of the next iteration's time.
+    /// Looks for a better route, likely to cost about `bound`, in a small share of the next iteration's time.
     fn beam(
         &mut self,
         end: &End,
@@ -214,7 +216,7 @@ impl Deepening<'_, '_> {
         let levels = u64::from(bound) / goal.least_cost().get().max(1);
         let width = (expected / NODES_A_BEAM_NODE / levels.max(1)) as usize;
         let width = width.clamp(1, Beam::widest(additive, self.meter));
-        let ceiling = Cost::new(cost_of(best).min(bound.saturating_add(1)).into());
+        let ceiling = best.as_ref().map_or(Cost::INFINITE, Route::cost);
         let (space, ranking) = (Space::new(goal), Ranking::new(goal));
         let Some(mut beam) = Beam::new(
             &space,

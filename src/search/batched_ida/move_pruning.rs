@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::error::Result;
 use crate::puzzle::{Cell, CellSet, Goal, Graph, MAX_CELLS};
 use crate::runtime::{Random, prefetch};
 use crate::search::meter::Meter;
@@ -22,6 +23,8 @@ const AUTOMATA: [(usize, u64); 4] = [
     (2_000_000, 30_000_000),
     (16_000_000, 1_000_000_000),
 ];
+/// The first that takes long enough for a limit to matter.
+const SLOW_FROM: usize = 2;
 /// What making an automaton takes for each unit of effort.
 const BYTES_A_SEQUENCE: u64 = 160;
 
@@ -30,16 +33,32 @@ const BYTES_A_SEQUENCE: u64 = 160;
 pub(crate) struct Automata([OnceLock<Automaton>; AUTOMATA.len()]);
 
 impl Automata {
-    pub fn earned_by(&self, goal: &Goal, expected: u64, meter: &Meter<'_>) -> &Automaton {
+    pub fn earned_by(&self, goal: &Goal, expected: u64, meter: &Meter<'_>) -> Result<&Automaton> {
         let is_earned = |&(effort, nodes): &(usize, u64)| {
             nodes == 0 || expected >= nodes && effort as u64 * BYTES_A_SEQUENCE <= meter.memory()
         };
         let made = self.0.iter().rposition(|it| it.get().is_some());
         let level = AUTOMATA.iter().rposition(is_earned).max(made).unwrap_or(0);
         let (graph, effort) = (goal.puzzle().board().graph(), AUTOMATA[level].0);
-        self.0[level].get_or_init(|| {
-            Automaton::new(graph, goal.open_cells(), goal.has_equal_costs(), effort)
-        })
+        let make = |goes_on: &mut dyn FnMut() -> bool| {
+            Automaton::new(
+                graph,
+                goal.open_cells(),
+                goal.has_equal_costs(),
+                effort,
+                goes_on,
+            )
+        };
+        // The small ones take a moment, and threads that want one together make it once.
+        if level < SLOW_FROM || made == Some(level) {
+            return Ok(self.0[level].get_or_init(|| make(&mut || true)));
+        }
+        let (mut budget, mut result) = (meter.budget.clone(), Ok(0));
+        let automaton = make(&mut || {
+            result = budget.renew(meter.generated, meter.proven());
+            result.is_ok()
+        });
+        result.map(|_| self.0[level].get_or_init(|| automaton))
     }
 }
 
@@ -61,8 +80,15 @@ pub(crate) struct Automaton {
 
 impl Automaton {
     /// Compares sequences of ever greater length until about `effort` have been looked at.
-    pub fn new(graph: &Graph, open: CellSet, equal_costs: bool, effort: usize) -> Self {
-        let tree = Sequence::all(graph, open, equal_costs, effort);
+    /// If `goes_on` stops it, it is of no use.
+    pub fn new(
+        graph: &Graph,
+        open: CellSet,
+        equal_costs: bool,
+        effort: usize,
+        goes_on: &mut dyn FnMut() -> bool,
+    ) -> Self {
+        let tree = Sequence::all(graph, open, equal_costs, effort, goes_on);
         let mut states = vec![PruningState::default(); tree.len()];
         let mut first_move = 0;
         for (state, node) in states.iter_mut().zip(&tree).filter(|it| it.1.matters) {
@@ -180,7 +206,13 @@ impl Sequence {
     }
 
     /// The sequences by length, starting with the empty one in each cell.
-    fn all(graph: &Graph, open: CellSet, equal_costs: bool, effort: usize) -> Vec<Self> {
+    fn all(
+        graph: &Graph,
+        open: CellSet,
+        equal_costs: bool,
+        effort: usize,
+        goes_on: &mut dyn FnMut() -> bool,
+    ) -> Vec<Self> {
         let mut random = Random(1);
         let keys: Vec<[u64; MAX_CELLS]> = (0..graph.len())
             .map(|_| std::array::from_fn(|_| random.word()))
@@ -198,6 +230,9 @@ impl Sequence {
                 break;
             }
             for parent in level.clone() {
+                if parent.is_multiple_of(1 << 16) && !goes_on() {
+                    return Vec::new();
+                }
                 let (path, effect) = (tree[parent].path, tree[parent].effect);
                 let around = (graph.around(path.end()) & open).into_iter();
                 let longer = tree[tree[parent].suffix as usize].children();
@@ -269,9 +304,13 @@ mod tests {
             let board = Board::grid_of(size, wrap).unwrap();
             let (graph, cells) = (board.graph(), board.graph().cells());
             for (equal_costs, cost) in [(true, (|_| 1) as fn(u8) -> u32), (false, u32::from)] {
-                let plain = reach(&Automaton::new(graph, cells, equal_costs, 0), cost, length);
+                let plain = reach(
+                    &Automaton::new(graph, cells, equal_costs, 0, &mut || true),
+                    cost,
+                    length,
+                );
                 for (effort, _) in AUTOMATA {
-                    let automaton = Automaton::new(graph, cells, equal_costs, effort);
+                    let automaton = Automaton::new(graph, cells, equal_costs, effort, &mut || true);
                     let pruned = reach(&automaton, cost, length);
                     assert!(pruned.0 == plain.0, "{size:?} {equal_costs} {effort}");
                     assert!(pruned.1 < plain.1 || !equal_costs);

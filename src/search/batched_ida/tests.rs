@@ -108,7 +108,9 @@ fn every_lever_keeps_the_route_optimal_from_either_end() {
         let (trial, automata) = (Trial::random(&mut rng), Automata::default());
         let (goal, context) = (&trial.sources.goal, &trial.context);
         let earned = pick(&mut rng, &[0, 0, 0, 3_000_000]);
-        automata.earned_by(goal, earned, &Meter::new(context, Limits::default()));
+        automata
+            .earned_by(goal, earned, &Meter::new(context, Limits::default()))
+            .unwrap();
         for (at, start, distance) in trial.starts(3, &mut rng) {
             let other_goal = Goal::new(goal.puzzle(), "start", vec![start]).unwrap();
             if goal.only_position().is_some() {
@@ -174,7 +176,7 @@ fn last_proof<T>(
     meter.prove(Cost::new(distance - 1));
     let task = Task {
         views: &views,
-        automaton: automata.earned_by(&additive.goal, 0, &meter),
+        automaton: automata.earned_by(&additive.goal, 0, &meter).unwrap(),
         root: &views.root(start).unwrap().unwrap(),
         bounds: Bounds::new(distance as u32 - 1, distance as u32 - 1, 0),
         ceiling: u32::MAX,
@@ -214,11 +216,13 @@ fn a_sample_foretells_the_tree_of_the_partitions_that_it_chooses() {
     let mut rng = Rng::with_seed(2);
     let (trial, automata) = (eight_puzzle(&mut rng), Automata::default());
     let additive = trial.catalogue();
-    let automaton = automata.earned_by(
-        &additive.goal,
-        0,
-        &Meter::new(&trial.context, Limits::default()),
-    );
+    let automaton = automata
+        .earned_by(
+            &additive.goal,
+            0,
+            &Meter::new(&trial.context, Limits::default()),
+        )
+        .unwrap();
     let (mut foretold, mut chosen, mut first) = (0.0, 0.0, 0.0);
     for (_, start, distance) in trial.starts(100, &mut rng) {
         let end = End {

@@ -18,7 +18,7 @@ use crate::tables::PatternIndex;
 const SHARD_WIDTH: usize = 4096;
 const MAX_SHARDS: usize = 256;
 /// A beam that has come no nearer the goal for this many levels for each cell has stalled.
-const PATIENCE: usize = 4;
+const PATIENCE: usize = 2;
 
 pub(crate) struct Beam<'a> {
     inputs: BeamInputs<'a>,
@@ -29,6 +29,8 @@ pub(crate) struct Beam<'a> {
     lineage: Lineage,
     /// The least estimate so far, and the depth at which it was met.
     nearest: (u32, usize),
+    /// The way to a node with that estimate, for whoever can finish what the beam cannot.
+    pub approach: Route,
     pub depth: usize,
     pub best: Option<Route>,
     /// Whether it has left any node out.
@@ -38,7 +40,10 @@ pub(crate) struct Beam<'a> {
 impl<'a> Beam<'a> {
     /// The greatest width that the search's memory holds.
     pub fn widest(additive: &Additive, meter: &Meter<'_>) -> usize {
-        let moves = 4 * additive.goal.inventory().blanks().clamp(1, 8);
+        let (puzzle, blanks) = (additive.goal.puzzle(), additive.goal.inventory().blanks());
+        let links = puzzle.cells().map(|cell| puzzle.neighbours(cell).count());
+        let moves =
+            links.fold(0, usize::max) * blanks.min(additive.goal.inventory().pieces().count());
         let node =
             size_of::<BeamNode>() + additive.patterns_of_first(VIEWS) * size_of::<PatternIndex>();
         // Two levels, their children, and the lineage.
@@ -87,6 +92,7 @@ impl<'a> Beam<'a> {
             spare: Vec::new(),
             lineage: Lineage::default(),
             nearest: (u32::MAX, 0),
+            approach: Route::default(),
             depth: 0,
             best: None,
             is_narrow: false,
@@ -98,10 +104,12 @@ impl<'a> Beam<'a> {
     /// The least estimate among the children of the last level, or none if the beam has ended.
     pub fn estimate(&self) -> Option<Cost> {
         let cells = self.inputs.space.goal().open_cells().len();
-        let least = self.level.iter().map(|tier| tier.least_estimate).min();
-        let goes_on =
-            |&least: &u32| least != u32::MAX && self.depth - self.nearest.1 <= PATIENCE * cells;
-        least.filter(goes_on).map(|least| Cost::new(least.into()))
+        let least = self
+            .level
+            .iter()
+            .filter_map(|tier| Some(tier.nearest?.0))
+            .min()?;
+        (self.depth - self.nearest.1 <= PATIENCE * cells).then(|| Cost::new(least.into()))
     }
 
     /// Goes one level on, and counts its nodes.
@@ -137,20 +145,22 @@ impl<'a> Beam<'a> {
     fn take_stock(&mut self) {
         let mut first = 0;
         for tier in &self.level {
-            self.nearest = self.nearest.min((tier.least_estimate, self.depth));
-            if let Some((cost, link)) = tier.arrival
-                && cost < self.inputs.ceiling
-            {
+            let route_to = |link: Link| {
                 let slides = self
                     .lineage
                     .slides_to(Link::new(first + link.parent, link.slide));
-                self.best = Some(Route(
+                Route(
                     slides
                         .into_iter()
                         .map(|it| self.inputs.space.priced(it))
                         .collect(),
-                ));
-                self.inputs.ceiling = cost;
+                )
+            };
+            if let Some((estimate, link)) = tier.nearest.filter(|it| it.0 < self.nearest.0) {
+                (self.nearest, self.approach) = ((estimate, self.depth), route_to(link));
+            }
+            if let Some((cost, link)) = tier.arrival.filter(|it| it.0 < self.inputs.ceiling) {
+                (self.best, self.inputs.ceiling) = (Some(route_to(link)), cost);
             }
             first += tier.nodes.len() as u32;
         }

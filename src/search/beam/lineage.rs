@@ -1,4 +1,4 @@
-//! The moves that lead to the nodes of a beam, in memory that does not grow with its length.
+//! The moves that lead to the nodes of a beam. Only its last few levels keep their full width.
 
 use crate::puzzle::Slide;
 

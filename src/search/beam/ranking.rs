@@ -64,6 +64,12 @@ impl Ranking {
                 .min(1.0);
         let links = |cell| puzzle.neighbours(cell).count() as f64;
         let most_links = puzzle.cells().map(links).fold(0.0, f64::max);
+        let costs = Vec::from_iter(
+            goal.inventory()
+                .pieces()
+                .map(|it| puzzle.piece_cost(it).get() as f64),
+        );
+        let mean_cost = costs.iter().sum::<f64>() / costs.len().max(1) as f64;
         let lean = |piece: Piece, cell: Cell| {
             let (cost, home) = (puzzle.piece_cost(piece).get() as f64, homes[piece]);
             let steps = f64::from(manhattan.part(piece, cell).unwrap_or(0)) / cost;
@@ -72,7 +78,11 @@ impl Ranking {
                 length(way) / way.iter().map(|it| it.abs()).sum::<f64>().max(1.0)
             });
             let rim = home.map_or(0.0, |home| most_links - links(home));
-            (unit * cost * (FAR.0 * (directness * steps).powf(FAR.1) + RIM * rim * steps)) as i64
+            let straggling = FAR.0 * (directness * steps).powf(FAR.1) + RIM * rim * steps;
+            // A cheap piece goes nowhere without the others making way.
+            let making_way = (mean_cost - cost).max(0.0) / 2.0;
+            (unit * (cost + making_way) * straggling + SCALE * VIEWS as f64 * making_way * steps)
+                as i64
         };
         let sides = Direction::ALL
             .into_iter()

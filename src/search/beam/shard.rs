@@ -100,7 +100,8 @@ pub(crate) struct Tier {
     /// The cheapest child that is a goal.
     pub arrival: Option<(Cost, Link)>,
     pub generated: u64,
-    pub least_estimate: u32,
+    /// The least estimate among the other children, and the first that has it.
+    pub nearest: Option<(u32, Link)>,
 }
 
 pub(crate) struct Shard {
@@ -115,7 +116,7 @@ pub(crate) struct Shard {
 impl Shard {
     pub fn new(width: usize) -> Self {
         Self {
-            recent: vec![0; (8 * width).next_power_of_two().max(1 << 12)],
+            recent: vec![0; (8 * width).next_power_of_two().max(1 << 14)],
             candidates: Vec::new(),
             keys: Vec::new(),
             links: Vec::new(),
@@ -264,7 +265,7 @@ impl Tier {
     pub fn expand(&mut self, inputs: &BeamInputs<'_>, shards: usize) -> Result<()> {
         self.children.resize(shards, Vec::new());
         self.children.iter_mut().for_each(Vec::clear);
-        (self.arrival, self.generated, self.least_estimate) = (None, 0, u32::MAX);
+        (self.arrival, self.nearest, self.generated) = (None, None, 0);
         let (mut moves, mut probes, row) = (Vec::new(), Vec::new(), inputs.readers.len());
         for first in (0..self.nodes.len()).step_by(PARENTS_AT_ONCE) {
             for (parent, node) in self
@@ -350,7 +351,9 @@ impl Tier {
             }
             return Ok(());
         }
-        self.least_estimate = self.least_estimate.min(estimate);
+        if self.nearest.is_none_or(|(least, _)| estimate < least) {
+            self.nearest = Some((estimate, link));
+        }
         let (hash, score) = (
             inputs.ranking.hash_after(node.hash, step),
             node.score + inputs.ranking.change(&node.board, step, rise),

@@ -64,7 +64,7 @@ impl Heuristic {
         Ok(match kind {
             HeuristicKind::Exact => Self::exact(planner.table()?),
             HeuristicKind::Patterns => {
-                Self::of_patterns(goal, planner.quick_patterns(true)?.partitions)
+                Self::of_patterns(goal, planner.patterns_at_hand(true)?.partitions)
             }
             HeuristicKind::Manhattan => Self::of_patterns(goal, vec![Vec::new()]),
             HeuristicKind::None => Self::of(Additive::counting(

@@ -24,14 +24,17 @@ const GROWTH: f64 = 12.0;
 const PROOF_SHARE: f64 = 0.02;
 /// A proof is in reach once its bound is within this many moves of the best route.
 const PROVABLE_GAP: u64 = 6;
+/// The share of the budget after which beams only try to improve the later parts of the best route.
+const WHOLE_ROUTE_SHARE: f64 = 0.85;
 
 impl Solver {
     /// A good route within the limits, or within a second if there are none, with a proven
     /// [lower bound](Report::lower_bound). It returns early once the route is proved optimal, and with
     /// the best so far if it is cancelled. `improved` is told of each better route.
     ///
-    /// Any solvable position of a grid of numbered tiles gets a route. With only a limit on nodes, the
-    /// route is the same on any number of threads.
+    /// Any solvable position of a grid of numbered tiles gets a route. With only a limit on nodes, and
+    /// the same databases and memory, the route is the same on any number of threads. The report names
+    /// IDA*, which gives the bound, whatever found the route.
     ///
     /// ```
     /// use slidebase::{Context, Limits, Puzzle, Scrambler, Solver, Store};
@@ -52,6 +55,12 @@ impl Solver {
         mut improved: impl FnMut(&Route, LowerBound),
     ) -> Result<Report> {
         self.goal().check(start)?;
+        if limits.time.is_none() && !self.engine.sources.method.patterns.is_empty() {
+            // The caller's own patterns are worth a wait that the default second would cut short.
+            self.engine
+                .sources
+                .open_heuristic(None, &mut self.meter(Limits::default()))?;
+        }
         limits.time = limits
             .time
             .or(limits.nodes.is_none().then_some(DEFAULT_TIME));
@@ -122,36 +131,47 @@ impl Anytime<'_> {
 
         let (mut share, mut has_tried_proof) = (0.0, false);
         while !self.is_proved() {
-            let (before, is_last) = (self.spent(), 4.0 * share > 1.0 - self.spent());
-            let may_widen = self.beam(
-                &heuristic.additive,
-                if is_last { 1.0 } else { before + share },
-            )?;
+            let before = self.spent();
+            let is_last = 4.0 * share > 1.0 - before;
+            let until = match before > WHOLE_ROUTE_SHARE {
+                true => before + (1.0 - before) / 2.0,
+                false if is_last => 1.0,
+                false => before + share,
+            };
+            let is_worth_another = self.beam(&heuristic.additive, until)?;
             share = GROWTH * (self.spent() - before);
-            if !may_widen && self.prove(&heuristic, 1.0)? {
+            if !is_worth_another && self.prove(&heuristic, 1.0)? {
                 return Ok(());
             }
-            if GROWTH * share > 1.0 - self.spent() && !std::mem::replace(&mut has_tried_proof, true)
-                || self.runs <= 2 && self.gap() <= PROVABLE_GAP
+            let is_before_last = GROWTH * share > 1.0 - self.spent()
+                && !std::mem::replace(&mut has_tried_proof, true);
+            if (is_before_last || self.runs <= 2 && self.gap() <= PROVABLE_GAP)
+                && self.try_proof(&heuristic)?
             {
-                let mut share = PROOF_SHARE;
-                loop {
-                    if self.prove(&heuristic, self.spent() + share)? {
-                        return Ok(());
-                    }
-                    share *= 5.0;
-                    if self.gap() > PROVABLE_GAP || self.spent() + share > 0.8 {
-                        break;
-                    }
-                }
+                return Ok(());
             }
         }
         Ok(())
     }
 
-    /// The patterns that can be opened or built without taking the search's time.
+    /// Gives the optimal search a little time, and more while the bounds are close.
+    fn try_proof(&mut self, heuristic: &Arc<Heuristic>) -> Result<bool> {
+        let mut share = PROOF_SHARE;
+        while !self.prove(heuristic, self.spent() + share)? {
+            share *= 5.0;
+            if self.gap() > PROVABLE_GAP || self.spent() + share > WHOLE_ROUTE_SHARE {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The caller's patterns, else those that can be opened or built in a quarter of the time.
     fn heuristic(&mut self) -> Result<Arc<Heuristic>> {
         let (sources, context) = (&self.solver.engine.sources, &self.solver.context);
+        if !sources.method.patterns.is_empty() {
+            return sources.open_heuristic(None, &mut self.meter);
+        }
         let hurried = context.clone().with_deadline_in(
             self.limits
                 .time
@@ -244,15 +264,15 @@ impl Anytime<'_> {
         }
     }
 
-    /// Runs a beam as wide as will end when the share `until` is spent. Says whether a wider one could
+    /// Runs a beam as wide as will end when the share `until` is spent. Says whether another could
     /// do better.
     fn beam(&mut self, additive: &Additive, until: f64) -> Result<bool> {
         self.meter.allowance()?;
         let (goal, space) = (self.solver.goal(), self.solver.engine.space());
         let least = goal.least_cost().get().max(1);
-        // What is left after the widest beam goes to the later part of its route.
+
         let known = self.best.as_ref().map_or(&[][..], Route::moves);
-        let skipped = if self.spent() > 0.85 {
+        let skipped = if self.spent() > WHOLE_ROUTE_SHARE {
             known.len() * (1 + self.runs as usize % 4) / 6
         } else {
             0
@@ -275,7 +295,9 @@ impl Anytime<'_> {
             ((until - this.spent()) * this.nodes_in_all / levels.max(1) as f64) as usize
         };
         let planned = affordable(self, levels).max(FIRST_WIDTH).min(widest);
-        self.runs += 1;
+        // A beam may end at its root, and that too must use up the budget.
+        (self.runs, self.meter.generated) =
+            (self.runs + 1, self.meter.generated + FIRST_WIDTH as u64);
         let start = self.start.after_all(prefix.moves());
         let Some(mut beam) = Beam::new(
             space,
@@ -288,14 +310,15 @@ impl Anytime<'_> {
         else {
             return Ok(false);
         };
-        loop {
+        let mut has_arrived = false;
+        let stopped = loop {
             if let Some(found) = beam.best.take() {
                 self.offer(Route([prefix.moves(), found.moves()].concat()));
+                has_arrived = true;
             }
             let Some(estimate) = beam.estimate() else {
-                break;
+                break Ok(());
             };
-            self.meter.allowance()?;
             let nodes = self.meter.expanded - expanded;
             if nodes > 8 * planned as u64 {
                 self.nodes_in_all = nodes as f64 / (self.spent() - began).max(1e-15);
@@ -304,9 +327,23 @@ impl Anytime<'_> {
                 .saturating_sub(beam.depth as u64)
                 .max(estimate.get().min(8 * least) / least + 4);
             let width = affordable(self, levels_left).clamp(planned / 8, 2 * planned);
-            beam.advance(width.max(FIRST_WIDTH).min(widest), &mut self.meter)?;
+            let advanced = self
+                .meter
+                .allowance()
+                .and_then(|_| beam.advance(width.max(FIRST_WIDTH).min(widest), &mut self.meter));
+            if advanced.is_err() {
+                break advanced;
+            }
+        };
+        // A beam that has stalled or run out of time has still done most of the work.
+        if !has_arrived
+            && let Some(end) = route_in_stages(goal, &start.after_all(beam.approach.moves()))
+        {
+            self.offer(Route(
+                [prefix.moves(), beam.approach.moves(), end.moves()].concat(),
+            ));
         }
-
+        stopped?;
         Ok(beam.is_narrow && planned < widest || skipped > 0)
     }
 }

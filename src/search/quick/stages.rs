@@ -80,17 +80,19 @@ pub(crate) fn route_in_stages(goal: &Goal, start: &Position) -> Option<Route> {
             attempt(ends)
         })
     });
-    routes.next().map(|route| cut_at_goal(route, goal, start))
+    routes
+        .next()
+        .and_then(|route| cut_at_goal(route, goal, start))
 }
 
-fn cut_at_goal(mut route: Route, goal: &Goal, start: &Position) -> Route {
+fn cut_at_goal(mut route: Route, goal: &Goal, start: &Position) -> Option<Route> {
     let mut position = *start;
     let arrival = route.0.iter().position(|&step| {
         position = position.after(step);
         goal.contains(&position)
     });
-    route.0.truncate(arrival.map_or(0, |index| index + 1));
-    route
+    route.0.truncate(arrival? + 1);
+    Some(route)
 }
 
 /// Matches each cell's content with a cell where it may end, the nearest pairs first.

@@ -31,7 +31,7 @@ pub(crate) struct Common {
     /// How many threads to use [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     pub threads: Option<u16>,
-    /// The most memory to use, such as 500M or 8GB [default: most of what is available]
+    /// The most memory to use, mapped databases aside, such as 500M or 8GB [default: most of what is available]
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<u64>,
     /// Print no notes or progress
@@ -93,7 +93,11 @@ impl PatternArgs {
             .is_some_and(|kind| kind != HeuristicKind::Patterns)
             || method.algorithm == Some(Algorithm::Lookup);
         if is_other && !self.patterns.is_empty() {
-            reject!("--patterns would not be used; leave out --heuristic, and --algorithm lookup");
+            let other = match method.algorithm {
+                Some(Algorithm::Lookup) => "--algorithm lookup",
+                _ => "--heuristic",
+            };
+            reject!("--patterns would not be used; leave out {other}");
         }
         method.patterns = partitions(goal.puzzle(), &self.patterns)?;
         Ok(method)

@@ -20,7 +20,7 @@ const ADVANCES: Transition = 1 << 15;
 const SEPARATORS: [u8; 5] = *b"/ ,;\t";
 
 /// Reads positions whose names have one or two ASCII characters, and gives up on anything unusual.
-pub(crate) struct QuickReader {
+pub(crate) struct TidyReader {
     /// By pair of bytes. Only the few pages that are written take memory.
     transitions: Vec<Transition>,
     cells: usize,
@@ -32,7 +32,7 @@ fn pair(first: u8, second: u8) -> usize {
     usize::from(first) << 8 | usize::from(second)
 }
 
-impl QuickReader {
+impl TidyReader {
     pub fn new(puzzle: &Puzzle) -> Self {
         let (board, pieces) = (puzzle.board(), puzzle.roster());
         let x_may_be_blank = puzzle.home().inventory().is_permutation();
@@ -111,7 +111,7 @@ mod tests {
 
     #[test]
     fn tidy_lines_take_the_fast_path_and_others_do_not() {
-        for (puzzle, text, is_quick) in [
+        for (puzzle, text, is_tidy) in [
             ("minus-cube", "6 7/2 3/5 _/1 4", true),
             ("marbles", "RR_/bb0/GGX ", true),
             ("3x3", "013425786", true),
@@ -123,10 +123,10 @@ mod tests {
             ("3x3", "01342578/", false),
         ] {
             let puzzle = Puzzle::built_in(puzzle).unwrap();
-            let expected = puzzle.position(text).ok().filter(|_| is_quick);
-            assert_eq!(expected.is_some(), is_quick);
+            let expected = puzzle.position(text).ok().filter(|_| is_tidy);
+            assert_eq!(expected.is_some(), is_tidy);
             assert_eq!(
-                QuickReader::new(&puzzle).read(text.as_bytes()),
+                TidyReader::new(&puzzle).read(text.as_bytes()),
                 expected,
                 "{text}"
             );
@@ -138,7 +138,7 @@ mod tests {
         let (mut random, mut read) = (Random(1), 0);
         for name in ["marbles", "minus-cube", "3x3", "4x4", "8x8", "2x2x3"] {
             let puzzle = Puzzle::built_in(name).unwrap();
-            let (quick, mut position) = (QuickReader::new(&puzzle), puzzle.home());
+            let (tidy, mut position) = (TidyReader::new(&puzzle), puzzle.home());
             for round in 0..3000 {
                 random.shuffle(position.pieces_mut());
                 let (old, new) = [("", ""), ("/", " "), (" ", "")][round % 3];
@@ -151,7 +151,7 @@ mod tests {
                     at..at + random.below(2) as usize,
                     random.pick(b"rGBx_0179?#/, ;\t-\xC2"),
                 );
-                if let Some(found) = quick.read(&text) {
+                if let Some(found) = tidy.read(&text) {
                     assert_eq!(
                         puzzle.position(str::from_utf8(&text).unwrap()).unwrap(),
                         found
