@@ -3,6 +3,7 @@
 use crate::common::{Sandbox, case};
 
 /// Korf and Felner's second 24-puzzle (Artificial Intelligence 134, 2002), which needs 96 moves.
+#[cfg(target_os = "linux")]
 const HARD: &str = "16 5 1 12 6 24 17 9 2 22 4 10 13 18 19 20 0 23 7 21 15 11 8 3 14";
 
 fn bytes_stored(sandbox: &Sandbox) -> u64 {
