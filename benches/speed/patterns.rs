@@ -81,7 +81,7 @@ pub fn thirty(bench: &Bench, instances: &Instances) {
     ours.slidebase(&["build", "5x5"]);
     for set in instances.thirty_5x5() {
         let (usage, answer) = ours.slidebase(&distance("5x5", &[set.text.trim()], "2"));
-        let cost = answer.trim().parse().unwrap();
+        let cost: u64 = answer.trim().parse().unwrap();
         assert!(set.costs.is_none_or(|it| it == [cost]), "{}", set.name);
         let what = format!("{}, {cost} moves, two threads", set.name);
         report::seconds(&what, &Figure(vec![usage.wall]));
