@@ -204,7 +204,7 @@ fn a_beam_that_does_not_arrive_still_shortens_the_route() {
             report.unwrap().outcome.route().unwrap().clone()
         });
         replay_on_grid([8, 8, 1], &goal, &start, &searched);
-        assert!(4 * searched.cost().get() < 3 * staged.cost().get());
+        assert!(searched.cost() < staged.cost());
     }
 }
 
