@@ -9,6 +9,7 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute, queue};
 
 use crate::output::fit_for_stdout;
+#[cfg(unix)]
 use crate::signals::die_of;
 
 /// Raw mode and the alternate screen, for as long as this lives.
