@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::io;
+use std::ops::RangeInclusive;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -42,6 +43,14 @@ pub enum Problem {
     Refused {
         /// What was expected, and what was found.
         message: String,
+    },
+    /// Input has two readings, and an option would tell which is meant.
+    #[non_exhaustive]
+    Ambiguous {
+        /// The readings.
+        message: String,
+        /// What the option must say.
+        choice: Choice,
     },
     /// The system refused to read or write.
     #[non_exhaustive]
@@ -117,6 +126,22 @@ pub enum Problem {
         /// Its error.
         message: String,
     },
+}
+
+/// What a user must say, so that [ambiguous](Problem::Ambiguous) input can be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// Whether a table has a header.
+    Header,
+    /// Which columns hold the position, with those that seem to, from 1.
+    Columns(Option<RangeInclusive<usize>>),
+    /// Which hold the goal.
+    GoalColumn,
+    /// Which hold the moves.
+    MovesColumn,
+    /// Whether directions are the tile's or the blank's.
+    Notation,
 }
 
 /// A failure: its place, its [kind](ErrorKind) and its [problem](Problem). Its text is safe to print.
@@ -235,6 +260,15 @@ impl Error {
         self
     }
 
+    /// Names the option that would mend wrong input.
+    pub(crate) fn settled_by(mut self, choice: Choice) -> Self {
+        if let Problem::Refused { message } = &mut self.0.problem {
+            let message = std::mem::take(message);
+            self.0.problem = Problem::Ambiguous { message, choice };
+        }
+        self
+    }
+
     /// Gives a stop the bound that its caller had proved. Other errors stay as they are.
     pub(crate) fn with_lower_bound(mut self, bound: u64) -> Self {
         if let Problem::Stopped { lower_bound } = &mut self.0.problem {
@@ -252,7 +286,9 @@ impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.place)?;
         match self.problem() {
-            Problem::Refused { message } => f.write_str(message),
+            Problem::Refused { message } | Problem::Ambiguous { message, .. } => {
+                f.write_str(message)
+            }
             Problem::Io {
                 action,
                 path,

@@ -63,6 +63,7 @@ mod plan;
 mod puzzle;
 mod runtime;
 mod search;
+mod spelling;
 mod store;
 mod survey;
 mod sweep;
@@ -71,7 +72,7 @@ mod text;
 pub mod wording;
 
 pub use course::{Exercise, ExerciseGenerator, MoveOrder, OpenNode};
-pub use error::{Error, ErrorKind, Problem, Result};
+pub use error::{Choice, Error, ErrorKind, Problem, Result};
 pub use format::{Database, Description, Role};
 pub use index::Rank;
 pub use plan::{Built, Plan, Recipe, Request};
@@ -81,15 +82,15 @@ pub use puzzle::{
 };
 pub use runtime::{Context, Event, Network};
 pub use search::{
-    Algorithm, Batch, Child, Children, Heuristic, HeuristicKind, Iteration, Limits, Loss, Means,
-    Method, Outcome, Report, Review, Routes, Solver, Tracker, Verdict, Weight,
+    Algorithm, Batch, Child, Children, Grade, Heuristic, HeuristicKind, Iteration, Limits, Loss,
+    Means, Method, Outcome, Report, Review, Routes, Solver, Tracker, Verdict, Weight,
 };
 pub use store::{Checkpoint, Store, StoredFile};
 pub use survey::{Positions, Scrambler, Stats};
 pub use tables::Table;
 pub use text::{
-    Attempt, BatchFormat, Notation, Query, QueryLine, QueryReader, Remark, read_text,
-    read_text_file,
+    Attempt, BatchFormat, Columns, Convention, Notation, Query, QueryLine, QueryReader, Remark,
+    read_text, read_text_file,
 };
 
 const _: () = {

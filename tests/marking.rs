@@ -120,7 +120,7 @@ fn a_folder_of_exercises_is_made_solved_and_marked() {
     let marked = sandbox
         .run(&["check", "marbles", "ex", "--json"])
         .exits(1)
-        .says("7 optimal, 0 not optimal, 3 wrong");
+        .says("7 optimal, 0 not optimal, 1 wrong, 2 unreadable");
     let wrong = marked
         .json()
         .into_iter()
@@ -134,12 +134,12 @@ fn a_folder_of_exercises_is_made_solved_and_marked() {
 
 #[test]
 fn a_file_of_routes_gets_a_verdict_for_each_line() {
-    let lines = "123456078\t7 8\nnonsense\t7\n123456078\tRR\n123456078\t7 5 5 8\nhome\n123456078\t7 q\n213456780\tno path\n\"1,2,3,4,5,6,0,7,8\",\"7\"\n1;2;3;4;5;6;0;7;8;L2\n";
+    let lines = "123456078\t7 8\nnonsense\t7\n123456078\tRR\n123456078\t7 5 5 8\nhome\n123456078\t7 q\n213456780\tno path\n\"1,2,3,4,5,6,0,7,8\"\t\"7\"\n1;2;3;4;5;6;0;7;8\tR2\n";
     let sandbox = Sandbox::new();
     let run = sandbox.run_with_input(&["check", "3x3", "--file", "-"], lines);
     let run = run
         .exits(1)
-        .says("5 optimal, 1 not optimal, 3 wrong")
+        .says("5 optimal, 1 not optimal, 1 wrong, 2 unreadable")
         .says("line 2")
         .says("line 6: move 2: unknown piece \"q\"");
     let ends = [
@@ -151,7 +151,7 @@ fn a_file_of_routes_gets_a_verdict_for_each_line() {
         "7, 8",
         "there is none",
         "is 2",
-        "read as tile-direction",
+        "read as blank-direction",
     ];
     assert_eq!(run.stdout.lines().count(), ends.len());
     assert!(

@@ -1,5 +1,6 @@
 //! The questions that are asked of one position: its route, how many it has, and whether one is right.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use slidebase::{Batch, Cost, Distance, Notation, Outcome, Position, Report, Solver};
 
@@ -25,6 +26,7 @@ pub(crate) struct Route {
 #[derive(IntoPyObject)]
 pub(crate) struct Verdict {
     correct: bool,
+    unreadable: bool,
     legal: bool,
     reaches_goal: bool,
     optimal: bool,
@@ -128,19 +130,23 @@ pub(crate) fn check(
         let (solver, start) = question(call, chunk)?;
         let notation = suitable(notation, &solver, &start)?;
         let attempt = solver.goal().attempt(&start, &moves, notation);
+        if attempt.is_guessed && attempt.notation.opposite().is_some() {
+            let message = "directions may be the tile's or the blank's; say which with notation=\"tile-direction\" or \"blank-direction\"";
+            return Err(PyValueError::new_err(message).into());
+        }
         let verdict = solver.judge(&start, attempt, bounds.limits())?;
         let attempt = &verdict.attempt;
         let lower_bound = match verdict.optimum {
             Distance::AtLeast(bound) => Some(bound.get()),
             _ => None,
         };
-        let is_unproved = attempt.claims_no_path && lower_bound.is_some();
         let mut findings = vec![attempt.legality()];
         findings.extend(verdict.findings());
         let reading = format!("read as {}", attempt.notation.name());
         findings.extend(attempt.is_guessed.then_some(reading));
         Ok(Verdict {
-            correct: !verdict.is_wrong() && !is_unproved,
+            correct: verdict.is_correct() == Some(true),
+            unreadable: attempt.misread.is_some(),
             legal: attempt.first_illegal().is_none(),
             reaches_goal: attempt.reaches_goal,
             optimal: verdict.is_optimal(),

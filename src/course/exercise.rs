@@ -5,11 +5,11 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::puzzle::{Goal, MAX_CELLS, Position, Puzzle};
+use crate::puzzle::{Goal, Position, Puzzle};
 use crate::search::Algorithm;
+use crate::spelling::suggestion;
 use crate::text::{
-    PositionReader, TextLine, characters, check_encoding, check_file_size, content_lines, plain,
-    suggestion, words,
+    PositionReader, TextLine, check_encoding, check_file_size, content_lines, plain, words,
 };
 use crate::wording::quoted;
 
@@ -220,9 +220,8 @@ impl<'t, I: Iterator<Item = TextLine<'t>>> Parser<'_, I> {
     }
 
     fn is_row(&self, line: TextLine) -> bool {
-        let cells = words(line.text).flat_map(characters);
-        let length = cells.take(MAX_CELLS).count();
-        (2..MAX_CELLS).contains(&length) && self.reader.resembles_cells(line.text)
+        let is_path = line.text.contains("):");
+        !is_path && self.reader.width(line.text) > 1 && self.reader.may_be_cells(line.text)
     }
 
     fn expected(&mut self, wanted: &str) -> Error {

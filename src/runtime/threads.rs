@@ -160,7 +160,11 @@ mod tests {
             }
             Ok(map_together(&context, 0..outer, Ok)?.iter().sum::<u64>())
         });
-        assert!(sums.unwrap().into_iter().eq((0..30).map(|n| (0..n).sum())));
+        assert!(
+            sums.unwrap()
+                .into_iter()
+                .eq((0..30).map(|n| (0..n).sum::<usize>()))
+        );
         assert_eq!(context.busy_threads().load(Relaxed), 0);
     }
 }

@@ -3,7 +3,7 @@
 use super::heuristic::HeuristicKind;
 use super::weight::Weight;
 use crate::puzzle::Partition;
-use crate::text::{spelled, unknown};
+use crate::spelling::{spelled, unknown};
 
 /// A way to find a route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

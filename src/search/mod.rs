@@ -37,5 +37,5 @@ pub use solver::Solver;
 pub(crate) use sources::Sources;
 pub(crate) use space::Space;
 pub(crate) use textbook::bfs;
-pub use verdict::Verdict;
+pub use verdict::{Grade, Verdict};
 pub use weight::Weight;

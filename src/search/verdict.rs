@@ -17,7 +17,7 @@ use crate::wording::escaped;
 /// let (goal, start) = (puzzle.default_goal()?, puzzle.position("123/456/_78")?);
 /// let attempt = goal.attempt(&start, "7 8\nCost: 1", None);
 /// let verdict = Solver::new(&Store::in_memory(), &goal)?.judge(&start, attempt, Limits::default())?;
-/// assert!(verdict.is_wrong());
+/// assert_eq!(verdict.grade(), slidebase::Grade::Wrong);
 /// assert_eq!(verdict.findings(), ["wrong cost: it claims 1, but the moves cost 2"]);
 /// # Ok::<(), slidebase::Error>(())
 /// ```
@@ -33,6 +33,27 @@ pub struct Verdict {
     /// The first move after which the best that was asked for is out of reach.
     pub first_loss: Option<Loss>,
     puzzle: Puzzle,
+}
+
+/// The mark that an answer gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[non_exhaustive]
+pub enum Grade {
+    /// Its route is proved to be the best, or it rightly says that there is none.
+    #[display("optimal")]
+    Optimal,
+    /// It reaches the goal, but another route is better.
+    #[display("not optimal")]
+    NotOptimal,
+    /// It misses the goal, or makes a claim that is proved false.
+    #[display("wrong")]
+    Wrong,
+    /// Its text is no answer, or has two readings.
+    #[display("unreadable")]
+    Unreadable,
+    /// Nothing is known against it, but a search reached its limit.
+    #[display("undecided at the limit")]
+    Undecided,
 }
 
 impl Solver {
@@ -57,14 +78,28 @@ impl Verdict {
         }
     }
 
-    /// Whether it misses the goal, or makes a claim that is proved false. A longer route than
-    /// needed is not wrong, only not [optimal](Self::is_optimal).
-    pub fn is_wrong(&self) -> bool {
-        self.has_wrong_cost()
-            || match self.attempt.claims_no_path {
-                true => self.optimum.exactly().is_some(),
-                false => !self.attempt.reaches_goal,
-            }
+    /// Its mark.
+    pub fn grade(&self) -> Grade {
+        let misses = match self.attempt.claims_no_path {
+            true => self.optimum.exactly().is_some(),
+            false => !self.attempt.reaches_goal,
+        };
+        match self.optimum {
+            _ if self.attempt.misread.is_some() => Grade::Unreadable,
+            _ if misses || self.has_wrong_cost() => Grade::Wrong,
+            _ if self.is_optimal() => Grade::Optimal,
+            Distance::AtLeast(_) => Grade::Undecided,
+            _ => Grade::NotOptimal,
+        }
+    }
+
+    /// Whether it reaches the goal or rightly says that nothing does, and claims nothing false.
+    /// None while its claim of no path is neither proved nor refuted.
+    pub fn is_correct(&self) -> Option<bool> {
+        match self.grade() {
+            Grade::Undecided if self.attempt.claims_no_path => None,
+            grade => Some(!matches!(grade, Grade::Wrong | Grade::Unreadable)),
+        }
     }
 
     /// Whether its route is proved to be the best, or it rightly says that there is none.

@@ -1,46 +1,19 @@
-//! Text in and out: puzzles, positions, batches and moves.
+//! Text in and out. docs/reading.md has the grammars, whose one rule is that a line which may hold
+//! a position, moves or a goal is used or is an error.
 
-mod attempt;
-mod board_file;
-mod built_in;
-mod columns;
-mod decoration;
-mod document;
+mod batch;
 mod encoding;
-mod goal_words;
-mod line_kinds;
-mod line_parser;
-mod lines;
-mod move_file;
-mod move_reader;
-mod names;
-mod notation;
-mod partition;
+mod labels;
+mod moves;
 mod plain;
 mod position;
-mod position_reader;
-mod puzzle_board;
 mod puzzle_file;
-mod puzzle_keys;
-mod query;
-mod query_reader;
-mod remark;
-mod rows;
-mod spelling;
-mod tidy;
 
-pub use attempt::Attempt;
-pub use columns::BatchFormat;
+pub use batch::{BatchFormat, Columns, QueryLine, QueryReader};
 pub(crate) use encoding::{check_encoding, check_file_size};
 pub use encoding::{read_text, read_text_file};
-pub(crate) use names::piece_called;
-pub(crate) use notation::DIRECTIONS;
-pub use notation::Notation;
+pub(crate) use moves::DIRECTIONS;
+pub use moves::{Attempt, Convention, Notation};
 pub(crate) use plain::{TextLine, content_lines, plain};
-pub(crate) use position_reader::PositionReader;
-pub use query::Query;
-pub(crate) use query::QueryGoal;
-pub use query_reader::{QueryLine, QueryReader};
-pub use remark::Remark;
-pub(crate) use rows::{characters, words};
-pub(crate) use spelling::{spelled, suggestion, unknown};
+pub(crate) use position::{PositionReader, QueryGoal, piece_called, words};
+pub use position::{Query, Remark};

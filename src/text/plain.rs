@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde_json::{Map, Value};
+
 use crate::error::{Result, reject};
 
 /// The longest batch line, and the longest position.
@@ -95,4 +97,37 @@ fn is_spreadsheet_error(text: &[u8]) -> bool {
 fn is_packaging(line: &str) -> bool {
     let cells = line.strip_prefix("sep=").unwrap_or(line);
     line.starts_with("```") || cells.bytes().all(|byte| b",; \t".contains(&byte))
+}
+
+/// Whether `line` is only brackets, or a frame or a rule.
+pub(crate) fn is_rule(line: &str) -> bool {
+    let is_drawn = |c| " \t,;:+-=|*~\"[](){}".contains(c) || ('\u{2500}'..='\u{257F}').contains(&c);
+    line.chars().all(is_drawn) && (line.contains(['[', ']', '(', ')', '{', '}']) || line.len() > 2)
+}
+
+/// The `12` of a line that starts with `12.` or `12)`, and the rest. NumPy ends each number with a dot.
+pub(crate) fn numbering(line: &str) -> Option<(&str, &str)> {
+    let (number, rest) = line.split_at(line.bytes().take_while(u8::is_ascii_digit).count());
+    let rest = rest
+        .strip_prefix(['.', ')'])
+        .filter(|_| !number.is_empty())?;
+    let is_float = rest
+        .split_whitespace()
+        .next()
+        .is_some_and(|it| it.ends_with('.'));
+    (rest.is_empty() || rest.starts_with([' ', '\t']) && !is_float).then_some((number, rest.trim()))
+}
+
+/// Each key and its value as text. What `solve` prints for no route reads as "no path".
+pub(crate) fn json_fields(object: &Map<String, Value>) -> impl Iterator<Item = (String, String)> {
+    let status = object.get("status").and_then(Value::as_str);
+    object.iter().map(move |(key, value)| {
+        let text = match (value, status) {
+            (Value::String(text), _) => text.clone(),
+            (Value::Null, Some("unsolvable")) if key == "moves" => "no path".into(),
+            (Value::Null, _) if key != "moves" => String::new(),
+            _ => value.to_string(),
+        };
+        (key.clone(), text)
+    })
 }

@@ -47,9 +47,9 @@ fn each_kind_of_file_of_positions_is_read_or_explained() {
         (
             "csv-numeric-header.csv",
             "3x3",
-            0,
-            "22 5 8 10",
-            "use --header",
+            2,
+            "error 5 8 10",
+            "--header or --no-header",
         ),
         (
             "spreadsheet-error.csv",
@@ -81,23 +81,14 @@ fn each_kind_of_file_of_positions_is_read_or_explained() {
 }
 
 #[test]
-fn a_summary_names_the_goal_and_what_two_positions_may_mean() {
+fn a_summary_names_the_goal_and_two_positions_are_two_starts() {
     let sandbox = Sandbox::new();
     let solve = |file| run(&sandbox, file, "solve|3x3|-f|F").exits(0);
     solve("default-goal-unnamed.txt").says("goal blank-last (1 2 3/4 5 6/7 8 _), board 3 wide");
-    for (file, cost) in [
-        ("start-goal-two-lines.txt", "7\n"),
-        ("start-goal-boards.txt", "12\n"),
-    ] {
-        let solved = solve(file);
-        assert_eq!(solved.stdout.lines().count(), 2);
-        let (_, rest) = solved
-            .stderr
-            .split_once("START -> GOAL on one line: ")
-            .unwrap();
+    for file in ["start-goal-two-lines.txt", "start-goal-boards.txt"] {
         assert_eq!(
-            sandbox.ok(&["distance", "3x3", rest.lines().next().unwrap()]),
-            cost
+            solve(file).says("2 positions with").stdout.lines().count(),
+            2
         );
     }
 }

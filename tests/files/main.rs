@@ -19,5 +19,6 @@ mod puzzle_files;
 #[cfg(unix)]
 mod ranks;
 mod reader;
+mod reading;
 mod seal;
 mod text;

@@ -34,10 +34,10 @@ fn no_line_is_skipped_without_a_note() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "p.toml",
-        "# a comment\n\ntorus: yes\nsize = [3, 1]\nhome = 'A__'",
+        "# a comment\n\nThree in a row\nsize = [3, 1]\nhome = 'A__'",
     );
     let run = sandbox.run(&["distance", "p.toml", "__A"]).exits(0);
-    let run = run.says("p.toml line 3: skipped \"torus: yes\"");
+    let run = run.says("p.toml line 3: skipped \"Three in a row\"");
     assert_eq!(run.stderr.matches("skipped").count(), 1);
 }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use slidebase::{
-    BatchFormat, Exercise, Notation, Position, Puzzle, QueryReader, Result, read_text,
+    BatchFormat, Columns, Exercise, Notation, Position, Puzzle, QueryReader, Result, read_text,
 };
 
 use crate::common::Sandbox;
@@ -103,7 +103,10 @@ proptest! {
         let mut reader = QueryReader::new(&puzzle, lines.as_bytes(), "in").unwrap();
         reader.next_line().unwrap();
         let in_batch = reader.next_line().unwrap().and_then(|line| line.query.ok());
-        prop_assert_eq!(format!("{in_batch:?}"), format!("{:?}", alone.ok()));
+        // In a file, a line may also have a label or a bullet.
+        if alone.is_ok() || !text.contains([':', '=', ')']) && !text.trim_start().starts_with('-') {
+            prop_assert_eq!(format!("{in_batch:?}"), format!("{:?}", alone.ok()));
+        }
     }
 
     #[test]
@@ -120,7 +123,7 @@ proptest! {
     fn boards_and_columns_survive(
         (puzzle, position) in games(),
         joint in select(&["\n", "\n\n", "\nGoal:\n", " -> ", "\t", ",", "|"]),
-        (columns, header, moves) in (prop::option::of((0..4_usize, 0..20_usize)), any::<bool>(), any::<bool>()),
+        (columns, header, moves) in (prop::option::of((0..4_usize, 0..20_usize)), any::<Option<bool>>(), any::<bool>()),
         edits in edits(),
     ) {
         let board = puzzle.format_position(&position).replace('/', &joint[..1]);
@@ -128,7 +131,7 @@ proptest! {
         assert_safe(&puzzle.query_in(&decode(&input), "in"));
         assert_safe(&puzzle.goal_in(&decode(&input), "in"));
         let mut format = BatchFormat::default();
-        (format.columns, format.header, format.moves) = (columns.map(|(a, b)| a..=b), header, moves);
+        (format.columns, format.header, format.moves) = (columns.map(|(a, b)| Columns::Numbered(a + 1..=a + 1 + b)), header, moves);
         let mut batch = QueryReader::with_format(&puzzle, &input[..], "in", format).unwrap();
         while let Some(line) = batch.next_line().unwrap() {
             assert_safe(&line.query);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use slidebase::{BatchFormat, Puzzle, QueryLine, QueryReader};
+use slidebase::{BatchFormat, Columns, Puzzle, QueryLine, QueryReader};
 
 const START: &str = "_ 1 3/4 2 5/7 8 6";
 
@@ -50,7 +50,10 @@ fn lines_are_answered_in_order() {
             &["1: _ 1 3", "in line 2: the line is longer", "3: _ 1 3"],
         ),
         ("", &[]),
-        ("013\n425\n786\n12", &["1: _ 1 3", "in line 4: expected 9"]),
+        (
+            "013\n425\n786\n1234",
+            &["1: _ 1 3", "in line 4: expected 9"],
+        ),
         ("013\n425\n786\n0\n.\nFinal notes", &["1: _ 1 3"]),
         ("Start\nGoal", &["in line 1: ", "in line 2: "]),
         (
@@ -64,16 +67,16 @@ fn lines_are_answered_in_order() {
         ),
         (
             "0 1 3\n4 2 5\n7 8 6\ngoal: nowhere\n",
-            &["in line 4: no goal follows"],
+            &["in line 4: goal: unknown goal"],
         ),
         (
             "Goal:\n123\n456\n780\nStart:\n013\n425\n786",
-            &["in line 1: the goal stands above", "6: _ 1 3"],
+            &["in line 1: the goal stands above"],
         ),
         ("2\n013425786\n013425786", &["2: _ 1 3", "3: _ 1 3"]),
         (
             "4\n013425786\n013425786",
-            &["in line 1: the size", "2: _ 1 3", "3: _ 1 3"],
+            &["2: _ 1 3", "3: _ 1 3", "in line 1: the size"],
         ),
         (
             "1\n013\n425\n786\n2\n013\n425\n786",
@@ -113,7 +116,7 @@ fn lines_are_answered_in_order() {
 fn a_board_over_several_lines_is_one_position() {
     for text in [
         "\n0 1 3\n4 2 5\n7 8 6\n",
-        "# solvable\r\n03\r\n 0  1  3 \r\n 4  2  5 \r\n 7  8  6\r\n",
+        "03\r\n 0  1  3 \r\n 4  2  5 \r\n 7  8  6\r\n",
         "Puzzle 4\n013\n425\n786\nSolved in 4 moves\n",
         "[\n[0, 1, 3],\n[4, 2, 5],\n[7, 8, 6]\n]\n",
         "3\n0 1 3 4 2 5 7 8 6\n",
@@ -183,7 +186,7 @@ fn columns_are_found_whatever_parts_them() {
         ("# id a b c\n1 0 1 3 4 2 5 7 8 6 4", 2..=10),
     ] {
         let mut format = BatchFormat::default();
-        (format.header, format.columns) = (true, Some(columns));
+        (format.header, format.columns) = (Some(true), Some(Columns::Numbered(columns)));
         let mut reader = QueryReader::with_format(&puzzle, text.as_bytes(), "in", format).unwrap();
         let query = reader.next_line().unwrap().unwrap().query.unwrap();
         assert_eq!(puzzle.format_position(query.start()), START, "{text}");
@@ -208,7 +211,7 @@ fn a_program_that_waits_for_its_answer_gets_it() {
     ] {
         let (_, mut batch) = batch(text.as_bytes().chain(Waiting));
         assert!(batch.next_line().unwrap().is_some());
-        assert!(batch.next_arrived().unwrap().is_none());
+        assert!(batch.next_arrived().is_none());
     }
 }
 

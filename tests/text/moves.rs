@@ -90,7 +90,7 @@ fn unreadable_moves_are_errors() {
         (TILES, "R2Q", "move 3: expected U, D, L or R"),
         (TILES, "R99999999999999999999999", "more than 1000000 moves"),
         (MARBLES, "UL", "move 1: unknown piece"),
-        (TILES, "1. 4\n2. 7", "unknown piece \"1.\""),
+        (TILES, "4\n7. 8", "unknown piece \"7.\""),
         (TILES, "UF", "move 2: expected U, D, L or R"),
         (TILES, "4\nULL", "starts with the count 4, but has 3 moves"),
         (TILES, "4 7 8\nCost: cheap", "expected one cost"),

@@ -53,7 +53,7 @@ pub struct Trial {
 #[derive(Tsify, Serialize)]
 pub struct Mark {
     #[tsify(type = r#""optimal" | "not optimal" | "wrong""#)]
-    grade: &'static str,
+    grade: String,
     findings: Vec<String>,
 }
 
@@ -135,11 +135,7 @@ impl Engine {
         let attempt = exercise.goal.read_moves(&exercise.start, output, None)?;
         let (legality, remark) = (attempt.legality(), attempt.missing_cost());
         let verdict = exercise.mark(&self.store, attempt, Limits::default(), &self.context())?;
-        let grade = match (verdict.is_wrong(), verdict.is_optimal()) {
-            (true, _) => "wrong",
-            (_, true) => "optimal",
-            _ => "not optimal",
-        };
+        let grade = verdict.grade().to_string();
         let findings = [legality].into_iter().chain(verdict.findings());
         let findings = findings.chain(remark.map(String::from)).collect();
         Ok(Mark { grade, findings }.into_ts()?)

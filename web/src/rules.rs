@@ -120,7 +120,9 @@ impl Rules {
         let puzzle = &self.puzzle;
         let query = match text.trim().contains('\n') {
             true => puzzle.query_in(text, "start")?,
-            false => puzzle.query(text)?,
+            false => puzzle
+                .query(text)
+                .or_else(|error| puzzle.query_in(text, "start").or(Err(error)))?,
         };
         let goal = match query.has_goal() {
             true => Some(query.goal_or(&puzzle.default_goal()?)?.name().into()),

@@ -63,6 +63,7 @@ class Verdict:
 
     Attributes:
         correct: The moves reach the goal, or rightly say "no path", and claim no false cost.
+        unreadable: The text is no answer, or has two readings. It is then not `correct` either.
         legal: Every move can be read and made.
         reaches_goal: They are legal, and the last one reaches the goal.
         optimal: They are a cheapest route, or rightly say "no path".
@@ -74,6 +75,7 @@ class Verdict:
     """
 
     correct: bool
+    unreadable: bool
     legal: bool
     reaches_goal: bool
     optimal: bool

@@ -278,7 +278,7 @@ class Solver:
     def check(
         self,
         position: ArrayLike,
-        moves: str | Iterable[str | int] | Route,
+        moves: str | Iterable[ArrayLike] | Route,
         *,
         goal: ArrayLike | None = None,
         blank: int = 0,
@@ -286,11 +286,11 @@ class Solver:
         node_limit: int | None = None,
         notation: Notation | None = None,
     ) -> Verdict:
-        """Judges `moves`, which are text such as "R2DLU" or "no path", a list of moves or a route.
+        """Judges `moves`: text such as "7 8" or "no path", a list of moves or boards, or a route.
 
-        Text that is no moves is a wrong answer, not an error. With no `notation` it takes the
-        reading that fits best, so name one to score a model. It searches for the least cost, even
-        if the moves are illegal; at a limit, the error's `partial` has the rest of the verdict.
+        Text that is no answer gets a verdict that is `unreadable`, not an error. Directions need a
+        `notation`. It searches for the least cost, even if the moves are illegal; at a limit, the
+        error's `partial` has the rest of the verdict.
         """
         chunk, limits = lone(self._rules, position, blank, goal), bounds(time_limit, node_limit)
         reading = moves.notation if notation is None and isinstance(moves, Route) else notation
@@ -298,9 +298,7 @@ class Solver:
             raise ValueError(
                 f'moves must be text such as "no path", a list of moves or a route, not {moves!r}'
             )
-        text = encodable(
-            str(moves) if isinstance(moves, str | Route) else " ".join(map(str, moves))
-        )
+        text = encodable(str(moves) if isinstance(moves, str | Route) else self._joined(moves, blank))
         with Bar(self._progress) as bar:
             found = _native.check(self._ready(limits, bar), chunk, text, reading, limits, bar)
         bound = found.pop("lower_bound")
@@ -308,6 +306,14 @@ class Solver:
         if bound is not None:
             raise GaveUpError(f"{verdict}; this error's .partial has that verdict", bound, verdict)
         return verdict
+
+    def _joined(self, steps: Iterable[ArrayLike], blank: int) -> str:
+        def written(step: ArrayLike) -> str:
+            if np.ndim(step) > 0:
+                return f'"{self._puzzle.decode(step, blank=blank)}"'
+            return f'"{step!s}"'
+
+        return " ".join(map(written, steps))
 
     def scramble(
         self,

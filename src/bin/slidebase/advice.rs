@@ -4,8 +4,9 @@ use std::io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use itertools::Itertools;
 use slidebase::wording::escaped;
-use slidebase::{Error, ErrorKind, Problem, Puzzle};
+use slidebase::{Choice, Error, ErrorKind, Problem, Puzzle};
 
 pub(crate) struct Advisor {
     db_dir: Option<PathBuf>,
@@ -75,6 +76,21 @@ impl Advisor {
             Problem::Damaged {
                 goal: Some(goal), ..
             } => return Some(format!("run {}", self.build_command(goal))),
+            Problem::Ambiguous { choice, .. } => match choice {
+                Choice::Columns(Some(columns)) => {
+                    let ends = [columns.start(), columns.end()]
+                        .into_iter()
+                        .dedup()
+                        .join("-");
+                    return Some(format!("the line has other columns; use --columns {ends}"));
+                }
+                Choice::Columns(None) => "say where the position is with --columns",
+                Choice::Header => "say which with --header or --no-header, or put # before a note",
+                Choice::GoalColumn => "use it with --goal-column, or name another with --goal",
+                Choice::MovesColumn => "say where they are with --moves-column",
+                Choice::Notation => "a file has one convention, so say which with --notation",
+                _ => return None,
+            },
             Problem::NewerFormat { .. } => "upgrade slidebase, or use another --db-dir",
             Problem::DoesNotFit { .. } => {
                 "this needs the complete table, though a plain `distance` or `solve` does not"

@@ -8,9 +8,9 @@ use crate::error::Result;
 use crate::plan::Planner;
 use crate::puzzle::{Cost, Goal, LowerBound, PieceSet, Position};
 use crate::runtime::Context;
+use crate::spelling::{spelled, unknown};
 use crate::store::Store;
 use crate::tables::{PatternDatabase, Table};
-use crate::text::{spelled, unknown};
 
 /// How many of a large catalogue's partitions A* reads, since it keeps their indices for every node.
 const ASTAR_PARTITIONS: usize = 4;

@@ -6,7 +6,7 @@ use slidebase::{Cost, Positions, Stats, Table};
 
 use crate::failure::Result;
 use crate::input::{Target, parse_range};
-use crate::output::{Object, Output};
+use crate::output::Output;
 use crate::session::Session;
 
 /// Print every position that can reach the goal, a tab, and its distance
@@ -44,11 +44,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         let (position, cost) = found?;
         let position = goal.puzzle().format_position(&position);
         if args.json {
-            out.line(
-                Object::default()
-                    .with("position", position)
-                    .with("cost", cost.get()),
-            )?;
+            out.line(args.target.object(position, &goal).with("cost", cost.get()))?;
         } else {
             out.text(position + "\t")?;
             out.number(cost.get())?;

@@ -8,7 +8,7 @@ use slidebase::{Cost, ExerciseGenerator, Goal, Scrambler};
 
 use crate::failure::{Failure, Result, reject};
 use crate::input::Target;
-use crate::output::{Object, Output, write_file};
+use crate::output::{Output, write_file};
 use crate::session::Session;
 
 /// Print solvable positions, drawn uniformly at random
@@ -93,7 +93,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     for _ in 0..args.number {
         let position = goal.puzzle().format_position(&scrambler.draw()?);
         match args.json {
-            true => out.line(Object::default().with("position", position))?,
+            true => out.line(args.target.object(position, &goal))?,
             false => out.line(position)?,
         }
         out.check_reader()?;

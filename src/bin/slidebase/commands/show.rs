@@ -86,14 +86,23 @@ impl Args {
         session: &Session,
     ) -> Result<Position> {
         let (text, file) = moves_named(moves)?;
-        let attempt = puzzle
-            .goal_of(start)?
-            .read_moves(start, &text, self.notation);
+        let goal = puzzle.goal_of(start)?;
+        let attempt = goal.read_moves(start, &text, self.notation);
         let attempt = attempt.map_err(|error| misread_moves(error, moves, file.as_deref()))?;
+        let end = start.after_all(attempt.legal.moves());
+        if let Some(other) = attempt.notation.opposite().filter(|_| attempt.is_guessed) {
+            let other = goal.attempt(start, &text, Some(other));
+            if other.first_illegal().is_none() && start.after_all(other.legal.moves()) != end {
+                reject!(
+                    "--after {}: these may be the tile's directions or the blank's; say which with --notation",
+                    quoted(moves)
+                );
+            }
+        }
         session.note_notation(&attempt);
         if attempt.illegal.is_some() || attempt.claims_no_path {
             reject!("--after {}: {}", quoted(moves), attempt.legality());
         }
-        Ok(start.after_all(attempt.legal.moves()))
+        Ok(end)
     }
 }

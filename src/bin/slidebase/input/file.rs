@@ -4,8 +4,7 @@ use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use slidebase::wording::escaped;
-use slidebase::{BatchFormat, Puzzle, QueryReader, Remark};
+use slidebase::{BatchFormat, Columns, Puzzle, QueryReader};
 
 use super::options::parse_range;
 use crate::failure::{Result, reject};
@@ -16,12 +15,21 @@ pub(crate) struct FileArgs {
     /// Read the positions from this file, one a line or as boards; - is standard input
     #[arg(long, short, value_name = "FILE")]
     pub file: Option<PathBuf>,
-    /// The cells are in these columns of the file, counting from 1
-    #[arg(long, value_name = "A-B", value_parser = parse_columns)]
-    columns: Option<RangeInclusive<usize>>,
-    /// The file's first line is column names
+    /// The position is in this column of the file: a name, or a number or range counting from 1
+    #[arg(long, value_name = "COLUMNS", value_parser = parse_columns)]
+    columns: Option<Columns>,
+    /// Each position's goal is in this column
+    #[arg(long, value_name = "COLUMN", value_parser = parse_columns)]
+    goal_column: Option<Columns>,
+    /// The moves to check are in this column
+    #[arg(long, value_name = "COLUMN", value_parser = parse_columns)]
+    moves_column: Option<Columns>,
+    /// The file's first row is column names
     #[arg(long)]
     header: bool,
+    /// The file's first row is a position, even if it looks like column names
+    #[arg(long, conflicts_with = "header")]
+    no_header: bool,
 }
 
 impl FileArgs {
@@ -36,42 +44,44 @@ impl FileArgs {
 
     /// For when the positions are arguments.
     pub fn check_unused(&self) -> Result<()> {
-        if self.columns.is_some() || self.header {
-            reject!("--columns and --header describe a file of positions; name it with --file");
+        let columns = [&self.columns, &self.goal_column, &self.moves_column];
+        if columns.iter().any(|it| it.is_some()) || self.header || self.no_header {
+            reject!(
+                "the options for columns and headers describe a file of positions; name it with --file"
+            );
         }
         Ok(())
     }
 
-    pub fn open(&self, puzzle: &Puzzle, has_moves: bool) -> Result<QueryReader<'static>> {
+    pub fn open(
+        &self,
+        puzzle: &Puzzle,
+        has_moves: bool,
+        has_goal: bool,
+    ) -> Result<QueryReader<'static>> {
         if self.file.is_none() && io::stdin().is_terminal() {
             reject!("no position was given; put one in quotes after the puzzle, or use --file")
         }
         let mut format = BatchFormat::default();
-        (format.columns, format.header, format.moves) =
-            (self.columns.clone(), self.header, has_moves);
+        format.columns = self.columns.clone();
+        format.goal_columns = self.goal_column.clone();
+        format.moves_columns = self.moves_column.clone().filter(|_| has_moves);
+        format.header = (self.header || self.no_header).then_some(self.header);
+        (format.moves, format.has_goal) = (has_moves, has_goal);
         Ok(match is_dash(self.path()) {
             true => QueryReader::with_format(puzzle, io::stdin(), &self.name(), format)?,
             false => QueryReader::open(puzzle, self.path(), format)?,
         })
     }
-
-    /// A remark on the file, with the option that acts on it.
-    pub fn advice(&self, remark: &Remark) -> String {
-        let remedy = match remark {
-            Remark::Header(_) => "; if it is, use --header".into(),
-            Remark::Columns(it) if it.start() == it.end() => {
-                format!("; use --columns {}", it.start())
-            }
-            Remark::Columns(it) => format!("; use --columns {}-{}", it.start(), it.end()),
-            _ => String::new(),
-        };
-        format!("{}: {}{remedy}", self.name(), escaped(&remark.to_string()))
-    }
 }
 
-fn parse_columns(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+/// Text with no letters must be numbers.
+fn parse_columns(text: &str) -> Result<Columns, &'static str> {
     match parse_range(text).map(RangeInclusive::into_inner) {
-        Ok((first @ 1.., last @ ..=0xFFFF)) => Ok(first as usize..=last as usize),
-        _ => Err("expected the first and last column, counting from 1, such as 2-17"),
+        Ok((first @ 1.., last @ ..=0xFFFF)) => {
+            Ok(Columns::Numbered(first as usize..=last as usize))
+        }
+        _ if text.contains(char::is_alphabetic) => Ok(Columns::Named(text.trim().into())),
+        _ => Err("expected a name, a number counting from 1, or a range such as 2-17"),
     }
 }

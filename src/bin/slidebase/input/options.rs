@@ -10,6 +10,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use slidebase::{Algorithm, Error, Goal, HeuristicKind, Limits, Method, Partition, Puzzle, Weight};
 
 use crate::failure::{Result, reject};
+use crate::output::Object;
 
 pub(crate) const NOTATION_HELP: &str = "\
 A PUZZLE is minus-cube, marbles, WxH, WxHxD or the path of a puzzle file.
@@ -50,6 +51,15 @@ pub(crate) struct Target {
 }
 
 impl Target {
+    /// A position as JSON. A goal that was asked for goes with it to the command that reads that.
+    pub fn object(&self, position: String, goal: &Goal) -> Object {
+        let object = Object::default().with("position", position);
+        match self.goal {
+            Some(_) => object.with("goal", goal.name()),
+            None => object,
+        }
+    }
+
     /// Whether the puzzle is the course's.
     pub fn is_marbles(&self) -> bool {
         Puzzle::built_in(&self.puzzle).is_ok_and(|puzzle| puzzle.label() == "marbles")

@@ -61,7 +61,8 @@ impl<'a> Printer<'a> {
     }
 
     /// One position's failure ends the command only if the others would meet it too.
-    pub fn fail(&mut self, (text, place): (String, String), failure: Failure) -> Result<()> {
+    pub fn fail(&mut self, (query, place): (&Query, String), failure: Failure) -> Result<()> {
+        let text = self.goal.puzzle().format_position(query.start());
         match failure {
             Failure::Library(error, remedy) if error.kind() == ErrorKind::Input => {
                 self.mark_error(&text, error.at(place), remedy)

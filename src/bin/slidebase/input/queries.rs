@@ -1,7 +1,7 @@
 //! Reading positions from arguments or a file, in groups that can be answered together.
 
 use slidebase::wording::quoted;
-use slidebase::{Error, Puzzle, Query, QueryReader, Remark};
+use slidebase::{Error, Puzzle, Query, QueryReader};
 
 use super::arguments::query_named;
 use super::file::FileArgs;
@@ -32,38 +32,40 @@ pub(crate) struct Group {
     pub queries: Vec<Query>,
     /// The moves after each, if the lines have them.
     pub moves: Vec<String>,
-    /// Their texts, end to end.
-    texts: Vec<u8>,
-    /// Where each text ends, and its line unless it is an argument.
-    origins: Vec<(usize, Option<u64>)>,
+    /// The line of each, unless they are arguments.
+    pub lines: Vec<u64>,
+    /// The text of each, if they are.
+    arguments: Vec<String>,
     file_name: String,
     /// The text after the last query, if it does not read as one.
     misread: Option<(String, Error)>,
 }
 
 impl Group {
-    /// A query's text, and what errors call its place.
-    pub fn origin(&self, index: usize) -> (String, String) {
-        let start = self.origins[..index].last().map_or(0, |before| before.0);
-        let (end, line) = self.origins[index];
-        let text = String::from_utf8_lossy(&self.texts[start..end]).into_owned();
-        let place = match line {
-            Some(line) => format!("{} line {line}", self.file_name),
-            None => format!("position {}", quoted(&text)),
+    /// A query, and what errors call its place.
+    pub fn origin(&self, index: usize) -> (&Query, String) {
+        let place = match self.arguments.get(index) {
+            Some(text) => format!("position {}", quoted(text)),
+            None => format!("{} line {}", self.file_name, self.lines[index]),
         };
-        (text, place)
+        (&self.queries[index], place)
     }
 
-    #[inline]
-    fn push(&mut self, text: &[u8], line: Option<u64>, query: slidebase::Result<Query>) {
-        match query {
-            Ok(query) => {
-                self.queries.push(query);
-                self.texts.extend(text);
-                self.origins.push((self.texts.len(), line));
+    fn fill(&mut self, reader: &mut QueryReader, has_moves: bool) -> Result<()> {
+        let mut next = reader.next_line()?;
+        while let Some(line) = next {
+            match line.query {
+                Ok(query) => {
+                    self.queries.push(query);
+                    self.lines.push(line.number);
+                    self.moves.extend(has_moves.then_some(line.text));
+                }
+                Err(error) => self.misread = Some((line.text, error)),
             }
-            Err(error) => self.misread = Some((String::from_utf8_lossy(text).into_owned(), error)),
+            // Whoever feeds the next line may be waiting for these answers first.
+            next = self.has_room().then(|| reader.next_arrived()).flatten();
         }
+        Ok(())
     }
 
     fn has_room(&self) -> bool {
@@ -99,7 +101,7 @@ pub(crate) struct Source<'a> {
     pub arguments: &'a [String],
     pub file: &'a FileArgs,
     pub has_moves: bool,
-    /// Whether it is settled that no position is another's goal.
+    /// Whether `--goal` is given.
     pub has_goal: bool,
 }
 
@@ -125,25 +127,16 @@ impl Source<'_> {
             while group.has_room()
                 && let Some(text) = arguments.next()
             {
-                group.push(text.as_bytes(), None, query_named(puzzle, text));
-            }
-            while group.has_room()
-                && let Some(reader) = &mut reader
-            {
-                // Whoever feeds the next line may be waiting for these answers first.
-                let line = match group.queries.is_empty() {
-                    true => reader.next_line()?,
-                    false => reader.next_arrived()?,
-                };
-                let Some(line) = line else { break };
-                if self.has_moves {
-                    group.moves.push(line.moves.into());
+                match query_named(puzzle, text) {
+                    Ok(query) => group.queries.push(query),
+                    Err(error) => group.misread = Some((text.clone(), error)),
                 }
-                group.push(line.text, Some(line.number), line.query);
+                group.arguments.push(text.clone());
             }
-            for remark in reader.iter_mut().flat_map(QueryReader::take_remarks) {
-                if !(self.has_goal && matches!(remark, Remark::StartAndGoal(_))) {
-                    session.note(self.file.advice(&remark));
+            if let Some(reader) = &mut reader {
+                group.fill(reader, self.has_moves)?;
+                for remark in reader.take_remarks() {
+                    session.note(format_args!("{}: {remark}", group.file_name));
                 }
             }
             let count = group.queries.len() + usize::from(group.misread.is_some());
@@ -169,8 +162,8 @@ impl Source<'_> {
             printer.out.check_reader()?;
             group.queries.clear();
             group.moves.clear();
-            group.texts.clear();
-            group.origins.clear();
+            group.lines.clear();
+            group.arguments.clear();
         }
     }
 
@@ -182,7 +175,10 @@ impl Source<'_> {
             reject!("each cell was taken for a position; put the whole position in quotes");
         }
         match self.file.file.is_some() || self.arguments.is_empty() {
-            true => self.file.open(puzzle, self.has_moves).map(Some),
+            true => self
+                .file
+                .open(puzzle, self.has_moves, self.has_goal)
+                .map(Some),
             false => self.file.check_unused().map(|()| None),
         }
     }

@@ -15,7 +15,7 @@ use crate::session::{Exit, Session};
 #[derive(clap::Args)]
 #[command(
     after_help = "A course's output.txt has its Cost: line and any claim of no path checked too.
-Each line of a --file holds a position, a tab, and its moves.
+Each line of a --file holds a position, a tab, and its moves; a table or JSON serves too.
 
 Examples:
   slidebase check 3x3 123/456/_78 \"7 5 5 8\"
@@ -105,7 +105,7 @@ fn judge(
         let verdict = verdict_on(attempt)?;
         flag(&verdict, session);
         match args.json {
-            true => out.line(object(&verdict)),
+            true => out.line(object(&verdict, goal, start)),
             false => verdict.findings().iter().try_for_each(|it| out.line(it)),
         }
     })?;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 use slidebase::wording::{escaped, shown};
-use slidebase::{ErrorKind, Exercise, Verdict, read_text_file};
+use slidebase::{ErrorKind, Exercise, Grade, Verdict, read_text_file};
 
 use super::command::Args;
 use super::marks::{Tally, flag, line, object};
@@ -61,18 +61,19 @@ pub(crate) fn mark_folder(
         let marked =
             session.patiently(|| mark(args, &inputs.join(&name), &outputs.join(&answer), session));
         let (object, line) = match marked {
-            Ok(verdict) => {
+            Ok((verdict, Exercise { goal, start, .. })) => {
                 flag(&verdict, session);
-                tally.add(&verdict);
+                tally.add(verdict.grade(), 1);
                 let remarks = [line(&verdict)].into_iter();
                 let mut remarks = remarks.chain(verdict.attempt.missing_cost().map(String::from));
-                (object(&verdict), remarks.join("; "))
+                (object(&verdict, &goal, &start), remarks.join("; "))
             }
             Err(Failure::Library(error, _)) if error.kind() == ErrorKind::Input => {
-                tally.wrong += 1;
+                tally.add(Grade::Unreadable, 1);
                 let object = Object::default()
                     .with("status", "error")
-                    .with("correct", false);
+                    .with("correct", false)
+                    .with("unreadable", true);
                 let marked = (object.with("reason", error.to_string()), "error".into());
                 session.complain(error.into());
                 marked
@@ -89,15 +90,21 @@ pub(crate) fn mark_folder(
     Ok(())
 }
 
-fn mark(args: &Args, input: &Path, output: &Path, session: &Session) -> slidebase::Result<Verdict> {
+fn mark(
+    args: &Args,
+    input: &Path,
+    output: &Path,
+    session: &Session,
+) -> slidebase::Result<(Verdict, Exercise)> {
     let exercise = Exercise::parse(&read_text_file(input)?, &shown(input))?;
     let attempt = exercise
         .goal
         .attempt(&exercise.start, &read_text_file(output)?, args.notation);
-    exercise.mark(
+    let verdict = exercise.mark(
         &session.store,
         attempt,
         args.limits.limits(),
         &session.context,
-    )
+    )?;
+    Ok((verdict, exercise))
 }

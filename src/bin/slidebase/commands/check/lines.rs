@@ -1,6 +1,6 @@
 //! `check --file`: a verdict for each line.
 
-use slidebase::{Batch, Method, Solver};
+use slidebase::{Batch, Convention, Grade, Method, Solver};
 
 use super::command::Args;
 use super::marks::{Tally, flag, line, object};
@@ -13,21 +13,34 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let goal = session.open_goal(&args.target)?;
     let mut batch = Batch::new(&session.solver(&goal, Method::default()));
     let (mut printer, mut tally) = (Printer::new(session, &goal, args.json), Tally::default());
-    let (mut uses_goal, mut has_guessed) = (false, false);
+    let (mut uses_goal, mut convention) = (false, Convention::new(args.notation));
     let source = Source {
         arguments: &[],
         file: &args.file,
         has_moves: true,
-        has_goal: true,
+        has_goal: args.target.goal.is_some(),
     };
     source.each_group(&mut printer, None, |group, printer| {
         uses_goal |= group.queries.iter().any(|query| !query.has_goal());
+        let goals = Vec::from_iter(group.queries.iter().map(|query| query.goal_or(&goal)));
+        // A start that has no goal gets its error from the batch.
+        let answer = |index: usize| {
+            let (own, start) = (
+                goals[index].as_ref().unwrap_or(&goal),
+                group.queries[index].start(),
+            );
+            (group.lines[index], own, start, &*group.moves[index])
+        };
+        let answers = Vec::from_iter((0..goals.len()).map(answer));
+        let attempts = convention
+            .attempts(&answers)
+            .map_err(|it| it.at(args.file.name()))?;
         let judge = |index: usize, solver: &Solver| {
-            let start = group.queries[index].start();
-            let attempt = solver
-                .goal()
-                .attempt(start, &group.moves[index], args.notation);
-            solver.judge(start, attempt, args.limits.limits())
+            solver.judge(
+                answers[index].2,
+                attempts[index].clone(),
+                args.limits.limits(),
+            )
         };
         batch.answer_by_index(&group.queries, judge, |index, verdict| {
             let verdict = match verdict {
@@ -37,25 +50,17 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
             if let Some(error) = verdict.attempt.misread.clone() {
                 session.complain(error.at(group.origin(index).1).into());
             }
-            has_guessed |= verdict.attempt.is_guessed;
             flag(&verdict, session);
-            tally.add(&verdict);
-            let position = || goal.puzzle().format_position(group.queries[index].start());
+            tally.add(verdict.grade(), 1);
+            let (_, goal, start, _) = answers[index];
             match args.json {
-                true => printer
-                    .out
-                    .line(object(&verdict).with("position", position()))?,
+                true => printer.out.line(object(&verdict, goal, start))?,
                 false => printer.out.line(line(&verdict))?,
             }
             printer.keep_up()
         })
     })?;
-    if has_guessed {
-        session.note(
-            "each line was read in the notation that fits it best; --notation sets one for all",
-        );
-    }
-    tally.wrong += printer.errors;
+    tally.add(Grade::Unreadable, printer.errors);
     let setting = uses_goal.then(|| format!("; {}", setting(&goal)));
     session.note(format_args!("{tally}{}", setting.unwrap_or_default()));
     Ok(())

@@ -1,20 +1,20 @@
 //! Verdicts as lines, JSON and exit codes, and counted.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use itertools::Itertools;
-use slidebase::{Cost, Distance, Verdict};
+use slidebase::{Cost, Distance, Goal, Grade, Position, Verdict};
 
 use crate::output::Object;
 use crate::session::{Exit, Session};
 
 pub(crate) fn flag(verdict: &Verdict, session: &Session) {
-    if verdict.attempt.misread.is_some() {
-        session.flag(Exit::BadInput);
-    } else if verdict.is_wrong() {
-        session.flag(Exit::Failed);
-    } else if let Distance::AtLeast(_) = verdict.optimum {
-        session.flag(Exit::GaveUp);
+    match (verdict.grade(), verdict.optimum) {
+        (Grade::Unreadable, _) => session.flag(Exit::BadInput),
+        (Grade::Wrong, _) => session.flag(Exit::Failed),
+        (_, Distance::AtLeast(_)) => session.flag(Exit::GaveUp),
+        _ => {}
     }
 }
 
@@ -35,16 +35,16 @@ pub(crate) fn line(verdict: &Verdict) -> String {
         .join("; ")
 }
 
-pub(crate) fn object(verdict: &Verdict) -> Object {
+pub(crate) fn object(verdict: &Verdict, goal: &Goal, start: &Position) -> Object {
     let attempt = &verdict.attempt;
-    let is_false = verdict.has_wrong_cost() || attempt.claims_no_path && verdict.is_wrong();
+    let is_false =
+        verdict.has_wrong_cost() || attempt.claims_no_path && verdict.grade() == Grade::Wrong;
     let reason = attempt
         .misread
         .as_ref()
         .map(ToString::to_string)
         .or(attempt.illegal.clone());
     let reason = reason.or_else(|| verdict.findings().into_iter().find(|_| is_false));
-    let is_undecided = attempt.claims_no_path && matches!(verdict.optimum, Distance::AtLeast(_));
     let mut object = Object::default()
         .with("legal", attempt.first_illegal().is_none())
         .with("reaches_goal", attempt.reaches_goal)
@@ -59,7 +59,10 @@ pub(crate) fn object(verdict: &Verdict) -> Object {
         .with("better", verdict.better_move())
         .with("reason", reason)
         .with("notation", attempt.notation.name())
-        .with("correct", (!is_undecided).then(|| !verdict.is_wrong()));
+        .with("correct", verdict.is_correct())
+        .with("unreadable", attempt.misread.is_some())
+        .with("position", goal.puzzle().format_position(start))
+        .with("goal", goal.name());
     if let Some(claim) = attempt.claimed_cost {
         let number = claim.is_finite().then(|| claim.to_string());
         object = object.with_raw("claimed_cost", number.as_deref().unwrap_or("null"));
@@ -78,36 +81,20 @@ pub(crate) fn object(verdict: &Verdict) -> Object {
 
 /// How many answers got each mark.
 #[derive(Default)]
-pub(crate) struct Tally {
-    optimal: u64,
-    longer: u64,
-    undecided: u64,
-    pub wrong: u64,
-}
+pub(crate) struct Tally(HashMap<Grade, u64>);
 
 impl Tally {
-    pub fn add(&mut self, verdict: &Verdict) {
-        *match verdict.optimum {
-            _ if verdict.is_wrong() => &mut self.wrong,
-            _ if verdict.is_optimal() => &mut self.optimal,
-            Distance::AtLeast(_) => &mut self.undecided,
-            _ => &mut self.longer,
-        } += 1;
+    pub fn add(&mut self, grade: Grade, count: u64) {
+        *self.0.entry(grade).or_default() += count;
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            optimal,
-            longer,
-            undecided,
-            wrong,
-        } = self;
-        write!(f, "{optimal} optimal, {longer} not optimal, {wrong} wrong")?;
-        match undecided {
-            0 => Ok(()),
-            _ => write!(f, ", {undecided} undecided at the limit"),
-        }
+        let count = |grade| self.0.get(&grade).copied().unwrap_or(0);
+        let rare = [Grade::Unreadable, Grade::Undecided].into_iter();
+        let shown = [Grade::Optimal, Grade::NotOptimal, Grade::Wrong].into_iter();
+        let shown = shown.chain(rare.filter(|&grade| count(grade) > 0));
+        f.write_str(&shown.map(|it| format!("{} {it}", count(it))).join(", "))
     }
 }

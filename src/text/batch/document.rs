@@ -1,0 +1,377 @@
+//! Positions as people type them: on one line or several, among titles, labels and numbers.
+
+use itertools::Itertools;
+
+use super::boards::{ENOUGH_ROWS, Row, first_board};
+use super::delimiter::with_columns;
+use super::format::BatchFormat;
+use super::queue::Queue;
+use super::titles::{counts_columns, may_be_goal, may_be_header, names_goal};
+use super::tokens::{Kind, tokens};
+use crate::error::{Error, Result};
+use crate::puzzle::Puzzle;
+use crate::text::labels::{Label, Role};
+use crate::text::plain::{MAX_LINE_BYTES, numbering, plain, uncommented};
+use crate::text::position::{PositionReader, QueryParser, is_number, words};
+use crate::text::{Query, QueryGoal, TextLine};
+use crate::wording::{counted, quoted};
+
+/// An answer, a board's number and its size may follow each other.
+const MAX_NUMBERS: usize = 3;
+
+/// A line whose meaning waits for what follows it.
+type Held = (u64, String);
+
+pub(super) struct Document {
+    parser: QueryParser,
+    format: BatchFormat,
+    rows: Vec<Row>,
+    /// The label of the next board.
+    label: Option<(Role, Held)>,
+    /// The first line, if it is a title or a number.
+    first: Option<Held>,
+    /// Since the last position.
+    numbers: usize,
+    seen: Seen,
+}
+
+#[derive(Default)]
+struct Seen {
+    /// The last position took one line.
+    list: bool,
+    /// The last line was empty.
+    gap: bool,
+    comments: bool,
+    titles: bool,
+    starts: bool,
+    goals: bool,
+}
+
+impl Document {
+    pub fn new(puzzle: &Puzzle, format: &BatchFormat) -> Self {
+        Self {
+            parser: QueryParser::new(puzzle),
+            format: format.clone(),
+            rows: Vec::new(),
+            label: None,
+            first: None,
+            numbers: 0,
+            seen: Seen::default(),
+        }
+    }
+
+    #[inline]
+    pub fn is_idle(&self) -> bool {
+        self.rows.is_empty() && self.label.is_none()
+    }
+
+    /// Whether the last position should wait for the next line, which may give its goal.
+    pub fn expects_goals(&self) -> bool {
+        !self.seen.list || self.seen.starts || self.seen.goals || self.label.is_some()
+    }
+
+    #[inline]
+    pub fn read(&mut self, number: u64, line: &[u8], queue: &mut Queue) -> Result<()> {
+        let is_plain = self.seen.list && !self.seen.starts && self.is_idle();
+        if is_plain && let Some(query) = self.parser.parse_tidy(line) {
+            queue.push(number, Ok(query), String::new());
+            (queue.is_open, self.seen.gap, self.numbers) = (true, false, 0);
+            return Ok(());
+        }
+        self.read_untidy(number, &String::from_utf8_lossy(line), queue)
+    }
+
+    #[inline(never)]
+    fn read_untidy(&mut self, number: u64, line: &str, queue: &mut Queue) -> Result<()> {
+        if line.len() > MAX_LINE_BYTES {
+            return self.take(Kind::Position, TextLine::new(number, line), queue);
+        }
+        for line in plain(line).split('\n') {
+            let text = uncommented(line);
+            let is_frame = self.reader().is_frame(text);
+            if !is_frame && !text.is_empty() && !self.is_header(number, text, queue)? {
+                for (kind, text) in tokens(text, &mut self.parser, 0) {
+                    self.take(kind, TextLine::new(number, text), queue)?;
+                }
+            }
+            self.seen.comments |= line.starts_with('#');
+            self.seen.gap = text.is_empty() || is_frame && self.seen.gap;
+        }
+        Ok(())
+    }
+
+    fn reader(&self) -> PositionReader<'_> {
+        PositionReader::of(&self.parser.puzzle)
+    }
+
+    /// Whether the line is column names, or has been refused since it may be. A header of words is
+    /// one more title, and NumPy saves its header as a comment.
+    fn is_header(&mut self, number: u64, text: &str, queue: &mut Queue) -> Result<bool> {
+        if queue.count > 0 || !self.rows.is_empty() || !self.reader().may_be_cells(text) {
+            return Ok(false);
+        }
+        let counts = counts_columns(words(text)) && !text.contains(['/', '[', '(', '{', ':']);
+        let is_whole = self.parser.parse(text.as_bytes()).is_ok();
+        match self.format.header.replace(false) {
+            Some(true) if counts => Ok(true),
+            Some(true) if self.seen.titles || self.seen.comments => {
+                self.first = None;
+                Ok(false)
+            }
+            Some(true) if is_whole => Err(may_be_header(text).on_line(number)),
+            Some(true) => Ok(true),
+            None if counts && is_whole && text.contains([',', ';', '\t', '|']) => {
+                queue.refuse(number, text, may_be_header(text));
+                Ok(true)
+            }
+            header => {
+                self.format.header = header;
+                Ok(false)
+            }
+        }
+    }
+
+    fn take(&mut self, kind: Kind, line: TextLine, queue: &mut Queue) -> Result<()> {
+        let is_amid_digits = self.rows.last().is_some_and(|row| is_number(&row.text))
+            && self.rows.iter().map(|row| row.width).sum::<usize>()
+                % self.parser.puzzle.board().len()
+                != 0;
+        match kind {
+            Kind::Row => return self.row(line, queue),
+            // In a list, a mistake is told at once.
+            Kind::Fragment if !self.seen.list || !self.is_idle() => return self.row(line, queue),
+            Kind::Number if is_amid_digits && self.rows.len() > 1 => return self.row(line, queue),
+            _ => self.end_rows(queue)?,
+        }
+        match kind {
+            Kind::Label(role) => {
+                self.check_label_met(queue);
+                self.label = Some((role, (line.number, line.text.into())));
+                Ok(())
+            }
+            Kind::Title if self.is_title(line.text) => {
+                if self.label.as_ref().is_some_and(|it| it.0 == Role::Goal) {
+                    self.check_label_met(queue);
+                }
+                self.begin_with(line, queue);
+                self.weigh(line)
+            }
+            Kind::Name => self.weigh(line),
+            Kind::Number => self.number(line, queue),
+            _ => self.place(&[line], queue),
+        }
+    }
+
+    /// In a list, text may stand for a position that is missing, so there it must look like a title.
+    fn is_title(&self, text: &str) -> bool {
+        let (is_capital, has_number, is_heading) = looks_of(text);
+        let looks_like_one = is_heading
+            || self.seen.titles && (is_capital || has_number)
+            || is_capital && (self.seen.gap || has_number);
+        (looks_like_one || !self.seen.list) && !text.contains(|c: char| c.is_control() && c != '\t')
+    }
+
+    fn begin_with(&mut self, line: TextLine, queue: &Queue) {
+        if queue.count == 0 && !self.seen.titles {
+            self.first = Some((line.number, line.text.into()));
+        }
+        self.seen.titles = true;
+    }
+
+    /// Refuses a title or a name that names a goal, and remembers one that may announce a goal.
+    fn weigh(&mut self, TextLine { number, text }: TextLine) -> Result<()> {
+        if !self.format.has_goal && names_goal(&self.parser.puzzle, text) {
+            return Err(may_be_goal(text).on_line(number));
+        } else if Label(text).role().is_some() && self.label.is_none() {
+            self.label = Some((Role::Doubtful, (number, text.into())));
+        }
+        Ok(())
+    }
+
+    /// A size, a count, a board's number, the answer to the board above, or the 0 that ends a file.
+    fn number(&mut self, line: TextLine, queue: &mut Queue) -> Result<()> {
+        let (digits, is_size) = (
+            words(line.text).join(""),
+            self.reader().splitter.is_size(line.text),
+        );
+        let is_next = digits
+            .parse()
+            .is_ok_and(|it| [queue.count, queue.count + 1].contains(&it));
+        let is_first = queue.count == 0 && self.numbers == 0;
+        let is_expected =
+            (is_size || is_next || digits.len() <= 2) && (self.seen.titles || !self.seen.list);
+        self.numbers += 1;
+        if !is_first && (!is_expected || self.numbers > MAX_NUMBERS) {
+            return self.place(&[line], queue);
+        }
+        self.begin_with(line, queue);
+        if is_first {
+            self.first = Some((line.number, digits)).filter(|_| !is_size && !is_next);
+        }
+        self.label.take_if(|it| it.0 == Role::Doubtful && !is_size);
+        Ok(())
+    }
+
+    fn row(&mut self, line: TextLine, queue: &mut Queue) -> Result<()> {
+        if words(line.text).nth(1).is_some()
+            && self.rows.last().is_some_and(|it| is_number(&it.text))
+        {
+            self.end_rows(queue)?;
+        }
+        self.rows.push(Row {
+            number: line.number,
+            text: line.text.into(),
+            width: self.reader().width(line.text),
+            follows_gap: self.seen.gap,
+        });
+        match self.rows.len() {
+            ..ENOUGH_ROWS => Ok(()),
+            _ => self.board(queue),
+        }
+    }
+
+    fn end_rows(&mut self, queue: &mut Queue) -> Result<()> {
+        while !self.rows.is_empty() {
+            self.board(queue)?;
+        }
+        Ok(())
+    }
+
+    fn board(&mut self, queue: &mut Queue) -> Result<()> {
+        let len = first_board(self.reader(), &self.rows);
+        let rows = Vec::from_iter(self.rows.drain(..len));
+        match &Vec::from_iter(rows.iter().map(Row::line))[..] {
+            // It only happens to have as many digits as a row has cells.
+            [lone] if is_number(lone.text) => self.number(*lone, queue),
+            lines => self.place(lines, queue),
+        }
+    }
+
+    /// Makes a board a start, or the goal of the start above it, as its label says.
+    fn place(&mut self, lines: &[TextLine], queue: &mut Queue) -> Result<()> {
+        let (number, text) = (lines[0].number, lines.iter().map(|it| it.text).join("/"));
+        (self.numbers, self.seen.list) = (0, lines.len() == 1);
+        let is_alone = self.format.is_goal && queue.count == 0;
+        let above = queue.lines.back_mut().filter(|_| queue.is_open);
+        let lacks_goal = above
+            .as_ref()
+            .is_some_and(|it| !it.query.as_ref().is_ok_and(Query::has_goal));
+        match (self.label.take().filter(|_| !is_alone), above) {
+            (Some((Role::Goal, (line, _))), Some(above)) => {
+                self.seen.goals = true;
+                above.query = above.query.clone().and_then(|query| match lacks_goal {
+                    true => Ok(query.with_goal(self.goal(lines)?)),
+                    false => {
+                        Err(Error::input("a second goal for one start; keep one").on_line(line))
+                    }
+                });
+                return Ok(());
+            }
+            (Some((Role::Goal, (line, _))), None) => {
+                let message = "the goal stands above its start, or came after that was answered";
+                let remedy = "put it straight below, or write START -> GOAL";
+                return Err(Error::input(message).advise(remedy).on_line(line));
+            }
+            (Some((Role::Doubtful, (line, label))), _) => {
+                return Err(may_be_goal(&label).on_line(line));
+            }
+            (None, _) if self.seen.starts && lacks_goal => {
+                return Err(may_be_goal(&text).on_line(number));
+            }
+            (label, _) => self.seen.starts |= label.is_some(),
+        }
+        queue.remark_on(&self.parser.puzzle, &text);
+        let is_bad =
+            |it: &mut Held| looks_of(&it.1) == (false, false, false) && !Label(&it.1).is_board();
+        if queue.count == 0
+            && self.seen.list
+            && let Some((line, words)) = self.first.take_if(is_bad)
+        {
+            queue.refuse(line, &words, may_be_header(&words));
+        }
+        let home = Query::new(self.parser.puzzle.home());
+        match self.start(lines) {
+            Ok(query) => queue.push(number, Ok(query), String::new()),
+            Err(_) if is_alone => {
+                queue.push(number, self.goal(lines).map(|it| home.with_goal(it)), text)
+            }
+            Err(error) if self.seen.list && queue.count < 3 => {
+                queue.refuse(number, &text, with_columns(error, &text, &mut self.parser));
+            }
+            Err(error) => queue.refuse(number, &text, error),
+        }
+        queue.is_open = true;
+        Ok(())
+    }
+
+    fn start(&mut self, lines: &[TextLine]) -> Result<Query> {
+        let [TextLine { number, text }] = *lines else {
+            return self.reader().exact(lines).map(Query::new);
+        };
+        let unmarked = text
+            .trim_start_matches(['-', '*', '•', ' '])
+            .trim_matches(['`', '*']);
+        let query = self.parser.parse(text.as_bytes());
+        query.or_else(|error| {
+            self.parser
+                .parse(unmarked.as_bytes())
+                .or(Err(error.on_line(number)))
+        })
+    }
+
+    fn goal(&mut self, lines: &[TextLine]) -> Result<QueryGoal> {
+        let goal = match lines {
+            [line] => self
+                .parser
+                .goal(line.text)
+                .map_err(|it| it.on_line(line.number)),
+            _ => self.reader().template(lines).and_then(|it| {
+                let goal = self.parser.puzzle.goal_of(&it).map(QueryGoal::Other);
+                goal.map_err(|error| error.on_line(lines[0].number))
+            }),
+        };
+        goal.map_err(|error| error.at("goal"))
+    }
+
+    /// The label of a start or a goal is an error if no board follows it.
+    fn check_label_met(&mut self, queue: &mut Queue) {
+        if let Some((role, (number, text))) = self.label.take().filter(|it| it.0 != Role::Doubtful)
+        {
+            queue
+                .lines
+                .pop_back_if(|_| queue.is_open && role == Role::Goal);
+            let message = format!("no board follows {}", quoted(&text));
+            let remedy = "write its rows or its name, or put # before a note";
+            queue.refuse(number, &text, Error::input(message).advise(remedy));
+        }
+    }
+
+    pub fn finish(&mut self, queue: &mut Queue) -> Result<()> {
+        self.end_rows(queue)?;
+        self.check_label_met(queue);
+        let Some((number, text)) = self.first.take() else {
+            return Ok(());
+        };
+        let line = TextLine::new(number, &text);
+        if queue.count == 0 && self.format.header != Some(true) {
+            // With no position below it, it was meant as one.
+            self.label = None;
+            self.place(&[line], queue)?;
+        } else if is_number(&text) && text.parse() != Ok(queue.count) {
+            let found = counted(queue.count as usize, "position");
+            queue.is_open &= queue.count == 1;
+            let error = self.reader().splitter.wrong_size(line);
+            return Err(error.advise(format!("nor is it how many follow ({found})")));
+        }
+        Ok(())
+    }
+}
+
+/// Whether text starts with a capital, has a number, and ends as a heading does.
+fn looks_of(text: &str) -> (bool, bool, bool) {
+    let initial = text.chars().find(|c| c.is_alphanumeric());
+    let is_capital = initial.is_some_and(|c| c.is_alphabetic() && !c.is_lowercase());
+    let is_heading = initial.is_some() && text.ends_with([':', '*', '-', '=']);
+    let is_heading = is_heading || numbering(text).is_some();
+    (is_capital, text.contains(char::is_numeric), is_heading)
+}

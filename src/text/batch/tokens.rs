@@ -1,0 +1,119 @@
+//! What a line of a document is, whatever its neighbours are.
+
+use itertools::Itertools;
+
+use crate::text::labels::{Label, Role, is_among, is_figure};
+use crate::text::plain::numbering;
+use crate::text::position::{PositionReader, QueryParser, is_number, sides, sides_of, words};
+
+/// What programs write where they have no position.
+const MISSING: &str = "nan na n/a null none error inf";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// Says that the next board is a start, or a goal, or may be either.
+    Label(Role),
+    /// Any other label.
+    Name,
+    Title,
+    /// A size, a count or an answer.
+    Number,
+    /// As many cells as a row or a layer has.
+    Row,
+    /// Another part of a board.
+    Fragment,
+    /// A whole query, or a line that was meant as one.
+    Position,
+}
+
+pub(super) type Token<'t> = (Kind, &'t str);
+
+/// Cuts a line into any labels and what follows them. A statistic gives nothing.
+pub(super) fn tokens<'t>(text: &'t str, parser: &mut QueryParser, depth: usize) -> Vec<Token<'t>> {
+    /// As in `1. Test A: Start: 123 -> Goal: 456`.
+    const MAX_LABELS: usize = 6;
+    let puzzle = &parser.puzzle.clone();
+    let (reader, role) = (PositionReader::of(puzzle), Label(text).role());
+    let has_role = Label::split(text).is_some_and(|it| it.0.role().is_some());
+    let numbered = numbering(text).map(|(number, rest)| (Label(number), rest));
+    if depth > MAX_LABELS
+        || puzzle.goal_rule(text).is_some()
+        || numbered.is_none() && !has_role && parser.parse(text.as_bytes()).is_ok()
+    {
+        // A goal may be called "goal".
+        let doubt = role.filter(|&it| it == Role::Goal && depth == 0);
+        let doubt = doubt.map(|_| (Kind::Label(Role::Doubtful), text));
+        return [(Kind::Position, text)].into_iter().chain(doubt).collect();
+    }
+    let mut inner = |text| tokens(text, parser, depth + 1);
+    let is_label = |Label(it)| {
+        !it.contains("->") && !reader.hides_cells(it) && !reader.has_name_with("=", text)
+    };
+    let named = Label::split(text).filter(|it| is_label(it.0));
+    let arrow = text.split_once("->").map(|it| (it.0.trim(), it.1.trim()));
+    let (label, value) = match (numbered.or(named), arrow) {
+        (Some(labelled), _) => labelled,
+        (_, Some(("", goal))) => (Label("goal"), goal),
+        (_, Some((label, goal))) if Label(label).role().is_some() => (Label(label), goal),
+        (_, Some((row, _))) if kind(row, reader) == Kind::Row => {
+            return [vec![(Kind::Row, row)], inner(text[row.len()..].trim())].concat();
+        }
+        (_, Some(_)) => return vec![(Kind::Position, text)],
+        _ => match (role, kind(text, reader)) {
+            (Some(role @ (Role::Start | Role::Goal)), _) if !text.ends_with(char::is_numeric) => {
+                return vec![(Kind::Label(role), text)];
+            }
+            // The position above must not be answered for another goal.
+            (Some(_), kind @ (Kind::Position | Kind::Row | Kind::Fragment)) => {
+                return vec![(Kind::Label(Role::Doubtful), text), (kind, text)];
+            }
+            (_, kind) => return vec![(kind, text)],
+        },
+    };
+    let rest = words(value).next().map_or(Vec::new(), |_| inner(value));
+    let is_amount = is_figure(value) && words(value).count() <= 2 && puzzle.query(value).is_err();
+    let is_other_size = |it: Vec<usize>| it.len() > 1 && it != sides_of(puzzle.board());
+    let head = match (label.role(), &rest[..]) {
+        (Some(role @ (Role::Start | Role::Goal)), [(Kind::Title | Kind::Number, _)]) => {
+            return vec![(Kind::Label(role), text), (Kind::Position, value)];
+        }
+        (Some(role @ (Role::Start | Role::Goal)), _) => (Kind::Label(role), text),
+        (_, [] | [(Kind::Title, _)]) => return vec![(Kind::Title, text)],
+        (_, [(Kind::Number, _)]) => return Vec::new(),
+        (_, [(Kind::Row | Kind::Fragment, _)])
+            if is_amount && !value.contains(',') || label.is_route() =>
+        {
+            return Vec::new();
+        }
+        (_, [_]) if is_amount && (label.is_statistic() || value.contains(' ')) => {
+            return Vec::new();
+        }
+        // Simon Tatham's Fifteen puts the size first.
+        _ if sides(label.0).is_some_and(is_other_size) => return vec![(Kind::Position, text)],
+        _ => (Kind::Name, label.0),
+    };
+    [vec![head], rest].concat()
+}
+
+/// That of text with no label, which is no query.
+fn kind(text: &str, reader: PositionReader) -> Kind {
+    let (splitter, width) = (reader.splitter, reader.width(text));
+    let (cells, row) = (splitter.board.len(), splitter.board.row_length());
+    let is_lone = words(text).exactly_one().is_ok_and(is_number);
+    let is_row = splitter.fits_row(width) && width < cells;
+    if is_among(text, MISSING) {
+        Kind::Position
+    } else if splitter.is_size(text) && (!is_row || text.contains(['x', 'X', '×'])) {
+        Kind::Number
+    } else if is_lone && !(is_row && reader.may_be_cells(text)) && text.len() + 2 < cells.max(5) {
+        Kind::Number
+    } else if !reader.may_be_cells(text) {
+        Kind::Title
+    } else if is_row {
+        Kind::Row
+    } else if width < cells && (2 * width <= cells || width % row == 0 || row == cells) {
+        Kind::Fragment
+    } else {
+        Kind::Position
+    }
+}

@@ -1,0 +1,150 @@
+//! The ways to write moves.
+
+use crate::error::{Result, reject};
+use crate::puzzle::{Cell, Direction, Move, PieceMap, Position, Puzzle, Route};
+use crate::spelling::{spelled, unknown};
+use itertools::Itertools;
+
+/// A way to write moves.
+///
+/// ```
+/// use slidebase::{Notation, Puzzle};
+///
+/// let puzzle = Puzzle::built_in("3x3")?;
+/// let start = puzzle.position("123/456/_78")?;
+/// let attempt = puzzle.default_goal()?.read_moves(&start, "7 8", None)?;
+/// assert!(attempt.reaches_goal);
+/// assert_eq!(puzzle.format_moves(attempt.legal.moves(), Notation::BlankDirection), "R2");
+/// # Ok::<(), slidebase::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Notation {
+    /// The pieces that move: `5 1 4`.
+    Piece,
+    /// Each piece between the cell that it leaves and the cell that it enters: `(1,1):R:(1,3)`.
+    Cell,
+    /// The way that each tile moves, with repeats counted: `R2DLU`, and `F` or `B` between layers.
+    TileDirection,
+    /// The way that the blank moves, with repeats counted: `L2URD`.
+    BlankDirection,
+}
+
+spelled!(Notation, "notation" {
+    Piece => "piece",
+    Cell => "cell",
+    TileDirection => "tile-direction",
+    BlankDirection => "blank-direction",
+});
+
+/// Their initials are their letters. A flat board has the first four.
+pub(crate) const DIRECTIONS: [(&str, Direction); 6] = [
+    ("Up", Direction::Up),
+    ("Down", Direction::Down),
+    ("Right", Direction::Right),
+    ("Left", Direction::Left),
+    ("Front", Direction::Front),
+    ("Back", Direction::Back),
+];
+
+impl Notation {
+    /// Pieces where a piece's name tells the whole move, else cells.
+    pub fn default_for(position: &Position) -> Self {
+        match position.inventory().is_permutation() {
+            true => Self::Piece,
+            false => Self::Cell,
+        }
+    }
+
+    /// For directions, those of the other convention.
+    pub fn opposite(self) -> Option<Self> {
+        match self {
+            Self::TileDirection => Some(Self::BlankDirection),
+            Self::BlankDirection => Some(Self::TileDirection),
+            Self::Piece | Self::Cell => None,
+        }
+    }
+
+    /// Refuses a notation that cannot describe the moves from `position`.
+    pub fn check(self, puzzle: &Puzzle, position: &Position) -> Result<()> {
+        let has_directions = puzzle.grid().is_some() && position.inventory().blanks() == 1;
+        match self {
+            Self::Piece if Self::default_for(position) != Self::Piece => {
+                reject!(
+                    "the piece notation needs one blank and no alike pieces; use the cell notation"
+                )
+            }
+            Self::TileDirection | Self::BlankDirection if !has_directions => {
+                reject!("directions need a grid with one blank; use the cell notation")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Puzzle {
+    /// Writes a route by its pieces (`5 1 4`) if they all differ and there is one blank, else by
+    /// its cells (`(1,1):R:(1,3)--(3,1):G:(1,1)`).
+    pub fn format_route(&self, route: &Route) -> String {
+        let notation = match needs_cells(route.moves()) {
+            true => Notation::Cell,
+            false => Notation::default_for(&self.home()),
+        };
+        self.format_moves(route.moves(), notation)
+    }
+
+    /// Writes moves in a notation that [suits](Notation::check) them.
+    pub fn format_moves(&self, moves: &[Move], notation: Notation) -> String {
+        let name = |step: &Move| self.roster().name(step.piece());
+        let by_cells = |step: &Move| {
+            let [from, to] = [step.from(), step.to()].map(|cell| self.format_cell(cell));
+            format!("{from}:{}:{to}", name(step))
+        };
+        match notation {
+            Notation::Piece => moves.iter().map(name).join(" "),
+            Notation::Cell => moves.iter().map(by_cells).join("--"),
+            Notation::TileDirection => self.direction_text(moves.iter().copied()),
+            Notation::BlankDirection => {
+                self.direction_text(moves.iter().map(|step| step.reversed()))
+            }
+        }
+    }
+
+    /// `(row,column)`, `(layer,row,column)` or `(cell)`, from 1.
+    pub fn format_cell(&self, cell: Cell) -> String {
+        let Some(grid) = self.board().grid() else {
+            return format!("({})", cell.index() + 1);
+        };
+        let [column, row, layer] = grid.coordinates(cell).map(|coordinate| coordinate + 1);
+        match grid.is_flat() {
+            true => format!("({row},{column})"),
+            false => format!("({layer},{row},{column})"),
+        }
+    }
+
+    fn direction_text(&self, moves: impl Iterator<Item = Move>) -> String {
+        let letter = |step: Move| {
+            let way = self.board().grid()?.direction(step.from(), step.to())?;
+            Some(&DIRECTIONS.iter().find(|known| known.1 == way)?.0[..1])
+        };
+        let run = |(count, letter): (usize, &str)| match count {
+            1 => letter.to_owned(),
+            _ => format!("{letter}{count}"),
+        };
+        let letters = moves.map(|step| letter(step).unwrap_or("?"));
+        letters.dedup_with_count().map(run).collect()
+    }
+}
+
+/// Whether the moves themselves betray a second blank or two alike pieces, as they can when a
+/// goal has other pieces than home.
+fn needs_cells(moves: &[Move]) -> bool {
+    let mut last_seen = PieceMap::filled(None);
+    let jumps = |step: &Move| {
+        last_seen[step.piece()]
+            .replace(step.to())
+            .unwrap_or(step.from())
+            != step.from()
+    };
+    moves.windows(2).any(|pair| pair[1].to() != pair[0].from()) || moves.iter().any(jumps)
+}

@@ -1,0 +1,261 @@
+//! Reading moves in each notation.
+
+use super::notation::{DIRECTIONS, Notation};
+use crate::error::{Result, reject};
+use crate::puzzle::{Cell, Direction, Move, Piece, Position, Puzzle};
+use crate::text::position::{characters, sides_of, words};
+use crate::text::position::{find_piece, is_number, piece_called};
+use crate::wording::quoted;
+
+/// The most moves in one text, repeats included.
+pub(super) const MAX_MOVES: usize = 1_000_000;
+
+/// For each of [`DIRECTIONS`]. By now `→` has become `->`.
+const ARROWS: [&str; 6] = ["^↑⬆⇧⇑", "v↓⬇⇩⇓", ">➡⮕⇨⇒", "<←⬅⇦⇐", "", ""];
+
+/// What a written move asks for.
+#[derive(Clone)]
+pub(crate) enum WrittenMove {
+    Piece(Piece),
+    /// Either cell may be off the board.
+    Cells(Option<Cell>, Piece, Option<Cell>),
+    Tile(Direction),
+    /// The position after it.
+    Board(Box<Position>),
+}
+
+impl WrittenMove {
+    pub fn fits(&self, puzzle: &Puzzle, position: &Position, step: Move) -> bool {
+        match *self {
+            Self::Board(ref board) => position.after(step) == **board,
+            Self::Piece(piece) => step.piece() == piece,
+            Self::Cells(from, piece, to) => {
+                (from, piece, to) == (Some(step.from()), step.piece(), Some(step.to()))
+            }
+            Self::Tile(way) => {
+                puzzle.grid().and_then(|grid| grid.step(step.from(), way)) == Some(step.to())
+            }
+        }
+    }
+
+    /// Why no move fits.
+    pub fn obstacle(&self, puzzle: &Puzzle, position: &Position) -> String {
+        let name = |piece| puzzle.roster().name(piece);
+        match *self {
+            Self::Board(_) => "no one move leads to this board".into(),
+            Self::Piece(piece) => format!("no piece {} is next to a blank", name(piece)),
+            Self::Tile(way) => {
+                let is_blank = |cell| position.at(cell) == Piece::BLANK;
+                match puzzle
+                    .walls()
+                    .any(|(cell, side)| is_blank(cell) && side == way.opposite())
+                {
+                    true => "a wall is in the way".into(),
+                    false => "the blank has no tile on that side".into(),
+                }
+            }
+            Self::Cells(Some(from), piece, Some(to)) => {
+                let (left, entered) = (puzzle.format_cell(from), puzzle.format_cell(to));
+                let [found, wanted, blocker] =
+                    [position.at(from), piece, position.at(to)].map(name);
+                match (position.at(from) == piece, position.at(to) == Piece::BLANK) {
+                    (false, _) => format!("{left} holds {found}, not {wanted}"),
+                    (_, false) => format!("{entered} holds {blocker}, not a blank"),
+                    _ => format!("{left} is not next to {entered}"),
+                }
+            }
+            Self::Cells(..) => "it names a cell that is not on the board".into(),
+        }
+    }
+}
+
+/// Each move's text and meaning.
+pub(crate) type Written<'a> = Vec<(&'a str, WrittenMove)>;
+
+/// Adds the moves to `written`, as far as they read.
+pub(crate) fn parse<'a>(
+    puzzle: &Puzzle,
+    start: &Position,
+    text: &'a str,
+    notation: Notation,
+    written: &mut Written<'a>,
+) -> Result<()> {
+    let parsed = match notation {
+        Notation::Piece => parse_pieces(puzzle, text, written),
+        Notation::Cell => parse_cells(puzzle, text, written),
+        Notation::TileDirection | Notation::BlankDirection => {
+            notation.check(puzzle, start)?;
+            parse_directions(puzzle, text, notation == Notation::BlankDirection, written)
+        }
+    };
+    parsed.map_err(|error| error.at(format_args!("move {}", written.len() + 1)))
+}
+
+/// Whether `word` is one or more moves of some position.
+pub(crate) fn may_be_moves(puzzle: &Puzzle, word: &str) -> bool {
+    let (mut rest, directions) = (word, directions_of(puzzle));
+    while let Some((.., after)) = direction_at(directions, false, rest) {
+        rest = after;
+    }
+    let mut pieces = Vec::new();
+    rest.is_empty() && !word.is_empty()
+        || parse_pieces(puzzle, word, &mut pieces).is_ok() && !pieces.is_empty()
+}
+
+fn directions_of(puzzle: &Puzzle) -> &'static [(&'static str, Direction)] {
+    &DIRECTIONS[..puzzle
+        .grid()
+        .map_or(0, |grid| if grid.is_flat() { 4 } else { 6 })]
+}
+
+fn push<'a>(
+    written: &mut Written<'a>,
+    text: &'a str,
+    request: WrittenMove,
+    times: usize,
+) -> Result<()> {
+    let room = MAX_MOVES - written.len();
+    written.extend(std::iter::repeat_n((text, request), times.min(room)));
+    if times > room {
+        reject!("there are more than {MAX_MOVES} moves, which is the limit");
+    }
+    Ok(())
+}
+
+fn parse_pieces<'a>(puzzle: &Puzzle, text: &'a str, written: &mut Written<'a>) -> Result<()> {
+    let pieces = puzzle.roster();
+    // Among other words, 12 is a wrong number and not two moves.
+    let is_alone = words(text).nth(1).is_none();
+    let may_touch = pieces.are_single_characters();
+    let has_dashes = pieces.names().iter().any(|name| name.contains(['-', '>']));
+    let names = words(text).flat_map(|word| word.split(|c| !has_dashes && "-–—>".contains(c)));
+    // With nothing else, an arrow is a move in another notation.
+    let is_joint = |word: &str| {
+        skip_separators(word).is_empty() && find_piece(pieces, word).is_none_or(|it| !it.is_piece())
+    };
+    if text.contains('>') && names.clone().all(is_joint) {
+        reject!("expected pieces, found {}", quoted(text));
+    }
+    for word in names.filter(|word| !is_joint(word)) {
+        let touches = may_touch
+            && (is_alone || !is_number(word))
+            && characters(word).all(|name| piece_called(pieces, name).is_ok());
+        for name in word.split_inclusive(|_| touches) {
+            push(
+                written,
+                name,
+                WrittenMove::Piece(piece_called(pieces, name)?),
+                1,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn skip_separators(text: &str) -> &str {
+    text.trim_start_matches(|c: char| c.is_whitespace() || ",;-–—>[]{}\"'".contains(c))
+}
+
+fn parse_cells<'a>(puzzle: &Puzzle, text: &'a str, written: &mut Written<'a>) -> Result<()> {
+    let mut rest = skip_separators(text);
+    while !rest.is_empty() {
+        let Some((from, name, to, after)) = cell_move_at(puzzle, rest) else {
+            let (cell, found) = (puzzle.format_cell(Cell::new(0)), quoted(rest));
+            reject!("expected FROM:PIECE:TO with cells such as {cell}, found {found}");
+        };
+        let piece = piece_called(puzzle.roster(), name)?;
+        let text = &rest[..rest.len() - after.len()];
+        push(written, text, WrittenMove::Cells(from, piece, to), 1)?;
+        rest = skip_separators(after);
+    }
+    Ok(())
+}
+
+/// The cells and the name in a leading `(1,1):R:(1,3)`, and the text after it.
+fn cell_move_at<'a>(
+    puzzle: &Puzzle,
+    text: &'a str,
+) -> Option<(Option<Cell>, &'a str, Option<Cell>, &'a str)> {
+    let (from, rest) = cell_at(puzzle, text)?;
+    let (name, rest) = rest.trim_start().strip_prefix(':')?.split_once(':')?;
+    let (to, rest) = cell_at(puzzle, rest.trim_start())?;
+    Some((from, name.trim(), to, rest))
+}
+
+/// A leading `(1,3)` as a cell, if it is on the board, and the text after it.
+fn cell_at<'a>(puzzle: &Puzzle, text: &'a str) -> Option<(Option<Cell>, &'a str)> {
+    let (inside, rest) = text.strip_prefix('(')?.split_once(')')?;
+    let (mut numbers, mut index) = (inside.split(',').map(str::trim), Some(0));
+    for side in sides_of(puzzle.board()).into_iter().rev() {
+        let number = numbers.next().filter(|number| is_number(number))?;
+        let number = number.parse().ok().filter(|n| (1..=side).contains(n));
+        index = index.zip(number).map(|(index, n)| index * side + n - 1);
+    }
+    let cell = index.map(Cell::new);
+    numbers.next().is_none().then_some((cell, rest))
+}
+
+fn parse_directions<'a>(
+    puzzle: &Puzzle,
+    text: &'a str,
+    of_blank: bool,
+    written: &mut Written<'a>,
+) -> Result<()> {
+    let directions = directions_of(puzzle);
+    let letters = if directions.len() == 4 {
+        "U, D, L or R"
+    } else {
+        "U, D, L, R, F or B"
+    };
+    let are_arrows = !text.contains(|c: char| c.is_alphabetic() && c != 'v');
+    let skip_separators = |text: &'a str| {
+        let arrow = text.find(['>', '<']).filter(|_| are_arrows);
+        &text[(text.len() - skip_separators(text).len()).min(arrow.unwrap_or(usize::MAX))..]
+    };
+    let mut rest = skip_separators(text);
+    while !rest.is_empty() {
+        let Some((way, times, after)) = direction_at(directions, are_arrows, rest) else {
+            // From the start of its word, since "Done" is no move down.
+            let start = text[..text.len() - rest.len()].trim_end_matches(char::is_alphabetic);
+            let word = &text[start.len()..];
+            let found = quoted(if word.len() - rest.len() < 8 {
+                word
+            } else {
+                rest
+            });
+            reject!("expected {letters} with an optional count, found {found}");
+        };
+        let request = WrittenMove::Tile(if of_blank { way.opposite() } else { way });
+        let text = &rest[..rest.len() - after.len()];
+        push(written, text, request, times)?;
+        rest = skip_separators(after);
+    }
+    let mut steps = text.split("->").map(skip_separators);
+    if !are_arrows && text.contains("->") && steps.any(str::is_empty) {
+        reject!("an arrow may be a move or only join two; write all the moves as arrows, or none");
+    }
+    Ok(())
+}
+
+/// The direction and count of a leading `R`, `R2` or `right`, and the text after it.
+fn direction_at<'a>(
+    directions: &[(&str, Direction)],
+    are_arrows: bool,
+    text: &'a str,
+) -> Option<(Direction, usize, &'a str)> {
+    let after = |word: &str| {
+        text.split_at_checked(word.len())
+            .filter(|(start, _)| start.eq_ignore_ascii_case(word))
+    };
+    let mut words = directions.iter().zip(ARROWS);
+    let (way, rest) = words.find_map(|(&(word, way), arrows)| match are_arrows {
+        true => Some((way, text.strip_prefix(|c| arrows.contains(c))?)),
+        false => Some((way, after(word).or(after(&word[..1]))?.1)),
+    })?;
+    let (count, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+    let times = match count {
+        "" => 1,
+        _ => count.parse().unwrap_or(usize::MAX),
+    };
+    (times > 0).then_some((way, times, rest))
+}
