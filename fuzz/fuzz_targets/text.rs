@@ -4,14 +4,23 @@
 
 use std::sync::LazyLock;
 
-use slidebase::{Exercise, Puzzle, QueryReader, read_text};
+use slidebase::{BatchFormat, Columns, Exercise, Puzzle, QueryReader, read_text};
 
 static PUZZLES: LazyLock<[Puzzle; 3]> =
     LazyLock::new(|| ["marbles", "minus-cube", "4x4"].map(|name| Puzzle::built_in(name).unwrap()));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for puzzle in &*PUZZLES {
-        if let Ok(mut reader) = QueryReader::new(puzzle, bytes, "batch") {
+        let mut table = BatchFormat::default();
+        table.moves = bytes.len() % 2 == 0;
+        table.header = [None, Some(true), Some(false)][bytes.len() % 3];
+        table.columns = match bytes.len() % 5 {
+            0 => None,
+            1 => Some(Columns::Named("board".into())),
+            last => Some(Columns::Numbered(2..=last)),
+        };
+        for format in [BatchFormat::default(), table] {
+            let mut reader = QueryReader::with_format(puzzle, bytes, "batch", format).unwrap();
             while let Ok(Some(_)) = reader.next_line() {}
         }
     }

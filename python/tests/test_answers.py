@@ -203,4 +203,9 @@ def test_check(eight):
     for wrong in ("7", "4 8", "I cannot say", "no path", "7 8\nCost: 1", ""):
         assert not eight.check(start, wrong)
     assert eight.check("213/456/78_", "no path")
+    assert [eight.check(start, it).unreadable for it in ("4 8", "Sorry")] == [False, True]
+    assert eight.check(start, eight.solve(start).positions).optimal
+    assert eight.check(start, "<answer>1. 7\n2. 8</answer>").optimal
+    with pytest.raises(ValueError, match="notation="):
+        eight.check(start, "RR")
     assert eight.count_routes(start, max_cost=1) == 0

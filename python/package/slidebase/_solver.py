@@ -309,9 +309,8 @@ class Solver:
 
     def _joined(self, steps: Iterable[ArrayLike], blank: int) -> str:
         def written(step: ArrayLike) -> str:
-            if np.ndim(step) > 0:
-                return f'"{self._puzzle.decode(step, blank=blank)}"'
-            return f'"{step!s}"'
+            text = self._puzzle.decode(step, blank=blank) if np.ndim(step) > 0 else step
+            return f'"{text!s}"'
 
         return " ".join(map(written, steps))
 

@@ -41,6 +41,10 @@ struct Seen {
     list: bool,
     /// The last line was empty.
     gap: bool,
+    /// The last label that was only a name, and how many positions came before it.
+    name: Option<(u64, Held)>,
+    /// How many titles in a row had one word, as long as a row.
+    words: usize,
     comments: bool,
     titles: bool,
     starts: bool,
@@ -87,7 +91,11 @@ impl Document {
             return self.take(Kind::Position, TextLine::new(number, line), queue);
         }
         for line in plain(line).split('\n') {
-            let text = uncommented(line);
+            // Markdown's heading looks like a comment.
+            let heading = line
+                .strip_prefix("##")
+                .filter(|it| Label(it).role() == Some(Role::Goal));
+            let text = heading.map_or(uncommented(line), |it| it.trim_matches(['#', ' ']));
             let is_frame = self.reader().is_frame(text);
             if !is_frame && !text.is_empty() && !self.is_header(number, text, queue)? {
                 for (kind, text) in tokens(text, &mut self.parser, 0) {
@@ -136,6 +144,13 @@ impl Document {
             && self.rows.iter().map(|row| row.width).sum::<usize>()
                 % self.parser.puzzle.board().len()
                 != 0;
+        // A board may have none of the puzzle's pieces.
+        let board = self.parser.puzzle.board();
+        let is_word = kind == Kind::Title && line.text.chars().count() == board.row_length();
+        self.seen.words = if is_word { self.seen.words + 1 } else { 0 };
+        if self.seen.words > 1 && self.seen.words * board.row_length() == board.len() {
+            return self.place(&[line], queue);
+        }
         match kind {
             Kind::Row => return self.row(line, queue),
             // In a list, a mistake is told at once.
@@ -144,6 +159,13 @@ impl Document {
             _ => self.end_rows(queue)?,
         }
         match kind {
+            Kind::Label(Role::Start)
+                if let Some((count, (number, name))) = &self.seen.name
+                    && count + 1 == queue.count
+                    && queue.lacks_goal() =>
+            {
+                Err(may_be_goal(name).on_line(*number))
+            }
             Kind::Label(role) => {
                 self.check_label_met(queue);
                 self.label = Some((role, (line.number, line.text.into())));
@@ -156,7 +178,12 @@ impl Document {
                 self.begin_with(line, queue);
                 self.weigh(line)
             }
-            Kind::Name => self.weigh(line),
+            Kind::Name => {
+                let is_open =
+                    !self.seen.starts && !Label(line.text).is_board() && !is_number(line.text);
+                self.seen.name = is_open.then(|| (queue.count, (line.number, line.text.into())));
+                self.weigh(line)
+            }
             Kind::Number => self.number(line, queue),
             _ => self.place(&[line], queue),
         }
@@ -252,10 +279,8 @@ impl Document {
         let (number, text) = (lines[0].number, lines.iter().map(|it| it.text).join("/"));
         (self.numbers, self.seen.list) = (0, lines.len() == 1);
         let is_alone = self.format.is_goal && queue.count == 0;
+        let lacks_goal = queue.lacks_goal();
         let above = queue.lines.back_mut().filter(|_| queue.is_open);
-        let lacks_goal = above
-            .as_ref()
-            .is_some_and(|it| !it.query.as_ref().is_ok_and(Query::has_goal));
         match (self.label.take().filter(|_| !is_alone), above) {
             (Some((Role::Goal, (line, _))), Some(above)) => {
                 self.seen.goals = true;
@@ -295,7 +320,7 @@ impl Document {
             Err(_) if is_alone => {
                 queue.push(number, self.goal(lines).map(|it| home.with_goal(it)), text)
             }
-            Err(error) if self.seen.list && queue.count < 3 => {
+            Err(error) if self.seen.list && queue.count < 3 && !text.contains("->") => {
                 queue.refuse(number, &text, with_columns(error, &text, &mut self.parser));
             }
             Err(error) => queue.refuse(number, &text, error),

@@ -41,6 +41,12 @@ impl Queue {
         });
     }
 
+    /// Whether the last could take a goal.
+    pub fn lacks_goal(&self) -> bool {
+        let last = self.lines.back().filter(|_| self.is_open);
+        last.is_some_and(|line| !line.query.as_ref().is_ok_and(Query::has_goal))
+    }
+
     /// An error that has a line keeps it.
     pub fn refuse(&mut self, number: u64, text: &str, error: Error) {
         let line = error.line().unwrap_or(number);

@@ -94,7 +94,7 @@ impl<'a> QueryReader<'a> {
     }
 
     /// The next position if it has arrived, so that answers can be sent before waiting for more.
-    #[inline]
+    #[inline(always)]
     pub fn next_arrived(&mut self) -> Option<QueryLine> {
         if self.queue.lines.len() <= usize::from(self.queue.is_open) {
             self.read_ahead();
@@ -102,11 +102,10 @@ impl<'a> QueryReader<'a> {
                 return None;
             }
         }
-        let mut line = self.queue.lines.pop_front()?;
-        if let Err(error) = &mut line.query {
+        if let Err(error) = &mut self.queue.lines.front_mut()?.query {
             *error = error.clone().in_file(&self.name);
         }
-        Some(line)
+        self.queue.lines.pop_front()
     }
 
     /// What there is to say of the input since the last call.

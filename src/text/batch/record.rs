@@ -185,7 +185,8 @@ impl RecordReader {
             it + 1 >= names.len() && is_single && is_move(next)
         };
         let [one, other] = match named.chain(unnamed).sorted().dedup().collect_vec()[..] {
-            [] => return Ok(String::new()),
+            [] if names.is_empty() => return Ok(String::new()),
+            [] => return Err(no_column(MOVES, names).settled_by(Choice::MovesColumn)),
             [only] if !spills(only) => return Ok(cell(only).into()),
             [only] => [only + 1, only + 2],
             [one, other, ..] => [one + 1, other + 1],

@@ -8,6 +8,7 @@ use crate::text::position::{PositionReader, QueryParser, is_number, sides, sides
 
 /// What programs write where they have no position.
 const MISSING: &str = "nan na n/a null none error inf";
+const ARROWS: &str = "↓ ⬇ ⇒ ⇓ => ==> --> v";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -34,6 +35,9 @@ pub(super) fn tokens<'t>(text: &'t str, parser: &mut QueryParser, depth: usize) 
     const MAX_LABELS: usize = 6;
     let puzzle = &parser.puzzle.clone();
     let (reader, role) = (PositionReader::of(puzzle), Label(text).role());
+    if is_among(text, ARROWS) {
+        return vec![(Kind::Label(Role::Doubtful), text)];
+    }
     let has_role = Label::split(text).is_some_and(|it| it.0.role().is_some());
     let numbered = numbering(text).map(|(number, rest)| (Label(number), rest));
     if depth > MAX_LABELS
@@ -88,6 +92,7 @@ pub(super) fn tokens<'t>(text: &'t str, parser: &mut QueryParser, depth: usize) 
         (_, [_]) if is_amount && (label.is_statistic() || value.contains(' ')) => {
             return Vec::new();
         }
+        (_, [_]) if label.has("size") && sides(value).is_some() => return Vec::new(),
         // Simon Tatham's Fifteen puts the size first.
         _ if sides(label.0).is_some_and(is_other_size) => return vec![(Kind::Position, text)],
         _ => (Kind::Name, label.0),

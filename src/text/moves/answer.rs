@@ -82,15 +82,16 @@ impl Answer {
         Ok(answer)
     }
 
-    /// Its moves, which may be said twice.
-    pub fn moves(&self) -> Result<&str> {
+    /// Its moves, which may be said twice, and may follow a part of the question.
+    pub fn moves(&self, is_question: impl Fn(&str) -> bool) -> Result<&str> {
         let repeats = |it: &Route, first: &Route| {
             it.is_labelled && words(&it.text.to_lowercase()).eq(words(&first.text.to_lowercase()))
         };
-        let Some((first, others)) = self.routes.split_first() else {
+        let mut routes = self.routes.iter().filter(|it| !is_question(&it.text));
+        let Some(first) = routes.next().or(self.routes.first()) else {
             return Ok("");
         };
-        match others.iter().find(|it| !repeats(it, first)) {
+        match routes.find(|it| !repeats(it, first)) {
             None => Ok(first.text.trim()),
             Some(other) => {
                 let other = quoted(other.text.trim());

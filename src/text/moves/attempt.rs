@@ -95,7 +95,11 @@ impl Goal {
         start: &Position,
         notation: Option<Notation>,
     ) -> Result<Attempt> {
-        let as_moves = answer.moves().and_then(|text| {
+        let is_question = |text: &str| {
+            let board = self.puzzle().position(text);
+            answer.routes.len() > 1 && board.is_ok_and(|it| it == *start || self.contains(&it))
+        };
+        let as_moves = answer.moves(is_question).and_then(|text| {
             let (attempt, len) = self.counted_moves(start, text, notation)?;
             let is_whole = attempt.misread.is_none();
             is_whole

@@ -42,19 +42,27 @@ pub(super) enum Kind {
     Title,
 }
 
-/// A line's label, which may be empty, and its value. A statistic needs no colon.
+/// A line's label, which may be empty, and its value. `Cost 11`, `Step 2. 7` and `The route is 7 8`
+/// need no colon.
 pub(super) fn labelled(line: &str) -> (Label<'_>, &str) {
-    let is_words = |it: &(Label, &str)| {
-        it.0.0.starts_with(char::is_alphabetic)
-            && it.0.0.matches('(').count() == it.0.0.matches(')').count()
-    };
-    let spaced = line
-        .split_once([' ', ',', ';', '\t'])
-        .map(|it| (Label(it.0), it.1));
-    let spaced = spaced.filter(|it| it.0.is_statistic() && is_figure(it.1.trim()));
-    let (label, value) = Label::split(line)
-        .filter(is_words)
-        .or(spaced)
+    let at = |mark: &str| line.split_once(mark).map(|it| (Label(it.0), it.1));
+    let is_closed = |Label(it): Label| it.matches('(').count() == it.matches(')').count();
+    let colon =
+        Label::split(line).filter(|it| it.0.0.starts_with(char::is_alphabetic) && is_closed(it.0));
+    let step = [". ", ") ", " - "]
+        .into_iter()
+        .filter_map(at)
+        .find(|it| it.0.is(STEPS));
+    let mut spaced = [" ", ",", ";", "\t"].into_iter().filter_map(at);
+    let statistic = spaced
+        .find(|it| it.0.is_statistic() && it.0.words().count() == 1 && is_figure(it.1.trim()));
+    let sentence = at(" is ").filter(|it| {
+        it.0.has("the") && it.0.words().count() <= 3 && (it.0.is_route() || it.0.has("puzzle"))
+    });
+    let (label, value) = step
+        .or(colon)
+        .or(statistic)
+        .or(sentence)
         .unwrap_or((Label(""), line));
     (label, value.trim_matches([',', ';', '"', ' ', '\t']))
 }

@@ -23,6 +23,9 @@ pub(super) fn inside_and_outside(text: &str) -> Result<(String, String)> {
         ));
     }
     let (_, text) = cut(text, "<think>", "</think>");
+    let text = text
+        .replace("solution>", "answer>")
+        .replace("moves>", "answer>");
     match cut(&text, "<answer>", "</answer>") {
         (answers, _) if answers.len() > 1 => reject!("the text has two <answer> tags; keep one"),
         (answers, outside) if answers.len() == 1 => Ok((answers.concat(), outside)),

@@ -22,8 +22,9 @@ impl PositionReader<'_> {
         let has_cells = words(&bare).any(|it| is_cell(it) && !is_mark(it) || self.is_known(it))
             || words(&bare).filter(|it| is_letter(it)).count() >= SHORTEST_RUN;
         let has_prose = words(&bare).any(|it| is_prose(it) && !is_cell(it));
+        let is_row = self.splitter.fits_row(words(&bare).count()) && words(&bare).contains("_");
         // With comments gone, a # is a spreadsheet's error.
-        has_cells && !has_prose || line.contains('#') || self.hides_cells(line)
+        has_cells && !has_prose || is_row || line.contains('#') || self.hides_cells(line)
     }
 
     /// Whether `text`, whatever else it says, has a row of cells or most of a board.
@@ -71,7 +72,7 @@ impl PositionReader<'_> {
 
     fn known_characters(self, word: &str) -> usize {
         // Some English words are hexadecimal.
-        let is_hex = word.contains(|c: char| c.is_ascii_digit()) || word.len() == 4;
+        let is_hex = !(word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase));
         let known = characters(word).filter_map(|it| self.find(it, is_hex));
         known.count()
     }

@@ -116,7 +116,7 @@ impl QueryParser {
     }
 
     /// The query that [`Self::parse`] would give, or nothing if the text is unusual.
-    #[inline]
+    #[inline(always)]
     pub fn parse_tidy(&self, text: &[u8]) -> Option<Query> {
         let tidy = self
             .tidy
@@ -130,7 +130,7 @@ impl QueryParser {
         Some(Query { start, goal })
     }
 
-    #[inline]
+    #[inline(always)]
     fn known_goal(&self, text: &[u8]) -> Option<QueryGoal> {
         match self.tidy.as_ref()?.read(text) {
             Some(position) => Some(QueryGoal::Exact(position)),

@@ -1,7 +1,7 @@
 //! Reading positions from arguments or a file, in groups that can be answered together.
 
 use slidebase::wording::quoted;
-use slidebase::{Error, Puzzle, Query, QueryReader};
+use slidebase::{Error, Puzzle, Query, QueryLine, QueryReader};
 
 use super::arguments::query_named;
 use super::file::FileArgs;
@@ -32,9 +32,9 @@ pub(crate) struct Group {
     pub queries: Vec<Query>,
     /// The moves after each, if the lines have them.
     pub moves: Vec<String>,
-    /// The line of each, unless they are arguments.
+    /// The line of each that is no argument.
     pub lines: Vec<u64>,
-    /// The text of each, if they are.
+    /// The text of the others, which come first.
     arguments: Vec<String>,
     file_name: String,
     /// The text after the last query, if it does not read as one.
@@ -44,28 +44,41 @@ pub(crate) struct Group {
 impl Group {
     /// A query, and what errors call its place.
     pub fn origin(&self, index: usize) -> (&Query, String) {
-        let place = match self.arguments.get(index) {
-            Some(text) => format!("position {}", quoted(text)),
-            None => format!("{} line {}", self.file_name, self.lines[index]),
+        let place = match index.checked_sub(self.arguments.len()) {
+            Some(index) => format!("{} line {}", self.file_name, self.lines[index]),
+            None => format!("position {}", quoted(&self.arguments[index])),
         };
         (&self.queries[index], place)
     }
 
     fn fill(&mut self, reader: &mut QueryReader, has_moves: bool) -> Result<()> {
-        let mut next = reader.next_line()?;
-        while let Some(line) = next {
-            match line.query {
-                Ok(query) => {
-                    self.queries.push(query);
-                    self.lines.push(line.number);
-                    self.moves.extend(has_moves.then_some(line.text));
-                }
-                Err(error) => self.misread = Some((line.text, error)),
-            }
-            // Whoever feeds the next line may be waiting for these answers first.
-            next = self.has_room().then(|| reader.next_arrived()).flatten();
+        if self.has_room()
+            && self.queries.is_empty()
+            && let Some(line) = reader.next_line()?
+        {
+            self.push(line, has_moves);
+        }
+        // Whoever feeds the next line may be waiting for these answers first.
+        while self.has_room()
+            && let Some(line) = reader.next_arrived()
+        {
+            self.push(line, has_moves);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, line: QueryLine, has_moves: bool) {
+        match line.query {
+            Ok(query) => {
+                self.queries.push(query);
+                self.lines.push(line.number);
+                if has_moves {
+                    self.moves.push(line.text);
+                }
+            }
+            Err(error) => self.misread = Some((line.text, error)),
+        }
     }
 
     fn has_room(&self) -> bool {
