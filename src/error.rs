@@ -111,6 +111,8 @@ pub enum Problem {
     Stopped {
         /// No route costs less. It is 0 unless a search had begun.
         lower_bound: u64,
+        /// The cost of a route that the search had found.
+        upper_bound: Option<u64>,
     },
     /// A table is not stored.
     #[non_exhaustive]
@@ -185,6 +187,14 @@ impl Error {
         self.0.line
     }
 
+    /// The cost of the route that a search had found when it stopped.
+    pub fn upper_bound(&self) -> Option<u64> {
+        match *self.problem() {
+            Problem::Stopped { upper_bound, .. } => upper_bound,
+            _ => None,
+        }
+    }
+
     /// Puts a place, such as the name of a file or a field, before the message.
     #[must_use]
     pub fn at(mut self, place: impl Display) -> Self {
@@ -236,7 +246,14 @@ impl Error {
     }
 
     pub(crate) fn stopped(kind: ErrorKind, lower_bound: u64) -> Self {
-        Self::new(kind, Problem::Stopped { lower_bound })
+        let upper_bound = None;
+        Self::new(
+            kind,
+            Problem::Stopped {
+                lower_bound,
+                upper_bound,
+            },
+        )
     }
 
     /// Records the line, which shows once [`Self::in_file`] names the text.
@@ -271,8 +288,16 @@ impl Error {
 
     /// Gives a stop the bound that its caller had proved. Other errors stay as they are.
     pub(crate) fn with_lower_bound(mut self, bound: u64) -> Self {
-        if let Problem::Stopped { lower_bound } = &mut self.0.problem {
+        if let Problem::Stopped { lower_bound, .. } = &mut self.0.problem {
             *lower_bound = bound;
+        }
+        self
+    }
+
+    /// As [`Self::with_lower_bound`], for the cost of a route.
+    pub(crate) fn with_upper_bound(mut self, bound: Option<u64>) -> Self {
+        if let Problem::Stopped { upper_bound, .. } = &mut self.0.problem {
+            *upper_bound = bound;
         }
         self
     }
@@ -329,8 +354,8 @@ impl Display for Error {
             Problem::Stopped { .. } if self.kind() == ErrorKind::Interrupted => {
                 f.write_str("interrupted")
             }
-            Problem::Stopped { lower_bound: 0 } => f.write_str("gave up at a limit"),
-            Problem::Stopped { lower_bound } => write!(f, "gave up: at least {lower_bound}"),
+            Problem::Stopped { lower_bound: 0, .. } => f.write_str("gave up at a limit"),
+            Problem::Stopped { lower_bound, .. } => write!(f, "gave up: at least {lower_bound}"),
             Problem::OnRank { rank, message } => write!(f, "rank {rank}: {message}"),
             Problem::NotBuilt { goal } => {
                 write!(f, "the table for goal {} has not been built", quoted(goal))

@@ -341,3 +341,43 @@ fn show_makes_moves_and_draws_but_never_solves() {
             .contains("│ A ┃ B │ · │")
     );
 }
+
+#[test]
+fn no_route_within_a_cost_is_not_no_path() {
+    let (sandbox, args) = (
+        Sandbox::new(),
+        ["solve", "3x3", "123456078", "--all", "--max-cost=1"],
+    );
+    assert_eq!(sandbox.ok(&args), "no route costs 1 or less\n");
+    let found = &objects(&sandbox, &args)[0];
+    assert_eq!(
+        (&found["status"], &found["lower_bound"]),
+        (&json!("over-max-cost"), &json!(2))
+    );
+}
+
+#[test]
+fn giving_up_states_only_what_is_known() {
+    let (sandbox, start) = (Sandbox::new(), "14 13 15 7/11 12 9 5/6 _ 2 1/4 8 10 3");
+    let run = |args: &[&str]| sandbox.run(&[args, &["--goal=blank-first", "--json"]].concat());
+    let route = sandbox.ok(&["solve", "4x4", start, "--goal=blank-first"]);
+    for (moves, optimal) in [
+        (route.clone(), json!(null)),
+        (format!("6 6 {route}"), json!(false)),
+    ] {
+        let found = &run(&["check", "4x4", start, &moves, "--node-limit=100"])
+            .exits(3)
+            .json()[0];
+        let known = [&found["optimal"], &found["correct"], &found["upper_bound"]];
+        assert_eq!(known, [&optimal, &json!(true), &json!(57)]);
+    }
+    let search = [
+        "solve",
+        "4x4",
+        start,
+        "--algorithm=dfbnb",
+        "--heuristic=manhattan",
+        "--node-limit=2000000",
+    ];
+    assert!(run(&search).exits(3).json()[0]["upper_bound"].as_u64() >= Some(57));
+}

@@ -66,3 +66,12 @@ fn a_build_leaves_nothing_behind() {
         assert_eq!(std::fs::read_dir(sandbox.db_dir()).unwrap().count(), 0);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_that_is_inherited_as_ignored_stays_so() {
+    let script = "mkfifo in out; trap '' INT; slidebase distance 2x2 < in > out & exec 3> in 4< out
+        echo home >&3; read first <&4; kill -INT $!; echo 12_3 >&3; read second <&4
+        exec 3>&-; wait $! && echo $first $second";
+    assert_eq!(Sandbox::new().shell(script).exits(0).stdout, "0 1\n");
+}

@@ -32,12 +32,17 @@ jobs:
 
   checks:
     runs-on: ubuntu-latest
+    # .ci/run asks for Debian 12's packages. Ubuntu 24.04's MPICH starts every process as rank 0.
+    container:
+      image: rust:1.95-bookworm
+      # Something must reap the processes that the tests kill.
+      options: --init
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - run: rustup toolchain install --profile minimal --no-self-update "$RUSTUP_TOOLCHAIN"
-      # .ci/run fetches actionlint with it.
+      # .ci/run fetches Node and the scripts' linters with it.
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

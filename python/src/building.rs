@@ -70,6 +70,11 @@ pub(crate) fn build(session: &Session, wish: Wish, bar: Bound<'_, PyAny>) -> Res
         if plan.replaces_stronger().is_some() {
             call.progress.note(WEAKER);
         }
+        for file in plan.unused_checkpoints() {
+            let path = slidebase::wording::shown(file.path());
+            call.progress
+                .note(format!("this build does not use the checkpoint {path}"));
+        }
         let (files, mut file) = (plan.recipes().len(), 0);
         let mut begin_next = || {
             file = files.min(file + 1);

@@ -37,7 +37,7 @@ impl Failure {
         Self(match (error.problem(), error.kind()) {
             (Problem::Io { source, .. }, _) => io::Error::new(source.kind(), message).into(),
             (&Problem::Stopped { lower_bound, .. }, _) => {
-                GaveUpError::new_err((message, lower_bound))
+                GaveUpError::new_err((message, lower_bound, None::<u64>, error.upper_bound()))
             }
             (_, ErrorKind::Input) => PyValueError::new_err(message),
             (_, ErrorKind::TooLarge) => PyMemoryError::new_err(message),

@@ -25,13 +25,14 @@ pub(crate) struct Route {
 /// The fields of Python's `Verdict`, and the lower bound if it gave up.
 #[derive(IntoPyObject)]
 pub(crate) struct Verdict {
-    correct: bool,
+    correct: Option<bool>,
     unreadable: bool,
     legal: bool,
     reaches_goal: bool,
-    optimal: bool,
+    optimal: Option<bool>,
     cost: u64,
     optimal_cost: Option<u64>,
+    upper_bound: Option<u64>,
     first_mistake: Option<usize>,
     better: Option<String>,
     notation: &'static str,
@@ -70,7 +71,11 @@ pub(crate) fn solve(
             false => solver.solve(&start, bounds.limits())?,
         };
         if let Outcome::GaveUp(bound) = report.outcome {
-            return Err(GaveUpError::new_err((format!("gave up: {bound}"), bound.get())).into());
+            let (message, most) = (
+                format!("gave up: {bound}"),
+                report.upper_bound.map(Cost::get),
+            );
+            return Err(GaveUpError::new_err((message, bound.get(), None::<u64>, most)).into());
         }
         let notation = notation.unwrap_or(Notation::default_for(&start));
         Ok(described(&report, &solver, start, notation))
@@ -145,13 +150,14 @@ pub(crate) fn check(
         let reading = format!("read as {}", attempt.notation.name());
         findings.extend(attempt.is_guessed.then_some(reading));
         Ok(Verdict {
-            correct: verdict.is_correct() == Some(true),
+            correct: verdict.is_correct(),
             unreadable: attempt.misread.is_some(),
             legal: attempt.first_illegal().is_none(),
             reaches_goal: attempt.reaches_goal,
             optimal: verdict.is_optimal(),
             cost: attempt.legal.cost().get(),
             optimal_cost: verdict.optimum.exactly().map(Cost::get),
+            upper_bound: verdict.upper_bound.map(Cost::get),
             first_mistake: verdict.first_mistake(),
             better: verdict.better_move(),
             notation: attempt.notation.name(),

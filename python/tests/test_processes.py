@@ -107,11 +107,16 @@ def test_giving_up_loses_no_other_answer(hard):
     with pytest.raises(GaveUpError) as caught:
         hard.optimal_moves([near, far], node_limit=10_000)
     assert caught.value.partial.tolist() == [hard.optimal_moves(near).tolist(), [None] * 25]
+    assert np.asarray(caught.value.partial)[1].all()
+    with pytest.raises(ValueError, match="gave up"):
+        hard.puzzle.actions([near, far], np.asarray(caught.value.partial), "blank-direction")
     with pytest.raises(ValueError, match="masked rows"):
         hard.puzzle.actions([near, far], caught.value.partial, "blank-direction")
     with pytest.raises(GaveUpError, match=r"^legal, and reaches the goal") as caught:
         hard.check(far, hard.solve(far, quick=True, node_limit=100_000), node_limit=1000)
     assert (caught.value.partial.correct, caught.value.partial.optimal_cost) == (True, None)
+    assert caught.value.partial.optimal is None
+    assert caught.value.upper_bound == caught.value.partial.cost
 
 
 INTERRUPTED = """

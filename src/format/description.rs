@@ -27,7 +27,7 @@ pub enum Role {
 pub struct Description {
     /// What it is for.
     pub role: Role,
-    /// Its puzzle's [label](crate::Puzzle::label).
+    /// Its puzzle's [label](crate::Puzzle::label), or for a size its sides in their own order.
     pub puzzle: String,
     /// Its goal's name.
     pub goal: String,

@@ -12,4 +12,4 @@ pub(crate) use database::{Codes, Origin};
 pub use description::{Description, Role};
 pub(crate) use header::{Details, Header};
 pub(crate) use section::Section;
-pub(crate) use writer::Writer;
+pub(crate) use writer::{PAGE, Writer};

@@ -11,6 +11,8 @@ use crate::sweep::{Filled, Workshop};
 
 /// Writes of one aligned huge page let the kernel cache the file, and later map it, in huge pages.
 const CHUNK: usize = 2 << 20;
+/// A network file system writes whole pages, which may be this large, so no two ranks share one.
+pub(crate) const PAGE: usize = 64 << 10;
 const BLOCK_WORDS: usize = BLOCK / 8;
 
 /// Writes bytes at an offset of the file.
@@ -45,16 +47,23 @@ impl<'a> Writer<'a> {
         self.extents.file_len()
     }
 
-    /// Encodes a chunk at a time, so the file is never whole in memory. A rank writes the blocks
+    /// Encodes a chunk at a time, so the file is never whole in memory. A rank writes the pages
     /// that hold its entries alone. The others are seams, which the leader joins.
     pub fn write(&self, write_at: &WriteAt<'_>, workshop: Workshop<'_>) -> Result<()> {
         let per_block = 8 * BLOCK as u64 / u64::from(self.filled.encoding.bits());
+        let page = if workshop.cluster.ranks() > 1 {
+            PAGE / BLOCK
+        } else {
+            1
+        };
+        let before = self.extents.body / BLOCK;
         let (mut chunks, mut seams) = (Vec::new(), Vec::new());
         for span in self.filled.spans().into_iter().filter(|it| !it.is_empty()) {
             let touched = (span.start / per_block) as usize..span.end.div_ceil(per_block) as usize;
             let start = (span.start.div_ceil(per_block) as usize).max(self.blocks_in_first_chunk());
-            let start = start.min(touched.end);
-            let end = ((span.end / per_block) as usize).max(start);
+            let own = whole_pages(start..(span.end / per_block) as usize, before, page);
+            let start = own.start.min(touched.end);
+            let end = own.end.max(start);
             for blocks in [touched.start..start, end..touched.end] {
                 let mut words = Vec::new();
                 self.encode(&span, blocks.clone(), &mut words);
@@ -148,5 +157,20 @@ impl<'a> Writer<'a> {
 
     fn checksum(&self, number: usize, block: &[u8]) -> [u8; 8] {
         block_checksum(self.header.fingerprint, number, block)
+    }
+}
+
+/// Those of `blocks` that fill pages of so many blocks, in a file that has `before` others first.
+fn whole_pages(blocks: Range<usize>, before: usize, page: usize) -> Range<usize> {
+    let end = (before + blocks.end) / page * page;
+    (before + blocks.start).next_multiple_of(page) - before..end.saturating_sub(before)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_rank_keeps_to_the_pages_that_are_all_its_own() {
+        assert_eq!(super::whole_pages(10..70, 3, 16), 13..61);
+        assert!(super::whole_pages(1..12, 3, 16).is_empty());
     }
 }

@@ -110,7 +110,7 @@ impl Assignment {
             encoding: filled.encoding,
             entries: filled.len(),
             max: filled.summary.max(),
-            puzzle: described.puzzle,
+            puzzle: self.name.label.clone(),
             goal: goal.unwrap_or_default(),
             pieces: described.pieces,
             tables: specs.iter().map(Spec::fingerprint).zip(firsts).collect(),

@@ -1,10 +1,16 @@
 //! Which files a puzzle's plans would build, and which goals those cover.
 
-use super::recipe::{every_goal_fingerprint, pattern_set_fingerprint};
+use itertools::Itertools;
+
+use super::pattern_set::partitions_in;
+use super::planner::{Planner, still_to_build};
+use super::recipe::{Recipe, every_goal_fingerprint, pattern_set_fingerprint};
+use crate::error::Result;
 use crate::format::{Database, Description, Role};
 use crate::index::{Fingerprint, fold};
 use crate::puzzle::{Goal, Piece, PieceSet, Position, Puzzle};
-use crate::store::Checkpoint;
+use crate::runtime::Context;
+use crate::store::{Checkpoint, Store};
 use crate::text::piece_called;
 
 impl Goal {
@@ -22,6 +28,47 @@ impl Database {
     /// database. That tells apart two puzzles with one label.
     pub fn belongs_to(&self, puzzle: &Puzzle) -> bool {
         fingerprint_for(self.description(), puzzle) == Some(self.header().fingerprint)
+    }
+
+    /// The built-in puzzle that it was built for. The label `4x5` may stand for `5x4`.
+    pub fn built_in_puzzle(&self) -> Option<Puzzle> {
+        let sides = Vec::from_iter(self.header().puzzle.split('x').take(4));
+        let names = sides
+            .iter()
+            .permutations(sides.len())
+            .map(|it| it.iter().join("x"));
+        let puzzles = names.filter_map(|name| Puzzle::built_in(&name).ok());
+        // One list may serve both, but it names the pieces of one.
+        let names_pieces = |puzzle: &Puzzle| {
+            let goal = puzzle.goal(&self.header().goal).ok()?;
+            let named = puzzle
+                .partition(self.header().pieces.split(' ').next()?)
+                .ok()?;
+            (*partitions_in(self, &goal).ok()?.first()? == named).then_some(())
+        };
+        let is_list = self.header().role == Role::PatternSet;
+        puzzles
+            .filter(|it| self.belongs_to(it))
+            .min_by_key(|it| is_list && names_pieces(it).is_none())
+    }
+
+    /// As [`Self::description`], with a size's sides in the order that its goal is meant for.
+    pub fn full_description(&self) -> Description {
+        let mut description = self.description();
+        if let Some(puzzle) = self.built_in_puzzle() {
+            description.puzzle = puzzle.title();
+        }
+        description
+    }
+
+    /// Those of a list of `puzzle`'s patterns that `store` lacks. Without them the list is not used.
+    pub fn missing_patterns(&self, store: &Store, puzzle: &Puzzle) -> Result<Vec<Description>> {
+        let (goal, context) = (puzzle.goal(&self.header().goal)?, Context::new());
+        let planner = Planner::new(store, &goal, &context);
+        let recipes = planner.patterns(&partitions_in(self, &goal)?);
+        let is_missing = |it: &&Recipe| matches!(planner.find(it.name.fingerprint), Ok(None));
+        let missing = still_to_build(&recipes).filter(is_missing);
+        Ok(missing.map(|it| it.description().clone()).collect())
     }
 }
 

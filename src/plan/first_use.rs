@@ -1,14 +1,17 @@
 //! Opening what a query needs, and building it on first use if that is quick and within the budget.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use web_time::Instant;
 
+use super::assignment::Assignment;
 use super::pattern_set::{MAX_PARTITIONS, check_partitions, with_reflections};
 use super::planner::{FULL_PATTERN_SECONDS, Planner, still_to_build, strength};
 use super::recipe::{Recipe, every_goal_fingerprint};
 use crate::error::{Error, ErrorKind, Problem, Result};
-use crate::format::{Database, Section};
+use crate::format::{Database, Role, Section};
 use crate::index::{Frame, Spec, fold};
 use crate::puzzle::{Goal, Partition};
 use crate::runtime::{Context, Event, lock};
@@ -159,14 +162,16 @@ impl Planner<'_> {
     }
 
     fn open_patterns(&self, partitions: &[Partition]) -> Result<FoundPatterns> {
-        let mut opened = FxHashMap::default();
+        let (mut opened, mut built) = (FxHashMap::default(), FxHashMap::default());
         for &pattern in partitions.iter().flatten().unique() {
             self.context.check()?;
             let folded = fold(self.goal, pattern);
-            let found = match self.find(folded.0.fingerprint())? {
+            let file = folded.0.fingerprint();
+            let found = match self.find(file)?.or_else(|| built.get(&file).cloned()) {
                 None => self.build_within_budget(&Recipe::pattern(self.goal, pattern))?,
                 found => found,
             };
+            built.extend(found.clone().map(|database| (file, database)));
             opened.insert(
                 pattern,
                 found.map(|it| self.framed(it, folded)).transpose()?,
@@ -190,22 +195,35 @@ impl Planner<'_> {
         Ok(PatternDatabase { section, frame })
     }
 
-    fn may_build(&self, recipe: &Recipe) -> bool {
+    fn has_time_for(&self, recipe: &Recipe) -> bool {
         let seconds = recipe.forecast.seconds();
         self.context.may_build_unasked()
             && seconds <= FIRST_USE_SECONDS
-            && self.context.first_use().allows(seconds, recipe.disk())
+            && self.context.first_use().has_time(seconds)
             && recipe.memory() <= self.context.memory() as f64
     }
 
+    fn may_build(&self, recipe: &Recipe) -> bool {
+        self.has_time_for(recipe) && self.context.first_use().has_room(recipe.disk())
+    }
+
+    /// With no room left, a pattern is built for the caller alone: a search crawls without it.
     fn build_within_budget(&self, recipe: &Recipe) -> Result<Option<Database>> {
-        if !self.may_build(recipe) {
+        let (started, budget) = (Instant::now(), self.context.first_use());
+        let (built, bytes) = if self.may_build(recipe) {
+            let built = self.build(recipe);
+            let bytes = built.as_ref().map_or(0, |it| it.as_bytes().len() as u64);
+            (built, bytes)
+        } else if self.has_time_for(recipe) && recipe.description().role == Role::Pattern {
+            budget.has_overflowed.store(true, Relaxed);
+            (
+                Assignment::new(recipe).in_memory(self.store, self.context),
+                0,
+            )
+        } else {
             return Ok(None);
-        }
-        let started = Instant::now();
-        let built = self.build(recipe);
-        let bytes = built.as_ref().map_or(0, |it| it.as_bytes().len() as u64);
-        self.context.first_use().spend(started.elapsed(), bytes);
+        };
+        budget.spend(started.elapsed(), bytes);
         built.map(Some)
     }
 

@@ -101,9 +101,9 @@ impl Recipe {
     }
 
     fn new(goal: &Goal, role: Role, fingerprint: Fingerprint, pieces: String) -> Self {
-        let puzzle = goal.puzzle().label().to_owned();
+        let puzzle = goal.puzzle().title();
         Self {
-            name: FileName::new(&puzzle, fingerprint),
+            name: FileName::new(goal.puzzle().label(), fingerprint),
             specs: Vec::new(),
             partition_masks: Vec::new(),
             forecast: Forecast::default(),

@@ -10,7 +10,7 @@ use crate::error::{ErrorKind, Result, reject};
 use crate::format::{Database, Description};
 use crate::puzzle::{Goal, Partition};
 use crate::runtime::{Context, Event};
-use crate::store::{FileName, Store};
+use crate::store::{FileName, Store, StoredFile};
 
 /// Every rank sends to every other, which suits hundreds of them but not many more.
 const MAX_RANKS: usize = 4096;
@@ -55,6 +55,7 @@ pub struct Plan {
     memory_limit: u64,
     ranks: usize,
     replaced: Option<Description>,
+    has_chosen_patterns: bool,
 }
 
 impl Plan {
@@ -95,6 +96,7 @@ impl Plan {
         Ok(Self {
             store: store.clone(),
             goal: goal.clone(),
+            has_chosen_patterns: *request == Request::Best && recipes.len() > 1,
             recipes,
             fit,
             memory_limit: context.memory().min(MAX_MEMORY),
@@ -120,6 +122,11 @@ impl Plan {
         )
     }
 
+    /// What it is for.
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
     /// Its files, in the order that they are built.
     pub fn recipes(&self) -> &[Recipe] {
         &self.recipes
@@ -127,8 +134,7 @@ impl Plan {
 
     /// About how many bytes its files take, built or not.
     pub fn disk(&self) -> f64 {
-        let files = self.recipes.iter().filter(|recipe| !recipe.is_shared);
-        files.map(Recipe::disk).sum()
+        disk_of(&self.recipes)
     }
 
     /// About how many bytes of memory building the missing ones takes, on each rank.
@@ -166,6 +172,27 @@ impl Plan {
     /// The goal's list of patterns, if this plan would put a weaker one in its place.
     pub fn replaces_stronger(&self) -> Option<&Description> {
         self.replaced.as_ref()
+    }
+
+    /// The bytes of the patterns that [`Request::Best`] would choose with all the memory it wants,
+    /// if this plan's are weaker for lack of it.
+    pub fn disk_with_more_memory(&self, context: &Context) -> Result<Option<f64>> {
+        if !self.has_chosen_patterns || still_to_build(&self.recipes).next().is_none() {
+            return Ok(None);
+        }
+        let context = context.clone().with_memory(MAX_MEMORY);
+        let best = Planner::new(&self.store, &self.goal, &context).default_patterns()?;
+        Ok(Some(disk_of(&best)).filter(|&disk| disk > self.disk()))
+    }
+
+    /// The checkpoints of its puzzle that it will not go on from.
+    pub fn unused_checkpoints(&self) -> Vec<StoredFile> {
+        let mut files = self.store.checkpoints().unwrap_or_default();
+        files.retain(|file| {
+            let is_own = self.recipes.iter().any(|recipe| recipe.name == file.name);
+            file.label() == self.goal.puzzle().label() && !is_own
+        });
+        files
     }
 
     /// Fails with [`ErrorKind::TooLarge`] if it does not fit.
@@ -220,6 +247,11 @@ impl Plan {
         found.iter().try_for_each(|it| it.verify(context))?;
         Ok(found)
     }
+}
+
+fn disk_of(recipes: &[Recipe]) -> f64 {
+    let files = recipes.iter().filter(|recipe| !recipe.is_shared);
+    files.map(Recipe::disk).sum()
 }
 
 /// The strongest patterns that fit, or those in use if they are stronger. None if none fits.

@@ -24,7 +24,7 @@ impl Distance {
         match result {
             Ok(distance) => Ok(distance.map_or(Self::Infinite, Self::Exactly)),
             Err(error) => match *error.problem() {
-                Problem::Stopped { lower_bound } => {
+                Problem::Stopped { lower_bound, .. } => {
                     Ok(Self::AtLeast(LowerBound(Cost::new(lower_bound))))
                 }
                 _ => Err(error),

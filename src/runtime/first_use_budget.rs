@@ -1,7 +1,7 @@
 //! How much all the queries of one context may build unasked.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 const SECONDS: f64 = 5.0;
@@ -13,15 +13,20 @@ const BYTES: f64 = 256e6;
 pub(crate) struct FirstUseBudget {
     spent_microseconds: AtomicI64,
     spent_bytes: AtomicU64,
+    /// Whether a pattern has found no room, and so lives only in its solver.
+    pub has_overflowed: AtomicBool,
     /// The fingerprints of files that were planned and found too dear.
     pub declined: Mutex<Vec<u64>>,
 }
 
 impl FirstUseBudget {
-    /// A file gets at most half of the bytes left, so that large ones leave room for small ones.
-    pub fn allows(&self, seconds: f64, bytes: f64) -> bool {
+    pub fn has_time(&self, seconds: f64) -> bool {
         self.spent_microseconds.load(Relaxed) as f64 / 1e6 + seconds <= SECONDS
-            && self.spent_bytes.load(Relaxed) as f64 + 2.0 * bytes <= BYTES
+    }
+
+    /// A file gets at most half of the bytes left, so that large ones leave room for small ones.
+    pub fn has_room(&self, bytes: f64) -> bool {
+        self.spent_bytes.load(Relaxed) as f64 + 2.0 * bytes <= BYTES
     }
 
     pub fn spend(&self, time: Duration, bytes: u64) {

@@ -1,6 +1,6 @@
-//! How much memory this process can still have.
+//! What the system says of its memory and its processes.
 
-use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// For systems that do not say, such as a browser.
 const ASSUMED_FREE: u64 = 2 << 30;
@@ -40,8 +40,26 @@ pub(crate) fn spare_addresses() -> u64 {
     u64::MAX
 }
 
+/// Whether this machine is known to have no running process with that number.
+pub(crate) fn has_ended(process: u32) -> bool {
+    let status = || of_process(Pid::from_u32(process), Process::status);
+    // Other users' processes may be hidden from the list, but not from a signal.
+    #[cfg(unix)]
+    {
+        use rustix::{io::Errno, process};
+        let pid = i32::try_from(process).ok().and_then(process::Pid::from_raw);
+        pid.is_none_or(|pid| process::test_kill_process(pid) == Err(Errno::SRCH))
+            || status() == Some(sysinfo::ProcessStatus::Zombie)
+    }
+    #[cfg(not(unix))]
+    status().is_none()
+}
+
 fn of_this_process<T>(figure: impl Fn(&Process) -> T) -> Option<T> {
-    let pid = sysinfo::get_current_pid().ok()?;
+    of_process(sysinfo::get_current_pid().ok()?, figure)
+}
+
+fn of_process<T>(pid: Pid, figure: impl Fn(&Process) -> T) -> Option<T> {
     let mut system = System::new().ok()?;
     let wanted = ProcessRefreshKind::nothing().with_memory().without_tasks();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);

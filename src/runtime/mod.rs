@@ -15,9 +15,9 @@ pub use cluster::Network;
 pub use context::Context;
 pub use event::Event;
 pub(crate) use kernels::{Cpu, Transfer, Transfers, prefetch};
-pub(crate) use memory::machine_name;
 #[cfg(target_os = "linux")]
 pub(crate) use memory::spare_memory;
+pub(crate) use memory::{has_ended, machine_name};
 pub(crate) use random::Random;
 pub(crate) use threads::{Seat, both, in_order, lock, map_together, together};
 pub(crate) use zeroed::Zeroed;

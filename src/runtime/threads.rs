@@ -163,7 +163,7 @@ mod tests {
         assert!(
             sums.unwrap()
                 .into_iter()
-                .eq((0..30).map(|n| (0..n).sum::<usize>()))
+                .eq((0..30).map(|n| (0..n).sum::<u64>()))
         );
         assert_eq!(context.busy_threads().load(Relaxed), 0);
     }

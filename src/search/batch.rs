@@ -17,6 +17,8 @@ use crate::text::{Query, QueryGoal};
 
 /// How many goals keep their solvers.
 const MAX_SOLVERS: usize = 1024;
+/// The same, once each may hold patterns of its own in memory.
+const MAX_LADEN_SOLVERS: usize = 8;
 
 /// Answers queries in order, with lookups overlapped and searches shared among the threads.
 ///
@@ -70,7 +72,14 @@ impl Batch {
         if let Some(solver) = Some(&self.model).filter(serves).or(known) {
             return Ok(solver.clone());
         }
-        if self.solvers.len() == MAX_SOLVERS {
+        let has_overflowed = self.model.context.first_use().has_overflowed.load(Relaxed);
+        if self.solvers.len()
+            >= if has_overflowed {
+                MAX_LADEN_SOLVERS
+            } else {
+                MAX_SOLVERS
+            }
+        {
             self.solvers.clear();
         }
         let Sources { store, method, .. } = &self.model.engine.sources;

@@ -1,5 +1,6 @@
 //! Choosing and running the right algorithm for a position.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Once, OnceLock};
 
@@ -23,6 +24,9 @@ use crate::tables::Table;
 pub(crate) const INSTANT_SECONDS: f64 = 0.1;
 /// The nodes that all the glances for one goal may take: a few milliseconds.
 const GLANCE_NODES: u64 = 30_000;
+
+/// The powers of two of the nodes that a search takes before it asks again for its patterns.
+const EARNING_NODES: Range<u32> = 17..26;
 
 /// All that the clones of one solver share.
 pub(crate) struct Engine {
@@ -94,7 +98,11 @@ impl Search<'_, '_> {
             let bound = Manhattan::of_all(&sources.goal).total(self.start);
             self.meter.prove(Cost::new(bound.unwrap_or(0).into()));
         }
-        route.map_err(|error| error.with_lower_bound(self.meter.proven().get()))
+        let (lower, upper) = (
+            self.meter.proven().get(),
+            self.meter.cheapest_found.map(Cost::get),
+        );
+        route.map_err(|error| error.with_lower_bound(lower).with_upper_bound(upper))
     }
 
     fn attempt(&mut self, algorithm: Option<Algorithm>) -> Result<Option<Route>> {
@@ -141,8 +149,33 @@ impl Search<'_, '_> {
         let ceiling = table.map(|table| table.ceiling());
         match algorithm {
             Some(algorithm) => self.run(algorithm, is_solvable, ceiling),
-            None => self.run_fastest(is_solvable),
+            None => self.run_until_patterns_are_earned(is_solvable),
         }
+    }
+
+    /// Where first use has no time left for the patterns, searching earns it. So the search stops
+    /// now and then to ask again, and does not crawl to its end without them.
+    fn run_until_patterns_are_earned(&mut self, is_solvable: bool) -> Result<Option<Route>> {
+        let sources = &self.engine.sources;
+        for nodes in EARNING_NODES.map(|power| 1 << power) {
+            let heuristic = sources.heuristic(self.meter)?;
+            if sources.has_whole_heuristic() || !self.meter.budget.context.may_build_unasked() {
+                break;
+            }
+            let mut aside = self.meter.aside(self.meter.nodes_left().min(nodes));
+            aside.prove(self.meter.proven());
+            aside.budget.known = self.meter.budget.known;
+            let mut search = self.engine.search(self.start, &mut aside);
+            search.heuristic = Some(heuristic);
+            let found = search.run_fastest(is_solvable);
+            self.ran = search.ran;
+            self.meter.absorb(&aside);
+            match found {
+                Err(error) if error.is_stop() => self.meter.renew()?,
+                found => return found,
+            }
+        }
+        self.run_fastest(is_solvable)
     }
 
     pub fn run_fastest(&mut self, is_solvable: bool) -> Result<Option<Route>> {
@@ -283,7 +316,8 @@ impl Search<'_, '_> {
             Algorithm::Dfbnb => {
                 let bound = match ceiling {
                     None => astar(space, &mut estimator, root, Weight::HASTY, meter)?
-                        .map(|route| route.cost()),
+                        .map(|route| route.cost())
+                        .inspect(|&cost| meter.note_route(cost)),
                     known => known,
                 };
                 bound.map_or(Ok(None), |bound| {

@@ -109,6 +109,10 @@ pub(crate) struct Meter<'a> {
     pub expanded: u64,
     pub watcher: Option<Watcher<'a>>,
     pub weight: Weight,
+    /// The cost of the best route so far.
+    pub cheapest_found: Option<Cost>,
+    /// The time that searches on the side have earned for first use already.
+    earned: Duration,
     iterations: Vec<Iteration>,
     /// The one that is under way, with the counts at its start.
     current: Option<Iteration>,
@@ -139,6 +143,8 @@ impl<'a> Meter<'a> {
             expanded: 0,
             watcher: None,
             weight: Weight::default(),
+            cheapest_found: None,
+            earned: Duration::ZERO,
             iterations: Vec::new(),
             current: None,
             started,
@@ -171,6 +177,10 @@ impl<'a> Meter<'a> {
         result.map_err(|error| error.with_lower_bound(self.proven.get()))
     }
 
+    pub fn nodes_left(&self) -> u64 {
+        self.budget.nodes.saturating_sub(self.generated)
+    }
+
     /// The time spent searching.
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed().saturating_sub(self.preparing)
@@ -194,6 +204,10 @@ impl<'a> Meter<'a> {
 
     pub fn prove(&mut self, bound: Cost) {
         self.proven = self.proven.max(bound);
+    }
+
+    pub fn note_route(&mut self, cost: Cost) {
+        self.cheapest_found = Some(self.cheapest_found.map_or(cost, |best| best.min(cost)));
     }
 
     /// `total` is at most the weight times the optimum.
@@ -238,6 +252,8 @@ impl<'a> Meter<'a> {
         self.generated += other.generated;
         self.expanded += other.expanded;
         self.prove(other.proven);
+        other.cheapest_found.inspect(|&cost| self.note_route(cost));
+        self.earned += other.elapsed();
     }
 
     /// Counts an expansion that is about to happen, if the limits allow it.
@@ -307,7 +323,10 @@ impl<'a> Meter<'a> {
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
         if self.generated >= LONGEST_STRIDE {
-            self.budget.context.first_use().earn(self.elapsed());
+            self.budget
+                .context
+                .first_use()
+                .earn(self.elapsed().saturating_sub(self.earned));
             self.budget.context.report(Event::Finished);
         }
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::meter::{Iteration, Meter};
 use super::method::Algorithm;
 use crate::error::Result;
-use crate::puzzle::{Distance, LowerBound, Route};
+use crate::puzzle::{Cost, Distance, LowerBound, Route};
 
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,16 +29,6 @@ impl Outcome {
     }
 }
 
-impl From<&Outcome> for Distance {
-    fn from(outcome: &Outcome) -> Self {
-        match outcome {
-            Outcome::Solved(route) => Self::Exactly(route.cost()),
-            Outcome::Unsolvable => Self::Infinite,
-            &Outcome::GaveUp(bound) => Self::AtLeast(bound),
-        }
-    }
-}
-
 /// A search's outcome and what it took.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -57,11 +47,22 @@ pub struct Report {
     pub elapsed: Duration,
     /// No route costs less. For an optimal route it is that route's cost.
     pub lower_bound: LowerBound,
+    /// The cost of the best route that was found, also by a search that then gave up.
+    pub upper_bound: Option<Cost>,
     /// Those of IDA*, the last perhaps unfinished.
     pub iterations: Vec<Iteration>,
 }
 
 impl Report {
+    /// What it proves of the distance. A route gives that only if it is [optimal](Self::optimal).
+    pub fn distance(&self) -> Distance {
+        match &self.outcome {
+            Outcome::Solved(route) if self.optimal => Distance::Exactly(route.cost()),
+            Outcome::Unsolvable => Distance::Infinite,
+            _ => Distance::AtLeast(self.lower_bound),
+        }
+    }
+
     pub(crate) fn new(
         found: Result<Option<Route>>,
         algorithm: Algorithm,
@@ -77,6 +78,7 @@ impl Report {
             optimal: outcome
                 .route()
                 .is_some_and(|route| route.cost() <= meter.proven()),
+            upper_bound: outcome.route().map(Route::cost).or(meter.cheapest_found),
             outcome,
             generated: meter.generated,
             expanded: meter.expanded,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::meter::Limits;
+use super::meter::{Limits, Meter};
 use super::solver::Solver;
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Move, Position, Route};
@@ -54,10 +54,26 @@ impl Solver {
         let Some(best) = self.cheapest_route(start, &mut meter)? else {
             return Ok(None);
         };
+        let first_loss = self.first_loss(start, moves, &best, &meter)?;
+        let optimum = best.cost();
+        Ok(Some(Review {
+            optimum,
+            first_loss,
+        }))
+    }
+
+    /// `best` is a cheapest route from `start`.
+    pub(super) fn first_loss(
+        &self,
+        start: &Position,
+        moves: &[Move],
+        best: &Route,
+        meter: &Meter<'_>,
+    ) -> Result<Option<Loss>> {
         let optimum = best.cost();
         let spent = |count: usize| moves[..count].iter().map(|step| step.cost()).sum::<Cost>();
         // Each search may be long, so none is made twice.
-        let mut found = FxHashMap::from_iter([(0, best)]);
+        let mut found = FxHashMap::from_iter([(0, best.clone())]);
         let mut best_from = |count: usize| -> Result<Route> {
             if let Some(rest) = found.get(&count) {
                 return Ok(rest.clone());
@@ -73,12 +89,8 @@ impl Solver {
         let mut best_total = |count: usize| best_from(count).map(|rest| spent(count) + rest.cost());
         let mut is_lost =
             |count: usize| Ok::<_, Error>(spent(count) > optimum || best_total(count)? > optimum);
-        let mut review = Review {
-            optimum,
-            first_loss: None,
-        };
         if !is_lost(moves.len())? {
-            return Ok(Some(review));
+            return Ok(None);
         }
         // The best total never falls as moves are made, so a few searches find where it first rises.
         let (mut sound, mut lost) = (0, moves.len());
@@ -90,11 +102,10 @@ impl Solver {
         }
         let extra = Cost::new(best_total(lost)?.get().saturating_sub(optimum.get()));
         let better = best_from(sound)?.moves().first().copied();
-        review.first_loss = Some(Loss {
+        Ok(Some(Loss {
             index: sound,
             extra,
             better,
-        });
-        Ok(Some(review))
+        }))
     }
 }

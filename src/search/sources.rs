@@ -83,6 +83,11 @@ impl Sources {
         self.open_heuristic(table, meter)
     }
 
+    /// Whether the heuristic is open, and lacks no pattern.
+    pub fn has_whole_heuristic(&self) -> bool {
+        lock(&self.known).heuristic.is_some()
+    }
+
     /// The heuristic, given what is known of the table.
     pub fn open_heuristic(
         &self,

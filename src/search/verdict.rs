@@ -1,10 +1,12 @@
 //! Marking someone's answer: its moves, and what it claims.
 
+use rustc_hash::FxHashMap;
+
 use super::meter::Limits;
 use super::review::Loss;
 use super::solver::Solver;
-use crate::error::Result;
-use crate::puzzle::{Cost, Distance, Move, Position, Puzzle};
+use crate::error::{Error, Result};
+use crate::puzzle::{Cost, Distance, Goal, Move, Position, Puzzle, Solvability};
 use crate::text::Attempt;
 use crate::wording::escaped;
 
@@ -28,10 +30,13 @@ pub struct Verdict {
     pub attempt: Attempt,
     /// The least cost from the start.
     pub optimum: Distance,
+    /// The cost of the best route that is known, which may be the attempt's own.
+    pub upper_bound: Option<Cost>,
     /// The fewest moves from the start, if those were asked for in place of the least cost.
     pub fewest_moves: Option<usize>,
     /// The first move after which the best that was asked for is out of reach.
     pub first_loss: Option<Loss>,
+    has_route: bool,
     puzzle: Puzzle,
 }
 
@@ -60,11 +65,44 @@ impl Solver {
     /// Judges an attempt from `start`, within the limits of [`Self::review`].
     pub fn judge(&self, start: &Position, attempt: Attempt, limits: Limits) -> Result<Verdict> {
         let mut verdict = Verdict::unsolvable(self.goal().puzzle(), attempt);
-        let review = self.review(start, verdict.attempt.legal.moves(), limits);
-        verdict.first_loss = review.iter().flatten().find_map(|it| it.first_loss.clone());
-        verdict.optimum = Distance::of(review.map(|review| review.map(|it| it.optimum)))?;
+        let own = verdict.attempt.legal.moves();
+        let (mut meter, shortened) = (self.meter(limits), shortened_cost(self.goal(), start, own));
+        let best = self.cheapest_route(start, &mut meter);
+        let found = best
+            .as_ref()
+            .err()
+            .and_then(Error::upper_bound)
+            .map(Cost::new);
+        if let Ok(Some(best)) = &best {
+            // The least cost stays known, even if the first loss is not found in time.
+            verdict.first_loss = self
+                .first_loss(start, own, best, &meter)
+                .or_else(|error| error.is_stop().then_some(None).ok_or(error))?;
+        }
+        let upper_bound = found.into_iter().chain(shortened).min();
+        verdict.optimum = match Distance::of(best.map(|it| it.map(|route| route.cost())))? {
+            Distance::AtLeast(bound) if Some(bound.0) == upper_bound => Distance::Exactly(bound.0),
+            optimum => optimum,
+        };
+        verdict.upper_bound = verdict.optimum.exactly().or(upper_bound);
+        verdict.has_route = verdict.upper_bound.is_some()
+            || self.goal().solvability(start) == Solvability::Solvable;
         Ok(verdict)
     }
+}
+
+/// The cost of `moves` up to the goal, less any loops, if they pass it.
+fn shortened_cost(goal: &Goal, start: &Position, moves: &[Move]) -> Option<Cost> {
+    let (mut at, mut cost) = (*start, Cost::ZERO);
+    let (mut least, mut steps) = (FxHashMap::from_iter([(at, cost)]), moves.iter());
+    while !goal.contains(&at) {
+        let &step = steps.next()?;
+        at = at.after(step);
+        let known = least.entry(at).or_insert(Cost::INFINITE);
+        *known = (cost + step.cost()).min(*known);
+        cost = *known;
+    }
+    Some(cost)
 }
 
 impl Verdict {
@@ -72,6 +110,8 @@ impl Verdict {
         Self {
             attempt,
             optimum: Distance::Infinite,
+            upper_bound: None,
+            has_route: false,
             fewest_moves: None,
             first_loss: None,
             puzzle: puzzle.clone(),
@@ -81,15 +121,15 @@ impl Verdict {
     /// Its mark.
     pub fn grade(&self) -> Grade {
         let misses = match self.attempt.claims_no_path {
-            true => self.optimum.exactly().is_some(),
+            true => self.has_route,
             false => !self.attempt.reaches_goal,
         };
-        match self.optimum {
+        match self.is_optimal() {
             _ if self.attempt.misread.is_some() => Grade::Unreadable,
             _ if misses || self.has_wrong_cost() => Grade::Wrong,
-            _ if self.is_optimal() => Grade::Optimal,
-            Distance::AtLeast(_) => Grade::Undecided,
-            _ => Grade::NotOptimal,
+            Some(true) => Grade::Optimal,
+            Some(false) => Grade::NotOptimal,
+            None => Grade::Undecided,
         }
     }
 
@@ -102,18 +142,17 @@ impl Verdict {
         }
     }
 
-    /// Whether its route is proved to be the best, or it rightly says that there is none.
-    pub fn is_optimal(&self) -> bool {
-        let Attempt {
-            legal,
-            reaches_goal,
-            claims_no_path,
-            ..
-        } = &self.attempt;
+    /// Whether its route is the best, or it rightly says that there is none. None while a search
+    /// that reached its limit leaves that open.
+    pub fn is_optimal(&self) -> Option<bool> {
+        let (attempt, legal) = (&self.attempt, &self.attempt.legal);
+        let is_open = matches!(self.optimum, Distance::AtLeast(_));
         match self.fewest_moves {
-            _ if *claims_no_path => self.optimum == Distance::Infinite,
-            Some(fewest) => *reaches_goal && legal.moves().len() == fewest,
-            None => *reaches_goal && self.optimum == Distance::Exactly(legal.cost()),
+            _ if attempt.claims_no_path => (self.has_route || !is_open).then_some(!self.has_route),
+            _ if !attempt.reaches_goal => Some(false),
+            Some(fewest) => Some(legal.moves().len() == fewest),
+            None if self.upper_bound < Some(legal.cost()) => Some(false),
+            None => (!is_open).then_some(true),
         }
     }
 
@@ -156,26 +195,29 @@ impl Verdict {
             ),
         });
         // A wrong answer is not called optimal.
-        let quality = (claim.is_none() || !self.is_optimal()).then(|| self.quality());
+        let quality = (claim.is_none() || self.is_optimal() != Some(true)).then(|| self.quality());
         let loss = self.first_loss.as_ref().map(|loss| self.loss_text(loss));
         claim.into_iter().chain(quality).chain(loss).collect()
     }
 
     fn quality(&self) -> String {
-        let best = match self.fewest_moves {
-            Some(fewest) => format!("the fewest moves are {fewest}"),
-            None => format!("the least cost is {}", self.optimum),
-        };
-        match self.optimum {
-            Distance::Infinite if self.attempt.claims_no_path => "right: there is none".into(),
-            Distance::Infinite => "no moves can reach the goal from this position".into(),
-            bound @ Distance::AtLeast(_) => format!("gave up: {bound}"),
-            _ if self.attempt.claims_no_path => format!("wrong: there is one, and {best}"),
-            _ if self.is_optimal() && self.fewest_moves.is_some() => {
-                "optimal: the fewest moves".into()
+        let best = match (self.fewest_moves, self.optimum, self.upper_bound) {
+            (Some(fewest), ..) => format!("the fewest moves are {fewest}"),
+            (_, bound @ Distance::AtLeast(_), Some(most)) => {
+                format!("the least cost is {bound} and at most {most}")
             }
-            _ if self.is_optimal() => "optimal".into(),
-            _ if self.attempt.reaches_goal => format!("not optimal: {best}"),
+            (_, optimum, _) => format!("the least cost is {optimum}"),
+        };
+        match (self.is_optimal(), self.optimum) {
+            (Some(true), Distance::Infinite) => "right: there is none".into(),
+            (_, Distance::Infinite) => "no moves can reach the goal from this position".into(),
+            (Some(false), _) if self.attempt.claims_no_path => {
+                format!("wrong: there is one, and {best}")
+            }
+            (Some(true), _) if self.fewest_moves.is_some() => "optimal: the fewest moves".into(),
+            (Some(true), _) => "optimal".into(),
+            (Some(false), _) if self.attempt.reaches_goal => format!("not optimal: {best}"),
+            (_, bound @ Distance::AtLeast(_)) => format!("gave up: {bound}"),
             _ => best,
         }
     }

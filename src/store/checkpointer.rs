@@ -14,12 +14,9 @@ use super::draft::Draft;
 use super::folder::Store;
 use super::stored_file::StoredFile;
 use crate::error::{Error, Result};
-use crate::format::Description;
+use crate::format::{Description, PAGE};
 use crate::runtime::{Cluster, Context, Event, lock, map_together};
 use crate::sweep::{Checkpoints, Progress, Stretch};
-
-/// Each rank's extents start on a page of their own, since network file systems write whole pages.
-const PAGE: u64 = 1 << 16;
 
 pub(crate) struct Checkpointer<'a> {
     pub store: &'a Store,
@@ -105,8 +102,8 @@ impl Checkpointer<'_> {
     fn write(&self, progress: &Progress, stretches: &[Stretch<'_>]) -> Result<()> {
         let (cluster, path) = (self.cluster, self.file.path());
         let len: u64 = stretches.iter().map(|it| it.bytes.len() as u64).sum();
-        let lengths = cluster.gather(len.next_multiple_of(PAGE))?;
-        let start_of = |rank: usize| PAGE + lengths[..rank].iter().sum::<u64>();
+        let lengths = cluster.gather(len.next_multiple_of(PAGE as u64))?;
+        let start_of = |rank: usize| PAGE as u64 + lengths[..rank].iter().sum::<u64>();
         let end = start_of(cluster.ranks());
         let claim = cluster.is_leader().then(|| self.claim(end)).transpose()?;
         let draft = Draft::open(claim.as_ref(), path, cluster)?;

@@ -7,7 +7,7 @@ use std::io::ErrorKind::{NotFound, UnexpectedEof};
 use std::path::Path;
 
 use super::claim::Claim;
-use super::positional::{read_at, write_at};
+use super::positional::{read_at, sync, write_at};
 use crate::error::{Error, Result};
 use crate::runtime::Cluster;
 
@@ -27,7 +27,7 @@ impl<'a> Draft<'a> {
             cluster,
         };
         if let Some(claim) = claim {
-            let file = claim.file.try_clone();
+            let file = claim.file().try_clone();
             let draft = draft(file.map_err(|cause| Error::io("write", target, cause))?);
             if cluster.ranks() > 1 {
                 let mark = RandomState::new().hash_one(target).to_le_bytes();
@@ -57,10 +57,12 @@ impl<'a> Draft<'a> {
         if !self.cluster.is_leader() {
             self.sync()?;
         }
+        // Where nothing can be synced, closing sends what was written.
+        drop(self.file);
         self.cluster.wait_for_all()
     }
 
     fn sync(&self) -> Result<()> {
-        (self.file.sync_all()).map_err(|cause| Error::io("write", self.target, cause))
+        sync(&self.file).map_err(|cause| Error::io("write", self.target, cause))
     }
 }

@@ -10,13 +10,14 @@ use rustc_hash::FxHashMap;
 
 use super::claim::{clear_if_abandoned, is_side_file};
 use super::file_name::{Ending, FileName};
+use super::owner::Build;
 use super::stored_file::StoredFile;
 use crate::error::{Error, Result};
 use crate::format::Database;
 use crate::index::Layouts;
 use crate::runtime::{Context, lock};
 
-/// How many databases stay open for later queries.
+/// How many files stay open for later queries.
 const MAX_OPEN: usize = 256;
 
 /// A folder of databases. Cheap to clone.
@@ -141,13 +142,16 @@ impl Store {
         Vec::from_iter(open.values().map(|(database, _)| database.clone()))
     }
 
-    /// Deletes what killed builds left behind, as far as permissions allow.
-    pub fn clear_leftovers(&self) {
-        let names = self.names().unwrap_or_default();
-        for name in names.iter().filter(|name| is_side_file(name)) {
-            self.path()
-                .map(|folder| clear_if_abandoned(&folder.join(name)));
-        }
+    /// Deletes what killed builds left behind, as far as permissions allow. Gives the files that it
+    /// keeps since their builds, on other machines, may still be running.
+    pub fn clear_leftovers(&self) -> Vec<PathBuf> {
+        let names = self.names().unwrap_or_default().into_iter().sorted();
+        let paths = names
+            .filter(|name| is_side_file(name))
+            .filter_map(|name| Some(self.path()?.join(name)));
+        paths
+            .filter(|path| clear_if_abandoned(path) == Build::Unknown)
+            .collect()
     }
 
     fn all_files(&self) -> Result<impl Iterator<Item = StoredFile>> {
@@ -201,11 +205,13 @@ impl Store {
 
     fn keep(&self, name: FileName, database: Database, stamp: Option<Stamp>) {
         let mut open = lock(&self.cache.open);
-        if open.len() >= MAX_OPEN {
-            // The large ones would be dear to build again, if they live only in memory.
-            let mut sizes = Vec::from_iter(open.values().map(|(database, _)| database.entries()));
+        // One that has no file cannot be opened again, so it stays.
+        let all = stamp.iter().flat_map(|_| open.values());
+        let mapped = all.filter(|(_, stamp)| stamp.is_some());
+        let mut sizes = Vec::from_iter(mapped.map(|(database, _)| database.entries()));
+        if sizes.len() >= MAX_OPEN {
             let median = *sizes.select_nth_unstable(MAX_OPEN / 2).1;
-            open.retain(|_, (database, _)| database.entries() > median);
+            open.retain(|_, (database, stamp)| stamp.is_none() || database.entries() > median);
         }
         open.insert(name, (database, stamp));
     }

@@ -6,6 +6,7 @@ mod claim;
 mod draft;
 mod file_name;
 mod folder;
+mod owner;
 mod positional;
 mod stored_file;
 

@@ -1,4 +1,4 @@
-//! Reading and writing at an offset, from several threads at once.
+//! Reading and writing at an offset, from several threads at once, and syncing.
 
 use std::fs::File;
 use std::io;
@@ -6,6 +6,9 @@ use std::io;
 use std::io::{Read, Seek, Write};
 #[cfg(unix)]
 use std::os::unix::fs::FileExt;
+
+#[cfg(unix)]
+use rustix::io::Errno;
 
 pub(super) fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
     #[cfg(unix)]
@@ -19,6 +22,27 @@ pub(super) fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()>
     return file.write_all_at(bytes, offset);
     #[cfg(not(unix))]
     in_turn(file, offset, |mut file| file.write_all(bytes))
+}
+
+/// Waits for the disk, unless the file system has no way to. The checksums still guard the file.
+pub(super) fn sync(file: &File) -> io::Result<()> {
+    let is_refused = |cause: &io::Error| {
+        #[cfg(unix)]
+        if let Some(Errno::NOTSUP | Errno::NOTTY) = Errno::from_io_error(cause) {
+            return true;
+        }
+        matches!(
+            cause.kind(),
+            io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput
+        )
+    };
+    file.sync_all().or_else(|cause| {
+        if is_refused(&cause) {
+            Ok(())
+        } else {
+            Err(cause)
+        }
+    })
 }
 
 #[cfg(not(unix))]

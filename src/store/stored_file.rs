@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use memmap2::Mmap;
 
 use super::checkpoint::Checkpoint;
-use super::claim::{clear_if_abandoned, side_path};
+use super::claim::{clear_if_abandoned, lock_path};
 use super::file_name::{Ending, FileName};
+use super::owner::Build;
 use crate::error::{Error, Result};
 use crate::format::{Database, Origin};
 #[cfg(target_os = "linux")]
@@ -101,9 +102,11 @@ impl StoredFile {
         Ok(Some(database))
     }
 
-    /// Deletes it, and says whether it could: not while it is being built.
+    /// Deletes it, and says whether it could: not while it is being built, nor a checkpoint
+    /// while that may be so.
     pub fn remove(&self) -> Result<bool> {
-        if !clear_if_abandoned(&side_path(&self.with(Ending::Database).path)).unwrap_or(true) {
+        let build = clear_if_abandoned(&lock_path(&self.with(Ending::Database).path));
+        if build == Build::Running || build == Build::Unknown && self.is_checkpoint() {
             return Ok(false);
         }
         match fs::remove_file(&self.path) {

@@ -1,14 +1,14 @@
 //! Drawing solvable positions at random.
 //!
 //! A seed's scrambles are a promise. So the way that they are drawn depends on the goal, and never
-//! on what has been built.
+//! on what has been built or on the memory at hand.
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::stats::{Stats, positions_per_entry};
-use crate::error::{Result, reject};
+use crate::error::{Error, Result, reject};
 use crate::index::{Rank, fold};
 use crate::plan::Planner;
 use crate::puzzle::{Cost, Goal, Piece, Position, Solvability, arrangements};
@@ -24,6 +24,10 @@ const SCARCE: u64 = 1000;
 const MAX_COMPACT_LISTING: u64 = 1 << 20;
 /// Positions are drawn from a table that takes at most this long to sweep.
 const QUICK_TABLE_SECONDS: f64 = 1.0;
+/// Past this, a table in bytes is not asked of any machine, and a rare distance is walked to.
+const MAX_LISTING_MEMORY: f64 = 32e9;
+/// The most positions that are visited to learn how many a walk can reach.
+const MAX_VISITED: u64 = 100_000;
 const WALK_MOVES: u64 = 20_000;
 
 /// Draws solvable positions. A seed gives the same ones on every platform and in every version.
@@ -71,10 +75,7 @@ impl Scrambler {
         context: &Context,
     ) -> Result<Self> {
         let planner = Planner::new(store, goal, context);
-        let has_quick_table = || {
-            forecast(goal, false).sweep_seconds <= QUICK_TABLE_SECONDS
-                && fits_memory(goal, true, context)
-        };
+        let has_quick_table = || forecast(goal).sweep_seconds <= QUICK_TABLE_SECONDS;
         let (way, population) = match distance {
             None if goal.parity_test().always_decides() => (Way::Shuffle, most_positions(goal)),
             None if !has_quick_table() => (Way::Walk, most_positions(goal)),
@@ -83,7 +84,7 @@ impl Scrambler {
         Ok(Self {
             way,
             population,
-            ..Self::walking(goal, 0, seed)
+            ..Self::walking(goal, 0, seed).with_context(context)
         })
     }
 
@@ -115,15 +116,51 @@ impl Scrambler {
         self
     }
 
-    /// Draws no position twice. Fails at once if there are known to be fewer than `wanted`;
+    /// Draws no position twice. Fails at once if there are known to be fewer than `wanted`, or if
+    /// the memory cannot hold so many;
     /// otherwise [`Self::draw`] fails when no new one turns up.
     pub fn distinct(mut self, wanted: u64) -> Result<Self> {
+        if matches!(self.way, Way::Walk | Way::WalkOnwards(_)) {
+            self.population = self.reachable_below(wanted).unwrap_or(self.population);
+        }
         if wanted as f64 > self.population {
             let (wanted, most) = (grouped(wanted as f64), grouped(self.population));
             reject!("{wanted} different positions were asked for, but there are only {most}");
         }
-        self.drawn = Some(FxHashSet::default());
+        // The set has a power of two of slots, at most 7 in 8 of them full, each a hash and a byte.
+        let needed = 9.0 * (wanted as f64 * 8.0 / 7.0).log2().ceil().exp2();
+        if needed > 1e6 && needed > self.context.memory() as f64 {
+            let work = format!("telling {} positions apart", grouped(wanted as f64));
+            return Err(Error::does_not_fit(
+                work,
+                false,
+                needed,
+                self.context.memory(),
+            ));
+        }
+        self.drawn = Some(FxHashSet::with_capacity_and_hasher(
+            wanted as usize,
+            Default::default(),
+        ));
         Ok(self)
+    }
+
+    /// How many positions a walk can reach, if they are few, and fewer than `wanted`.
+    fn reachable_below(&self, wanted: u64) -> Option<f64> {
+        let first = match self.way {
+            Way::Walk => self.goal.example(),
+            _ => self.goal.only_position()?,
+        };
+        let (mut seen, mut stack) = (FxHashSet::from_iter([first]), vec![first]);
+        let most = wanted.min(MAX_VISITED).min(self.context.memory() / 400);
+        while let Some(at) = stack.pop() {
+            if seen.len() as u64 >= most {
+                return None;
+            }
+            let next = self.goal.puzzle().moves(&at).map(|step| at.after(step));
+            stack.extend(next.filter(|&it| seen.insert(it)));
+        }
+        Some(seen.len() as f64)
     }
 
     /// Whether every position that may be drawn is equally likely. It is not on a large board
@@ -241,13 +278,9 @@ fn most_positions(goal: &Goal) -> f64 {
     .ceil()
 }
 
-/// Of the complete table, by the figures that never change.
-fn forecast(goal: &Goal, compact: bool) -> Forecast {
-    Forecast::in_file_order(&fold(goal, goal.inventory().kinds()).0, compact)
-}
-
-fn fits_memory(goal: &Goal, compact: bool, context: &Context) -> bool {
-    forecast(goal, compact).memory <= context.memory() as f64
+/// Of the complete table in bytes, by the figures that never change.
+fn forecast(goal: &Goal) -> Forecast {
+    Forecast::in_file_order(&fold(goal, goal.inventory().kinds()).0, false)
 }
 
 /// One of the positions that an entry stands for.
@@ -281,14 +314,21 @@ fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<(Way, f64)> 
     if count.0 * SCARCE >= positions_per_entry(&table).0 * table.entries() {
         return Ok((Way::Draw(table, wanted), population));
     }
-    if table.is_compact() && table.entries() > MAX_COMPACT_LISTING {
-        let Planner { goal, context, .. } = planner;
-        if fits_memory(goal, false, context) {
-            table = Table::open_or_build(&Store::in_memory(), goal, context)?;
-        } else if let Some(wanted) = wanted {
+    let (Planner { goal, context, .. }, memory) = (planner, forecast(planner.goal).memory);
+    match wanted {
+        Some(wanted) if memory > MAX_LISTING_MEMORY => {
             let hardest = stats.hardest.into_iter().map(|(position, _)| position);
             return Ok((Way::Descend(table, hardest.collect(), wanted), population));
         }
+        _ if !table.is_compact() || table.entries() <= MAX_COMPACT_LISTING => {}
+        _ if memory <= context.memory() as f64 => {
+            table = Table::open_or_build(&Store::in_memory(), goal, context)?
+        }
+        Some(wanted) => {
+            let work = format!("drawing from the few positions at distance {wanted}");
+            return Err(Error::does_not_fit(work, false, memory, context.memory()));
+        }
+        None => {}
     }
     let mut ranks = Vec::new();
     for rank in (0..table.entries()).map(Rank) {

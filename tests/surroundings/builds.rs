@@ -74,3 +74,70 @@ fn clean_tells_apart_two_files_of_one_name() {
         .says("left out 1 database");
     assert_eq!(sandbox.databases(), kept);
 }
+
+#[test]
+fn a_size_is_called_by_its_own_sides() {
+    let sandbox = Sandbox::new();
+    let built = sandbox.ok(&["build", "3x2", "--goal", "first-row"]);
+    for text in [built, sandbox.ok(&["list"])] {
+        assert!(text.starts_with("3x2, goal first-row"), "{text}");
+    }
+    assert_eq!(sandbox.run(&["list", "--json"]).json()[0]["puzzle"], "3x2");
+}
+
+#[test]
+fn a_missing_pattern_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.toml", "size = [3, 3]\nhome = 'ABC/DEF/GH_'");
+    for (puzzle, patterns, named) in [
+        ("4x2", "1,2/3-5/6,7", &[][..]),
+        ("p.toml", "A-D/E-H", &["p.toml"]),
+    ] {
+        let built = sandbox.run(&["build", puzzle, "--patterns", patterns, "--json"]);
+        sandbox.ok(&[&["verify"], named].concat());
+        std::fs::remove_file(built.json()[0]["path"].as_str().unwrap()).unwrap();
+        let verified = sandbox.run(&[&["verify"], named].concat()).exits(1);
+        verified
+            .says("lacks 1 pattern")
+            .says(&format!("slidebase build {puzzle}"));
+        assert!(
+            sandbox
+                .ok(&[&["list"], named].concat())
+                .contains("incomplete")
+        );
+        sandbox.ok(&["clean"]);
+    }
+}
+
+#[test]
+fn a_plan_says_what_memory_has_cut_and_which_checkpoint_it_leaves() {
+    let sandbox = Sandbox::new();
+    let plan = |memory| {
+        sandbox
+            .run(&["build", "4x4", "--dry-run", "--memory", memory])
+            .exits(0)
+    };
+    assert_eq!(plan("8G").stderr, "");
+    std::fs::create_dir(sandbox.db_dir()).unwrap();
+    sandbox.write("db/4x4-0123456789abcdef.sdb.compact-checkpoint", "");
+    plan("20M")
+        .says("raise --memory")
+        .says("does not use the checkpoint");
+}
+
+#[test]
+fn a_database_that_has_no_file_is_never_dropped() {
+    let store = slidebase::Store::in_memory();
+    for cost in 2..302 {
+        let text = format!("size = [3, 1]\nhome = 'AB_'\ncosts.A = {cost}");
+        store
+            .table(
+                &slidebase::Puzzle::from_toml(&text)
+                    .unwrap()
+                    .default_goal()
+                    .unwrap(),
+            )
+            .unwrap();
+    }
+    assert_eq!(store.open_databases().len(), 300);
+}

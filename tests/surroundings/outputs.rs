@@ -87,3 +87,36 @@ fn combining_marks_stay_on_their_letters() {
         assert!(text.contains("गुलाब") && !text.contains("\\u"), "{text}");
     }
 }
+
+#[test]
+fn no_output_overwrites_an_input() {
+    let (sandbox, _) = with_input();
+    let files = [
+        ("b", "123456_78"),
+        ("m", "7"),
+        ("p.toml", "size = [2, 1]\nhome = 'A_'"),
+    ];
+    files
+        .iter()
+        .for_each(|(name, text)| sandbox.write(name, text));
+    for script in [
+        "solve 3x3 b --svg b",
+        "solve 3x3 --file b --svg ./b",
+        "solve 3x3 --svg b < b",
+        "solve 3x3 home --goal b --svg b",
+        "show p.toml --svg p.toml",
+        "show 3x3 b --after m --svg m",
+        "solve marbles home --svg db/*.sdb",
+        "run - -o input.txt < input.txt",
+        "distance 3x3 --file b >> b",
+    ] {
+        sandbox
+            .shell(&format!("slidebase {script}"))
+            .exits(2)
+            .says("would overwrite the input");
+    }
+    files
+        .iter()
+        .for_each(|(name, text)| assert_eq!(sandbox.read(name), *text));
+    sandbox.ok(&["verify"]);
+}

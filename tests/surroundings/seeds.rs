@@ -43,3 +43,28 @@ fn scrambles_are_the_same_whatever_is_built() {
         }
     }
 }
+
+#[test]
+fn too_little_memory_refuses_and_never_changes_a_seed() {
+    let sandbox = Sandbox::new();
+    let ladder = "cells = 10\nhome = 'ABCDEFGHI_'\nlinks = [[1,2],[2,3],[3,4],[4,5],[5,1],[5,6],[6,7],[7,8],[8,9],[9,10],[10,6]]";
+    sandbox.write("p.toml", ladder);
+    let draw = |memory| sandbox.run(&["scramble", "p.toml", "--seed=1", "--memory", memory]);
+    draw("100K").exits(1).says("raise --memory");
+    let ample = draw("1G").exits(0).stdout;
+    for run in ["100K", "4M"].map(draw) {
+        assert!(run.stdout == ample || run.code == Some(1), "{run:?}");
+    }
+    let many = [
+        "scramble",
+        "4x4",
+        "--distinct",
+        "-n",
+        "3000000",
+        "--memory",
+        "10M",
+    ];
+    assert_eq!(sandbox.run(&many).exits(1).says("ask for fewer").stdout, "");
+    let line = sandbox.run(&["scramble", "1x14", "--distinct", "-n", "15"]);
+    line.exits(2).says("there are only 14");
+}

@@ -121,7 +121,11 @@ impl Engine {
         let trial = Trial {
             algorithm: algorithm.name(),
             heuristic: heuristic.map(HeuristicKind::name),
-            cost: Distance::from(&report.outcome).into(),
+            cost: report
+                .outcome
+                .route()
+                .map_or(report.distance(), |it| Distance::Exactly(it.cost()))
+                .into(),
             moves: report.outcome.route().map(|route| route.moves().len()),
             generated: report.generated,
             seconds: report.elapsed.as_secs_f64(),

@@ -58,7 +58,7 @@ def _giving_up(
     mask = np.zeros(answers.shape, np.bool_)
     mask[list(lower_bounds)] = True
     # Saving or joining arrays drops a mask, and what lay under it must not then read as "no route".
-    unknown = np.iinfo(np.int64).min if answers.dtype == np.int64 else False
+    unknown = np.iinfo(np.int64).min if answers.dtype == np.int64 else True
     answers[mask] = unknown
     row, bound = min(lower_bounds.items())
     message = (

@@ -13,14 +13,22 @@ class GaveUpError(TimeoutError):
 
     Attributes:
         lower_bound: No route costs less. With many rows, this is for the first that gave up.
+        upper_bound: The cost of a route that the search had found, or None.
         partial: What is known all the same. From an array method, a masked array in which only the
-            rows that gave up are masked; under the mask a distance is the least int64, never -1.
+            rows that gave up are masked. Under the mask lies what no answer can be: the least int64
+            for a distance, and for moves True in every cell, even the blank's.
             From `check`, a `Verdict` with no `optimal_cost`.
     """
 
-    def __init__(self, message: str, lower_bound: int = 0, partial: Any = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        lower_bound: int = 0,
+        partial: Any = None,
+        upper_bound: int | None = None,
+    ) -> None:
         super().__init__(message)
-        self.lower_bound, self.partial = lower_bound, partial
+        self.lower_bound, self.partial, self.upper_bound = lower_bound, partial, upper_bound
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -66,28 +74,31 @@ class Verdict:
         unreadable: The text is no answer, or has two readings. It is then not `correct` either.
         legal: Every move can be read and made.
         reaches_goal: They are legal, and the last one reaches the goal.
-        optimal: They are a cheapest route, or rightly say "no path".
+        optimal: They are a cheapest route, or rightly say "no path". Like `correct`, it is
+            None where a limit leaves that unknown.
         cost: That of the moves before the first illegal one.
         optimal_cost: The least cost, or None if there is no route.
+        upper_bound: The cost of the best route that is known, or None.
         first_mistake: The number, from 1, of the illegal move, or else of the first that loses.
         better: The move to make in place of the first that loses.
         notation: How the moves were read.
     """
 
-    correct: bool
+    correct: bool | None
     unreadable: bool
     legal: bool
     reaches_goal: bool
-    optimal: bool
+    optimal: bool | None
     cost: int
     optimal_cost: int | None
+    upper_bound: int | None
     first_mistake: int | None
     better: str | None
     notation: Notation
     _text: str = field(repr=False)
 
     def __bool__(self) -> bool:
-        return self.correct
+        return bool(self.correct)
 
     def __str__(self) -> str:
         return self._text

@@ -304,7 +304,8 @@ class Solver:
         bound = found.pop("lower_bound")
         verdict = Verdict(**found)
         if bound is not None:
-            raise GaveUpError(f"{verdict}; this error's .partial has that verdict", bound, verdict)
+            message = f"{verdict}; this error's .partial has that verdict"
+            raise GaveUpError(message, bound, verdict, verdict.upper_bound)
         return verdict
 
     def _joined(self, steps: Iterable[ArrayLike], blank: int) -> str:

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 use signal_hook::consts::SIGINT;
 use slidebase::wording::quoted;
 use slidebase::{
-    Attempt, Context, Error, ErrorKind, Goal, Method, Position, Problem, Puzzle, Query, Solver,
-    Store,
+    Attempt, Context, Cost, Error, ErrorKind, Goal, Method, Position, Problem, Puzzle, Query,
+    Solver, Store,
 };
 
 use crate::advice::Advisor;
@@ -97,6 +97,15 @@ impl Session {
             let notation = attempt.notation.name();
             self.note(format_args!("reading the moves as --notation {notation}"));
         }
+    }
+
+    /// Says what the route costs that a search had when it gave up.
+    pub fn note_route_in_hand(&self, cost: Option<Cost>) {
+        cost.inspect(|cost| {
+            self.note(format_args!(
+                "the search had found a route that costs {cost}"
+            ))
+        });
     }
 
     pub fn solver(&self, goal: &Goal, method: Method) -> Solver {

@@ -13,7 +13,11 @@ static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 /// Gives the flag that a signal sets. A second one changes nothing, since `timeout` sends two.
 pub(crate) fn watch_signals() -> Arc<AtomicBool> {
     let cancelled = Arc::<AtomicBool>::default();
-    for signal in [SIGINT, SIGTERM] {
+    let ignored = ignored_signals();
+    for signal in [SIGINT, SIGTERM]
+        .into_iter()
+        .filter(|it| ignored >> (it - 1) & 1 == 0)
+    {
         #[cfg(unix)]
         flag::register_conditional_default(signal, IS_ABRUPT.clone()).ok();
         #[cfg(not(unix))]
@@ -25,6 +29,15 @@ pub(crate) fn watch_signals() -> Arc<AtomicBool> {
     #[cfg(unix)]
     flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
     cancelled
+}
+
+/// A bit for each signal that the parent chose to ignore, as a shell does for `command &`. Only
+/// Linux tells without `unsafe`.
+fn ignored_signals() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    mask.and_then(|it| u64::from_str_radix(it.trim(), 16).ok())
+        .unwrap_or(0)
 }
 
 /// Runs `work` with signals ending the process at once, or else only setting the flag.

@@ -140,6 +140,7 @@ impl Deepening<'_, '_> {
     fn adopt(&mut self, route: Route, best: &mut Option<Route>) {
         let known = &mut self.meter.budget.known;
         *known = Some(known.map_or(route.cost(), |cost| cost.min(route.cost())));
+        self.meter.note_route(route.cost());
         *best = Some(route);
     }
 

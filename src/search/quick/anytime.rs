@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::stages::route_in_stages;
+use super::first_route::{HASTY_NODES, PATIENT_NODES, first_route};
 use crate::error::{ErrorKind, Result};
 use crate::puzzle::{Cost, LowerBound, Position, Route, Solvability};
 use crate::runtime::{Context, Seat};
@@ -32,7 +32,7 @@ impl Solver {
     /// [lower bound](Report::lower_bound). It returns early once the route is proved optimal, and with
     /// the best so far if it is cancelled. `improved` is told of each better route.
     ///
-    /// Any solvable position of a grid of numbered tiles gets a route. With only a limit on nodes, and
+    /// Any solvable position of a grid with no walls or blocked cells gets a route. With only a limit on nodes, and
     /// the same databases and memory, the route is the same on any number of threads. The report names
     /// IDA*, which gives the bound, whatever found the route.
     ///
@@ -112,7 +112,7 @@ impl Anytime<'_> {
         self.meter.prove(Cost::new(bound.into()));
         let first = goal.contains(start).then(Route::default);
         first
-            .or_else(|| route_in_stages(goal, start))
+            .or_else(|| first_route(goal, start, PATIENT_NODES))
             .into_iter()
             .for_each(|route| self.offer(route));
         if self.is_proved() {
@@ -336,7 +336,8 @@ impl Anytime<'_> {
         };
         // A beam that has stalled or run out of time has still done most of the work.
         if !has_arrived
-            && let Some(end) = route_in_stages(goal, &start.after_all(beam.approach.moves()))
+            && let Some(end) =
+                first_route(goal, &start.after_all(beam.approach.moves()), HASTY_NODES)
         {
             self.offer(Route(
                 [prefix.moves(), beam.approach.moves(), end.moves()].concat(),

@@ -2,4 +2,8 @@
 
 mod anytime;
 
+mod first_route;
+mod herding;
+mod rings;
 mod stages;
+mod swaps;

@@ -25,6 +25,7 @@ pub(crate) fn dfbnb<S: State, E: Estimator>(
         if route.cost() <= descent.root_total() {
             return Ok(Some(route));
         }
+        meter.note_route(route.cost());
         bound = Cost::new(route.cost().get() - 1);
         best = Some(route);
     }

@@ -268,8 +268,10 @@ impl Document {
         let len = first_board(self.reader(), &self.rows);
         let rows = Vec::from_iter(self.rows.drain(..len));
         match &Vec::from_iter(rows.iter().map(Row::line))[..] {
-            // It only happens to have as many digits as a row has cells.
-            [lone] if is_number(lone.text) => self.number(*lone, queue),
+            // It only happens to have as many characters as a row has cells.
+            [lone] if is_number(lone.text) || self.reader().splitter.is_size(lone.text) => {
+                self.number(*lone, queue)
+            }
             lines => self.place(lines, queue),
         }
     }

@@ -101,8 +101,8 @@ impl Head {
                 && titles < MAX_TITLES
             {
                 self.above
-                    .as_mut()
-                    .map(|it| it.push((row.number, row.text.into())));
+                    .get_or_insert_default()
+                    .push((row.number, row.text.into()));
                 return Ok(None);
             }
             self.account_for_above(row, &mut reading, records, queue)?;

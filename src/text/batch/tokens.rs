@@ -106,11 +106,11 @@ fn kind(text: &str, reader: PositionReader) -> Kind {
     let (cells, row) = (splitter.board.len(), splitter.board.row_length());
     let is_lone = words(text).exactly_one().is_ok_and(is_number);
     let is_row = splitter.fits_row(width) && width < cells;
+    let is_size = splitter.is_size(text) && !is_row;
+    let is_short = text.len() + 2 < cells.max(5);
     if is_among(text, MISSING) {
         Kind::Position
-    } else if splitter.is_size(text) && (!is_row || text.contains(['x', 'X', '×'])) {
-        Kind::Number
-    } else if is_lone && !(is_row && reader.may_be_cells(text)) && text.len() + 2 < cells.max(5) {
+    } else if is_size || is_lone && is_short && !(is_row && reader.may_be_cells(text)) {
         Kind::Number
     } else if !reader.may_be_cells(text) {
         Kind::Title

@@ -1,7 +1,6 @@
 //! How a position was read, where its text does not show that.
 
 use super::reader::PositionReader;
-use super::written::HOME;
 use crate::puzzle::Puzzle;
 use crate::text::{content_lines, plain};
 
@@ -27,7 +26,7 @@ impl Puzzle {
     pub fn remark_on(&self, text: &str) -> Option<Remark> {
         let [width, height, _] = self.board().flat_grid()?.size;
         // Only a size given as a name leaves doubt about which side comes first.
-        let is_named_by_size = self.goal_names().next() != Some(HOME);
+        let is_named_by_size = self.is_named_by_size();
         let text = plain(text);
         let lines = Vec::from_iter(content_lines(text.split("->").next()?));
         let reader = PositionReader::of(self);

@@ -45,7 +45,9 @@ pub(crate) fn sides(line: &str) -> Option<Vec<usize>> {
     let parts = line.split([' ', '\t', ',', 'x', 'X', '×']);
     let parts = parts.filter(|part| !part.is_empty());
     let sides: Vec<usize> = parts.take(4).map(side).collect::<Option<_>>()?;
-    (1..=3).contains(&sides.len()).then_some(sides)
+    // At either end, an x is a blank.
+    let is_joined = line.trim().trim_matches(['x', 'X']) == line.trim();
+    ((1..=3).contains(&sides.len()) && is_joined).then_some(sides)
 }
 
 /// Width, height and any depth, or the number of cells on a board of links.

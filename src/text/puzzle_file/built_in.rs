@@ -13,7 +13,7 @@ use crate::puzzle::{
 use crate::spelling::suggestion;
 use crate::text::encoding::read_text_file;
 use crate::text::plain::plain;
-use crate::text::position::is_number;
+use crate::text::position::{HOME, is_number, sides_of};
 use crate::wording::{quoted, shown};
 
 const EMBEDDED: [(&str, &str); 2] = [
@@ -72,6 +72,21 @@ impl Puzzle {
     /// ```
     pub fn from_toml(text: &str) -> Result<Self> {
         read_puzzle_file(text, FALLBACK_LABEL, FALLBACK_LABEL)
+    }
+}
+
+impl Puzzle {
+    /// Whether it is numbered tiles, asked for by a size.
+    pub(crate) fn is_named_by_size(&self) -> bool {
+        self.goal_names().next() != Some(HOME)
+    }
+
+    /// Its label, but `5x4` is not called `4x5`, whose goals are others.
+    pub(crate) fn title(&self) -> String {
+        match self.is_named_by_size() {
+            true => sides_of(self.board()).iter().join("x"),
+            false => self.label().into(),
+        }
     }
 }
 

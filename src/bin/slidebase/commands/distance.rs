@@ -1,6 +1,6 @@
 //! `slidebase distance`
 
-use slidebase::{Batch, Cost, Distance, Method};
+use slidebase::{Batch, Cost, Distance, Error, Method};
 
 use crate::failure::Result;
 use crate::input::{Group, Input, LimitArgs, PatternArgs, Printer};
@@ -49,18 +49,23 @@ fn print(
     result: slidebase::Result<Option<Cost>>,
     printer: &mut Printer<'_>,
 ) -> Result<()> {
+    let upper_bound = result.as_ref().err().and_then(Error::upper_bound);
     let (query, distance) = match Distance::of(result) {
         Ok(distance) => (&group.queries[index], distance),
         Err(error) => return printer.fail(group.origin(index), error.into()),
     };
     printer.remark(query, distance)?;
     match distance {
-        _ if printer.json => printer.out.line(Object::of_answer(
-            distance,
-            &query.goal_or(printer.goal)?,
-            query.start(),
-        )),
-        Distance::AtLeast(_) => printer.out.line(format_args!("gave up: {distance}")),
+        _ if printer.json => printer.out.line(
+            Object::of_answer(distance, &query.goal_or(printer.goal)?, query.start())
+                .with_upper_bound(upper_bound.map(Cost::new)),
+        ),
+        Distance::AtLeast(_) => {
+            printer
+                .session
+                .note_route_in_hand(upper_bound.map(Cost::new));
+            printer.out.line(format_args!("gave up: {distance}"))
+        }
         Distance::Exactly(cost) => printer.out.number(cost.get()),
         _ => printer.out.line(distance),
     }

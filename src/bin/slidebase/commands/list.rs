@@ -3,7 +3,7 @@
 use slidebase::wording::{counted, grouped, shown, size};
 use slidebase::{Checkpoint, Database};
 
-use super::shelf::{Content, Item, Selection, contents, role_name, title};
+use super::shelf::{Content, INCOMPLETE, Item, Selection, contents, role_name, title};
 use crate::failure::Result;
 use crate::output::{Object, Output};
 use crate::session::Session;
@@ -28,9 +28,19 @@ pub(crate) fn run(Args { selection }: &Args, session: &Session) -> Result<()> {
             },
             Ok(Some(Content::Database(database))) => {
                 sizes.push(database.as_bytes().len() as f64);
-                match selection.json {
-                    true => out.line(object(&item, &database))?,
-                    false => out.line(words(&database))?,
+                let lack = item.lack(&database, session);
+                match (
+                    selection.json,
+                    lack.unwrap_or_else(|it| Some(item.explain(&it, session))),
+                ) {
+                    (true, None) => out.line(object(&item, &database, "ok"))?,
+                    (true, lack) => {
+                        out.line(object(&item, &database, INCOMPLETE).with("reason", lack))?
+                    }
+                    (_, None) => out.line(words(&database))?,
+                    (_, Some(lack)) => {
+                        out.line(format_args!("{}; {INCOMPLETE}: {lack}", words(&database)))?
+                    }
                 }
             }
             Err(error) if selection.json => out.line(item.failure(&error, session))?,
@@ -46,13 +56,13 @@ pub(crate) fn run(Args { selection }: &Args, session: &Session) -> Result<()> {
 }
 
 fn words(database: &Database) -> String {
-    let (title, path) = (title(&database.description()), shown(database.path()));
+    let (title, path) = (title(&database.full_description()), shown(database.path()));
     format!("{title}{}: {path}", contents(database))
 }
 
-fn object(item: &Item, database: &Database) -> Object {
+fn object(item: &Item, database: &Database, status: &str) -> Object {
     let description = database.description();
-    item.object("ok")
+    item.object(status)
         .with("goal", description.goal)
         .with("kind", role_name(description.role))
         .with("pieces", description.pieces)

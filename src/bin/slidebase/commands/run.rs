@@ -4,12 +4,12 @@ use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use slidebase::wording::{counted, shown};
+use slidebase::wording::counted;
 use slidebase::{Distance, Exercise, HeuristicKind, MoveOrder, OpenNode, Puzzle};
 
-use crate::failure::{Result, reject};
+use crate::failure::Result;
 use crate::input::{LimitArgs, one_of};
-use crate::output::{Output, input_name, is_stdout, read_input, write_file};
+use crate::output::{Output, check_is_no_input, input_name, is_stdout, read_input, write_file};
 use crate::session::{Exit, Session};
 
 /// Solve a marbles exercise as the course program does, from input.txt to output.txt
@@ -54,11 +54,7 @@ enum Turn {
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
-    let are_files = args.input.is_file() && args.output.is_file();
-    if are_files && same_file::is_same_file(&args.input, &args.output).unwrap_or(false) {
-        let input = shown(&args.input);
-        reject!("the answer would overwrite the input, {input}; choose another --output");
-    }
+    check_is_no_input(("--output", &args.output), [&*args.input], &session.store)?;
     let name = input_name(&args.input);
     let order =
         MoveOrder::new(&args.order, args.by == Turn::Blank).map_err(|it| it.at("--order"))?;

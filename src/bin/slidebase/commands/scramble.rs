@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use slidebase::wording::{counted, shown};
-use slidebase::{Cost, ExerciseGenerator, Goal, Scrambler};
+use slidebase::{Cost, Error, ExerciseGenerator, Goal, Problem, Scrambler};
 
 use crate::failure::{Failure, Result, reject};
 use crate::input::Target;
@@ -59,14 +59,16 @@ impl Chance {
     pub fn scrambler(&self, goal: &Goal, session: &Session) -> Result<Scrambler> {
         let (seed, distance) = (self.seed(), self.distance.map(Cost::new));
         if let Some(moves) = self.walk {
-            return Ok(Scrambler::walking(goal, moves, seed));
+            return Ok(Scrambler::walking(goal, moves, seed).with_context(&session.context));
         }
-        let scrambler = session
-            .patiently(|| Scrambler::new(&session.store, goal, distance, seed, &session.context))?;
+        let scrambler = session.patiently(|| {
+            Scrambler::new(&session.store, goal, distance, seed, &session.context)
+                .map_err(|it| short_of_memory(it, "or use --walk"))
+        })?;
         if !scrambler.is_uniform() {
             session.note(match distance {
                 Some(_) => {
-                    "a compact table cannot list so rare a distance, so positions are at \
+                    "so large a table cannot list so rare a distance, so positions are at \
                             that distance but not uniformly drawn"
                 }
                 None => {
@@ -79,6 +81,16 @@ impl Chance {
     }
 }
 
+/// Another way to draw would give a seed other positions, so none is taken unasked.
+fn short_of_memory(error: Error, otherwise: &str) -> Failure {
+    match error.problem() {
+        Problem::DoesNotFit { on_disk: false, .. } => {
+            Failure::advised(error, format!("raise --memory, {otherwise}"))
+        }
+        _ => error.into(),
+    }
+}
+
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let (goal, mut out) = (session.open_goal(&args.target)?, Output::stdout());
     if let Some(folder) = &args.course {
@@ -88,7 +100,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     if args.distinct {
         scrambler = scrambler
             .distinct(args.number)
-            .map_err(|it| it.at("--distinct"))?;
+            .map_err(|it| short_of_memory(it.at("--distinct"), "or ask for fewer"))?;
     }
     for _ in 0..args.number {
         let position = goal.puzzle().format_position(&scrambler.draw()?);

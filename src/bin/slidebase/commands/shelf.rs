@@ -1,6 +1,7 @@
 //! Choosing database files by puzzle, for `list`, `verify` and `clean`.
 
-use slidebase::wording::{counted, grouped, shown, size};
+use itertools::Itertools;
+use slidebase::wording::{counted, escaped, grouped, shown, size};
 use slidebase::{
     Checkpoint, Database, Description, Error, ErrorKind, Problem, Puzzle, Role, StoredFile,
 };
@@ -8,6 +9,9 @@ use slidebase::{
 use crate::failure::Result;
 use crate::output::Object;
 use crate::session::Session;
+
+/// The status of a list of patterns of which some are missing.
+pub(crate) const INCOMPLETE: &str = "incomplete";
 
 #[derive(clap::Args)]
 pub(crate) struct Selection {
@@ -97,10 +101,51 @@ impl Item {
         })
     }
 
+    /// Why a list of patterns cannot be used, with the remedy, if some of them are missing.
+    pub fn lack(&self, database: &Database, session: &Session) -> Result<Option<String>, Error> {
+        let description = database.full_description();
+        if description.role != Role::PatternSet {
+            return Ok(None);
+        }
+        let given = self
+            .puzzle
+            .as_deref()
+            .and_then(|name| Some((Puzzle::open(name).ok()?, name)));
+        let built_in = || Some((database.built_in_puzzle()?, &*description.puzzle));
+        let Some((puzzle, name)) = given
+            .filter(|it| database.belongs_to(&it.0))
+            .or_else(built_in)
+        else {
+            let label = self.file.label();
+            session.note(format_args!(
+                "name the puzzle file of {label} to learn whether all its patterns are there"
+            ));
+            return Ok(None);
+        };
+        let missing = database.missing_patterns(&session.store, &puzzle)?;
+        let pieces = missing
+            .iter()
+            .take(3)
+            .map(|it| escaped(&it.pieces))
+            .join(" and ");
+        let command = session
+            .advisor
+            .command("build", name, Some(&description.goal));
+        let count = counted(missing.len(), "pattern");
+        Ok((!missing.is_empty()).then(|| {
+            format!("it lacks {count}, such as {pieces}, so searches do not use it; run {command}")
+        }))
+    }
+
     /// The JSON fields that every report on a file starts with.
     pub fn object(&self, status: &str) -> Object {
+        let puzzle = match self.open() {
+            Ok(Some(Content::Database(database))) => database.full_description().puzzle,
+            Ok(Some(Content::Checkpoint(checkpoint))) => checkpoint.description().puzzle.clone(),
+            _ => self.file.label().into(),
+        };
         Object::default()
-            .with("puzzle", self.file.label())
+            .with("puzzle", puzzle)
             .with("path", self.file.path().to_string_lossy())
             .with("status", status)
     }

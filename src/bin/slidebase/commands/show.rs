@@ -1,14 +1,16 @@
 //! `slidebase show`
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use slidebase::wording::quoted;
 use slidebase::{Notation, Position, Puzzle};
 
 use crate::failure::{Result, reject};
 use crate::input::{Target, misread_moves, moves_named, one_of};
-use crate::output::{Object, Output, check_svg_name, draw_board, heading, is_stdout, write_file};
+use crate::output::{
+    Object, Output, check_is_no_input, check_svg_name, draw_board, heading, is_stdout, write_file,
+};
 use crate::session::Session;
 
 /// Print a position on one line, and draw it on a terminal, without solving it
@@ -37,7 +39,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
-    args.svg.as_deref().map_or(Ok(()), check_svg_name)?;
+    if let Some(path) = &args.svg {
+        check_svg_name(path)?;
+        let others = args.position.iter().chain(&args.after).map(Path::new);
+        check_is_no_input(
+            ("--svg", path),
+            args.target.paths().chain(others),
+            &session.store,
+        )?;
+    }
     let goal = session.open_goal(&args.target)?;
     let puzzle = goal.puzzle();
     let mut position = match (&args.position, goal.templates()) {

@@ -2,7 +2,7 @@
 
 use slidebase::wording::shown;
 
-use super::shelf::{Content, Selection, status_of};
+use super::shelf::{Content, INCOMPLETE, Selection, status_of};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::session::Session;
@@ -26,22 +26,37 @@ pub(crate) fn run(Args { selection, deep }: &Args, session: &Session) -> Result<
         let Some(opened) = item.open().transpose() else {
             continue;
         };
+        let context = &session.context;
         let checked = opened.and_then(|content| match content {
-            Content::Database(database) if *deep => database.prove(&session.context),
-            Content::Database(database) => database.verify(&session.context),
-            Content::Checkpoint(checkpoint) => checkpoint.verify(&session.context),
+            Content::Database(database) => {
+                if *deep {
+                    database.prove(context)
+                } else {
+                    database.verify(context)
+                }?;
+                item.lack(&database, session)
+            }
+            Content::Checkpoint(checkpoint) => checkpoint.verify(context).map(|()| None),
         });
         let path = shown(item.file.path());
         match &checked {
-            Ok(()) if selection.json => out.line(item.object("ok"))?,
-            Ok(()) => out.line(format_args!("ok: {path}"))?,
+            Ok(None) if selection.json => out.line(item.object("ok"))?,
+            Ok(None) => out.line(format_args!("ok: {path}"))?,
+            Ok(lack) if selection.json => {
+                out.line(item.object(INCOMPLETE).with("reason", lack.clone()))?
+            }
+            Ok(_) => out.line(format_args!("{INCOMPLETE}: {path}"))?,
             Err(error) if selection.json => out.line(item.failure(error, session))?,
             Err(error) => out.line(format_args!("{}: {path}", status_of(error)))?,
         }
         out.flush()?;
-        if let Err(error) = checked {
-            let remedy = item.remedy(&error, session);
-            session.complain(Failure::Library(error, remedy));
+        match checked {
+            Ok(None) => {}
+            Ok(Some(lack)) => session.complain(Failure::Io(format!("{path}: {lack}"))),
+            Err(error) => {
+                let remedy = item.remedy(&error, session);
+                session.complain(Failure::Library(error, remedy));
+            }
         }
     }
     Ok(())

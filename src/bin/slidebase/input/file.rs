@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use slidebase::{BatchFormat, Columns, Puzzle, QueryReader};
+use slidebase::{BatchFormat, Columns, Puzzle, QueryReader, Store};
 
 use super::options::parse_range;
 use crate::failure::{Result, reject};
-use crate::output::{input_name, is_dash};
+use crate::output::{check_is_no_input, input_name, is_dash};
 
 #[derive(clap::Args)]
 pub(crate) struct FileArgs {
@@ -62,6 +62,12 @@ impl FileArgs {
         if self.file.is_none() && io::stdin().is_terminal() {
             reject!("no position was given; put one in quotes after the puzzle, or use --file")
         }
+        // Appended to the file, the answers would be read as more questions without end.
+        check_is_no_input(
+            ("standard output", Path::new("-")),
+            [self.path()],
+            &Store::in_memory(),
+        )?;
         let mut format = BatchFormat::default();
         format.columns = self.columns.clone();
         format.goal_columns = self.goal_column.clone();

@@ -1,7 +1,7 @@
 //! Options that several commands share.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -58,6 +58,11 @@ impl Target {
             Some(_) => object.with("goal", goal.name()),
             None => object,
         }
+    }
+
+    /// Its arguments, which may name files.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        [&self.puzzle].into_iter().chain(&self.goal).map(Path::new)
     }
 
     /// Whether the puzzle is the course's.

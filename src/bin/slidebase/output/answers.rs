@@ -1,7 +1,7 @@
 //! What every command says about a position's distance.
 
 use slidebase::wording::escaped;
-use slidebase::{Distance, Goal, Position};
+use slidebase::{Cost, Distance, Goal, Position, Report};
 
 use super::json::Object;
 use crate::advice::option;
@@ -17,6 +17,23 @@ impl Object {
             Distance::AtLeast(bound) => unsolved("gave-up").with("lower_bound", bound.get()),
             _ => unsolved("unsolvable").with("reason", why_unsolvable(goal, start)),
         }
+    }
+
+    /// The same for a search, whose `cost` is that of its route, be it the cheapest or not.
+    pub fn of_report(report: &Report, goal: &Goal, start: &Position) -> Self {
+        match report.outcome.route() {
+            Some(route) => Self::of_answer(Distance::Exactly(route.cost()), goal, start),
+            None => {
+                Self::of_answer(report.distance(), goal, start).with_upper_bound(report.upper_bound)
+            }
+        }
+    }
+
+    /// The cost of the route that a search had when it gave up.
+    pub fn with_upper_bound(self, bound: Option<Cost>) -> Self {
+        bound
+            .into_iter()
+            .fold(self, |it, cost| it.with("upper_bound", cost.get()))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use same_file::Handle;
 use slidebase::wording::shown;
-use slidebase::{read_text, read_text_file};
+use slidebase::{Store, read_text, read_text_file};
 
 use crate::advice::option;
 use crate::failure::{Failure, Result, reject};
@@ -40,6 +40,42 @@ pub(crate) fn is_stdout(path: &Path) -> bool {
     is_dash(path)
         || path == Path::new("/dev/stdout")
         || path.is_file() && is_same().unwrap_or(false)
+}
+
+/// Refuses an output that is one of the files which a command reads: those named, standard input
+/// and the databases.
+pub(crate) fn check_is_no_input<'a>(
+    (flag, output): (&str, &Path),
+    inputs: impl IntoIterator<Item = &'a Path>,
+    store: &Store,
+) -> Result<()> {
+    let Some(written) = plain_file(output, Handle::stdout) else {
+        return Ok(());
+    };
+    let databases = store.files().unwrap_or_default();
+    let named = inputs.into_iter().map(Path::to_owned).chain(["-".into()]);
+    let mut inputs = named.chain(databases.iter().map(|it| it.path().to_owned()));
+    match inputs.find(|it| plain_file(it, Handle::stdin).as_ref() == Some(&written)) {
+        Some(input) => reject!(
+            "{flag} would overwrite the input, {}; choose another file",
+            input_name(&input)
+        ),
+        None => Ok(()),
+    }
+}
+
+/// Opening a pipe to compare it would wait for its writer.
+fn plain_file(path: &Path, dash: fn() -> io::Result<Handle>) -> Option<Handle> {
+    let handle = match is_dash(path) {
+        true => dash().ok()?,
+        false => Handle::from_path(Some(path).filter(|it| it.is_file())?).ok()?,
+    };
+    handle
+        .as_file()
+        .metadata()
+        .ok()?
+        .is_file()
+        .then_some(handle)
 }
 
 /// The endings of pictures that are not SVG.

@@ -29,7 +29,9 @@ pub(crate) fn on_all_ranks(
     let launch = LAUNCHERS
         .iter()
         .find_map(|[ranks, rank]| number(ranks).zip(number(rank)));
-    if let Some((ranks @ 2.., rank)) = launch {
+    // With `mpiexec -pmi-port`, only MPI itself can tell how many there are.
+    let by_port = || std::env::var_os("PMI_PORT").and(number("PMI_ID"));
+    if let Some(rank) = launch.filter(|it| it.0 > 1).map(|it| it.1).or_else(by_port) {
         #[cfg(feature = "mpi")]
         if let Some((_universe, network)) = mpi_network::join() {
             // A rank may die of a signal once it is dismissed, and the launcher then kills the rest.
@@ -39,7 +41,7 @@ pub(crate) fn on_all_ranks(
         }
         if rank == 0 {
             session.note(format_args!(
-                "{NO_MPI}, so the {ranks} processes cannot share a build: one does it all"
+                "{NO_MPI}, so the processes cannot share a build: one does it all"
             ));
         }
     }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use slidebase::wording::{escaped, size};
+use itertools::Itertools;
+use slidebase::wording::{escaped, shown, size};
 use slidebase::{Built, Context, Error, Goal, Plan, Problem, Puzzle, Recipe, Request, Role};
 
 use super::lines::{tables, total};
@@ -86,6 +87,7 @@ fn build(args: &Args, session: &Session, context: &Context) -> Result<()> {
             ));
         }
     }
+    note_unused_checkpoints(plans.iter().map(|it| &it.0), session);
     for (plan, puzzle, name) in plans.iter().filter(|_| !args.dry_run) {
         session.advisor.turn_to(puzzle, name);
         let mut printed = Ok(());
@@ -136,6 +138,9 @@ impl Args {
         if !self.dry_run && (has_several || plan.time().as_secs() >= 5) && !plan.time().is_zero() {
             session.note(total);
         }
+        if let Some(disk) = plan.disk_with_more_memory(context)?.map(size) {
+            session.note(format_args!("for lack of memory these patterns are weaker than the best, which take {disk} of disk; raise --memory, or free some"));
+        }
         if let Some(stronger) = plan.replaces_stronger() {
             let old = escaped(&stronger.pieces);
             let command = session.advisor.build_command(goal.name());
@@ -151,6 +156,26 @@ impl Args {
             _ if self.patterns.is_empty() => Request::Best,
             _ => Request::Patterns(partitions(puzzle, &self.patterns)?),
         })
+    }
+}
+
+/// With other memory or disk a build may choose other files, and leave gigabytes unused.
+fn note_unused_checkpoints<'a>(plans: impl Iterator<Item = &'a Plan> + Clone, session: &Session) {
+    let unused: Vec<_> = plans.clone().flat_map(Plan::unused_checkpoints).collect();
+    for (count, file) in unused
+        .iter()
+        .sorted_by_key(|it| it.path())
+        .dedup_by_with_count(|a, b| a.path() == b.path())
+    {
+        let is_namesake = |plan: &&Plan| plan.goal().puzzle().label() == file.label();
+        if count == plans.clone().filter(is_namesake).count() {
+            let (path, disk) = (
+                shown(file.path()),
+                file.path().metadata().map_or(0, |it| it.len()),
+            );
+            let disk = size(disk as f64);
+            session.note(format_args!("this build does not use the checkpoint {path} ({disk}); to go on from it, give the options and the memory of the build that saved it, or else delete it"));
+        }
     }
 }
 

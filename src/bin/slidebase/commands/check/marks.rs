@@ -74,7 +74,9 @@ pub(crate) fn object(verdict: &Verdict, goal: &Goal, start: &Position) -> Object
         object = object.with("fewest_moves", fewest);
     }
     match verdict.optimum {
-        Distance::AtLeast(bound) => object.with("lower_bound", bound.get()),
+        Distance::AtLeast(bound) => object
+            .with("lower_bound", bound.get())
+            .with_upper_bound(verdict.upper_bound),
         _ => object,
     }
 }

@@ -1,12 +1,12 @@
 //! The options of `solve`, and which go together.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use slidebase::{Algorithm, Goal, HeuristicKind, Method, Notation, Weight};
+use slidebase::{Algorithm, Goal, HeuristicKind, Method, Notation, Store, Weight};
 
 use crate::failure::{Result, reject};
 use crate::input::{Input, LimitArgs, PatternArgs, one_of, parse_weight};
-use crate::output::{check_svg_name, is_stdout};
+use crate::output::{check_is_no_input, check_svg_name, is_stdout};
 
 /// Print a cheapest route from each position to the goal, or no path
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub fn check(&self, goal: &Goal) -> Result<()> {
+    pub fn check(&self, goal: &Goal, store: &Store) -> Result<()> {
         if self.max_cost.is_some() && !self.all && !self.count {
             reject!("--max-cost goes with --all or --count");
         }
@@ -88,6 +88,17 @@ impl Args {
             return Ok(());
         };
         check_svg_name(path)?;
+        let Input {
+            target,
+            positions,
+            file,
+            ..
+        } = &self.input;
+        let inputs = target
+            .paths()
+            .chain(positions.iter().map(Path::new))
+            .chain(file.file.as_deref());
+        check_is_no_input(("--svg", path), inputs, store)?;
         if is_stdout(path) && (self.input.json || self.show) {
             reject!(
                 "the picture would be mixed with the output of --json or --show; give --svg a file"

@@ -13,7 +13,7 @@ use crate::session::Session;
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let goal = session.open_goal(&args.input.target)?;
-    args.check(&goal)?;
+    args.check(&goal, &session.store)?;
     if args.compare {
         return compare::run(args, &goal, session);
     }

@@ -158,7 +158,7 @@ impl Comparison<'_> {
 
     fn object(&self, trial: &slidebase::Result<Report>) -> Object {
         match trial {
-            Ok(report) => Object::of_answer(Distance::from(&report.outcome), self.goal, self.start)
+            Ok(report) => Object::of_report(report, self.goal, self.start)
                 .with("length", length(report))
                 .with("optimal", report.optimal)
                 .with("generated", report.generated)
@@ -181,10 +181,10 @@ fn line(algorithm: &str, heuristic: &str, report: Option<&Report>) -> String {
         let remark = "needs more --memory";
         return row([algorithm, heuristic, "-", "-", "-", "-", remark]);
     };
-    let (cost, remark) = match Distance::from(&report.outcome) {
-        Distance::Exactly(cost) => (cost.to_string(), String::new()),
-        Distance::Infinite => ("inf".into(), "no path".into()),
-        bound => ("-".into(), format!("gave up: {bound}")),
+    let (cost, remark) = match (report.outcome.route(), report.distance()) {
+        (Some(route), _) => (route.cost().to_string(), String::new()),
+        (_, Distance::Infinite) => ("inf".into(), "no path".into()),
+        (_, bound) => ("-".into(), format!("gave up: {bound}")),
     };
     let moves = length(report).map_or("-".into(), |length| length.to_string());
     let generated = grouped(report.generated as f64);

@@ -23,14 +23,14 @@ pub(crate) struct Question<'a> {
 }
 
 impl Question<'_> {
-    /// Gives the distance, where it is part of the answer.
+    /// Gives what is known of the distance, where there is no route to show.
     pub fn answer(&self, out: &mut Output) -> Result<Option<Distance>> {
         let (args, start) = (self.args, self.start);
         self.notation.check(self.puzzle(), start)?;
         let answered = match (args.count, args.all) {
             (true, _) => self.count(out),
             (_, true) => self.every_route(out),
-            _ => return self.one_route(out).map(Some),
+            _ => return self.one_route(out),
         };
         match answered {
             Err(Failure::Library(error, _))
@@ -45,21 +45,24 @@ impl Question<'_> {
         }
     }
 
-    fn one_route(&self, out: &mut Output) -> Result<Distance> {
+    fn one_route(&self, out: &mut Output) -> Result<Option<Distance>> {
         let args = self.args;
         let (solver, limits) = (self.solver, args.limits.limits());
         let report = match args.quick {
             true => solver.solve_quickly(self.start, limits, |_, _| ())?,
             false => solver.solve(self.start, limits)?,
         };
-        let (distance, route) = (Distance::from(&report.outcome), report.outcome.route());
+        let (distance, route) = (report.distance(), report.outcome.route());
         match route {
             _ if args.input.json => out.line(self.report_object(&report))?,
             Some(route) if args.svg.as_deref().is_some_and(is_stdout) => {
                 self.session.note(self.route_text(route))
             }
             Some(route) => out.line(self.route_text(route))?,
-            None => self.without_route(distance, out).map(drop)?,
+            None => {
+                self.without_route(distance, out)?;
+                self.session.note_route_in_hand(report.upper_bound);
+            }
         }
         match route {
             Some(route) => self.illustrate(route, out)?,
@@ -81,7 +84,7 @@ impl Question<'_> {
                     .join("; "),
             );
         }
-        Ok(distance)
+        Ok(route.is_none().then_some(distance))
     }
 
     /// Whether a route comes with a lower bound, and not a promise.
@@ -91,7 +94,7 @@ impl Question<'_> {
 
     fn report_object(&self, report: &Report) -> Object {
         let route = report.outcome.route();
-        let mut object = self.object(Distance::from(&report.outcome));
+        let mut object = Object::of_report(report, self.solver.goal(), self.start);
         if self.is_bounded() && route.is_some() {
             object = object.with("lower_bound", report.lower_bound.get());
         }
@@ -157,10 +160,13 @@ impl Question<'_> {
         }
         if let Some(max) = max.filter(|_| is_empty) {
             let position = self.puzzle().format_position(self.start);
-            self.session
-                .note(format_args!("no route from {position} costs {max} or less"));
-            if !self.args.input.json {
-                out.line("no path")?;
+            let object = Object::default()
+                .with("position", position)
+                .with("goal", self.solver.goal().name());
+            let object = object.with("status", "over-max-cost").with("cost", ());
+            match self.args.input.json {
+                true => out.line(object.with("lower_bound", max.get().saturating_add(1)))?,
+                false => out.line(format_args!("no route costs {max} or less"))?,
             }
         }
         Ok(None)
