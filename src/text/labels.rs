@@ -65,6 +65,14 @@ impl<'a> Label<'a> {
 
     /// Whether it is one word of `list`, then perhaps a word for a board, then perhaps a number.
     pub fn is(self, list: &str) -> bool {
+        let initial = self
+            .0
+            .chars()
+            .find(char::is_ascii_alphabetic)
+            .map(|it| it.to_ascii_lowercase());
+        if !initial.is_some_and(|initial| list.split(' ').any(|it| it.starts_with(initial))) {
+            return false;
+        }
         let letters = String::from_iter(self.words()).to_lowercase();
         let letters = letters.trim_end_matches(|c: char| c.is_ascii_digit());
         let mut rests = list.split(' ').filter_map(|it| letters.strip_prefix(it));

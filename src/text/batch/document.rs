@@ -76,19 +76,40 @@ impl Document {
 
     #[inline]
     pub fn read(&mut self, number: u64, line: &[u8], queue: &mut Queue) -> Result<()> {
-        let is_plain = self.seen.list && !self.seen.starts && self.is_idle();
-        if is_plain && let Some(query) = self.parser.parse_tidy(line) {
-            queue.push(number, Ok(query), String::new());
-            (queue.is_open, self.seen.gap, self.numbers) = (true, false, 0);
+        if self.is_plain_list()
+            && let Some(query) = self.parser.parse_tidy(line)
+        {
+            self.push_plain(number, query, queue);
             return Ok(());
         }
         self.read_untidy(number, &String::from_utf8_lossy(line), queue)
+    }
+
+    /// Whether a line that reads as a query can be nothing else.
+    #[inline]
+    fn is_plain_list(&self) -> bool {
+        self.seen.list && !self.seen.starts && self.is_idle()
+    }
+
+    #[inline(always)]
+    fn push_plain(&mut self, number: u64, query: Query, queue: &mut Queue) {
+        queue.push(number, Ok(query), String::new());
+        (queue.is_open, self.seen.gap, self.numbers, self.seen.words) = (true, false, 0, 0);
     }
 
     #[inline(never)]
     fn read_untidy(&mut self, number: u64, line: &str, queue: &mut Queue) -> Result<()> {
         if line.len() > MAX_LINE_BYTES {
             return self.take(Kind::Position, TextLine::new(number, line), queue);
+        }
+        let has_label = line.contains([':', '=', '.', ')'])
+            || line.trim_start().starts_with(char::is_alphabetic);
+        if self.is_plain_list()
+            && !has_label
+            && let Ok(query) = self.parser.parse(line.as_bytes())
+        {
+            self.push_plain(number, query, queue);
+            return Ok(());
         }
         for line in plain(line).split('\n') {
             // Markdown's heading looks like a comment.

@@ -8,7 +8,10 @@ use super::queue::Queue;
 use super::record::{MOVES, POSITION, RecordReader};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
-use crate::text::plain::{MAX_LINE_BYTES, check_length, json_fields, uncommented};
+use crate::text::plain::{check_length, json_fields, uncommented};
+
+/// The first key ends within this many bytes.
+const LOOKAHEAD: usize = 256;
 
 pub(super) struct Json {
     records: RecordReader,
@@ -31,14 +34,17 @@ impl Json {
     pub fn starts(lines: &Lines) -> Option<bool> {
         let arrived = lines.arrived();
         let first = arrived.iter().find(|it| !b" \t".contains(it));
-        let mut marks = arrived.iter().filter(|it| !it.is_ascii_whitespace());
+        let mut marks = arrived
+            .iter()
+            .take(LOOKAHEAD)
+            .filter(|it| !it.is_ascii_whitespace());
         let mut starts = || {
             let mut marks = marks.by_ref().skip_while(|&&it| it == b'[');
             let has_key =
                 b"[{".contains(first?) && *marks.next()? == b'{' && *marks.next()? == b'"';
             Some(has_key && *marks.skip_while(|&&it| it != b'"').nth(1)? == b':')
         };
-        starts().or((lines.has_ended || arrived.len() > MAX_LINE_BYTES).then_some(false))
+        starts().or((lines.has_ended || arrived.len() >= LOOKAHEAD).then_some(false))
     }
 
     /// Reads one object, and says whether one had arrived.

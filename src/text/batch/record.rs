@@ -85,7 +85,9 @@ impl RecordReader {
     pub fn read(&mut self, number: u64, names: &[String], cells: &[String], queue: &mut Queue) {
         let record = Record { names, cells };
         let read = self.start(record).and_then(|(query, start)| {
-            queue.remark_on(&self.parser.puzzle, &record.text(&start)?);
+            if queue.count == 0 {
+                queue.remark_on(&self.parser.puzzle, &record.text(&start)?);
+            }
             let (query, goal) = self.with_goal(query, record, &start)?;
             let moves = self.format.moves.then(|| self.moves(record, &start, &goal));
             Ok((query, moves.transpose()?.unwrap_or_default()))
@@ -137,10 +139,12 @@ impl RecordReader {
         let Some(columns) = record.find(chosen, GOAL)?.filter(|it| it != start) else {
             let others = record.names.iter().zip(record.cells).enumerate();
             for (_, (name, cell)) in others.filter(|it| !start.contains(&it.0)) {
-                let may_be_goal = Label(name).role().is_some_and(|it| it != Role::Start);
                 // A goal may take a column for each cell: goal1, goal2 and so on.
-                let is_part = Label(name).is("goal target") && name.ends_with(['0', '1']);
-                if may_be_goal && (is_part || self.parser.goal(cell).is_ok()) {
+                let is_part = name.ends_with(['0', '1']) && Label(name).is("goal target");
+                let has_room = cell.len() >= self.parser.puzzle.board().len()
+                    || self.parser.puzzle.goal_rule(cell).is_some();
+                let may_be_goal = || Label(name).role().is_some_and(|it| it != Role::Start);
+                if is_part || (has_room && may_be_goal() && self.parser.goal(cell).is_ok()) {
                     let doubt = format!("column {} may be the goal, or a note", quoted(name));
                     return Err(Error::input(doubt).settled_by(Choice::GoalColumn));
                 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::puzzle::MAX_CELLS;
 use crate::text::labels::{Label, Role, is_among, is_figure};
 use crate::text::plain::numbering;
 use crate::text::position::{PositionReader, QueryParser, is_number, sides, sides_of, words};
@@ -39,10 +40,19 @@ pub(super) fn tokens<'t>(text: &'t str, parser: &mut QueryParser, depth: usize) 
         return vec![(Kind::Label(Role::Doubtful), text)];
     }
     let has_role = Label::split(text).is_some_and(|it| it.0.role().is_some());
+    let may_be_whole = || {
+        reader.width(text) >= puzzle.board().len()
+            || text.contains("->")
+            || text.contains(['\'', '#'])
+    };
     let numbered = numbering(text).map(|(number, rest)| (Label(number), rest));
     if depth > MAX_LABELS
+        || text.matches(':').count() > 2 * MAX_CELLS
         || puzzle.goal_rule(text).is_some()
-        || numbered.is_none() && !has_role && parser.parse(text.as_bytes()).is_ok()
+        || numbered.is_none()
+            && !has_role
+            && may_be_whole()
+            && parser.parse(text.as_bytes()).is_ok()
     {
         // A goal may be called "goal".
         let doubt = role.filter(|&it| it == Role::Goal && depth == 0);

@@ -96,8 +96,8 @@ impl Goal {
         notation: Option<Notation>,
     ) -> Result<Attempt> {
         let is_question = |text: &str| {
-            let board = self.puzzle().position(text);
-            answer.routes.len() > 1 && board.is_ok_and(|it| it == *start || self.contains(&it))
+            let board = || self.puzzle().position(text);
+            answer.routes.len() > 1 && board().is_ok_and(|it| it == *start || self.contains(&it))
         };
         let as_moves = answer.moves(is_question).and_then(|text| {
             let (attempt, len) = self.counted_moves(start, text, notation)?;
@@ -141,7 +141,9 @@ impl Goal {
         }
         let whole = self.best_reading(start, text, notation);
         let (first, rest) = text.split_once([' ', '\n']).unwrap_or((text, ""));
-        let Some(count) = first.parse::<usize>().ok().filter(|_| is_number(first)) else {
+        let is_apart = text.lines().next() == Some(first);
+        let may_count = is_number(first) && (is_apart || whole.0.misread.is_some());
+        let Some(count) = first.parse::<usize>().ok().filter(|_| may_count) else {
             return Ok(whole);
         };
         let (mut counted_on, len) = self.best_reading(start, rest, notation);
@@ -159,7 +161,7 @@ impl Goal {
             }
             return Ok((counted_on, len));
         }
-        let is_apart = text.lines().next() == Some(first) && len == count;
+        let is_apart = is_apart && len == count;
         match (whole.0.first_illegal(), counted_on.first_illegal()) {
             (Some(_), _) if is_apart && rest.lines().count() == 1 => Ok((counted_on, len)),
             (_, None)
@@ -198,7 +200,14 @@ impl Goal {
                 written.len(),
             )
         };
-        let mut readings = Vec::from_iter(notations.into_iter().map(read));
+        // Directions have letters or arrows.
+        let is_digits = text.bytes().all(|it| it.is_ascii_digit() || it == b' ');
+        let tried = if is_digits {
+            &notations[..1]
+        } else {
+            &notations
+        };
+        let mut readings = Vec::from_iter(tried.iter().copied().map(read));
         let is_guessed = readings.iter().filter(|it| it.0.misread.is_none()).count() > 1;
         readings.sort_by_key(|(attempt, len)| {
             let read = attempt.misread.as_ref().map_or(usize::MAX, |_| *len);

@@ -69,14 +69,20 @@ pub(super) fn labelled(line: &str) -> (Label<'_>, &str) {
 
 pub(super) fn kind(puzzle: &Puzzle, label: Label, value: &str) -> Kind {
     let (reader, is_bare) = (PositionReader::of(puzzle), label.0.is_empty());
-    let is_denial = |denial: &&str| Label(&value.to_lowercase()).words().eq(words(denial));
+    if is_bare && value.bytes().all(|it| it.is_ascii_digit() || it == b' ') {
+        return Kind::Moves;
+    }
+    let lowercase = value.to_lowercase();
+    let is_denial = |denial: &&str| Label(&lowercase).words().eq(words(denial));
     // `7`, `7,8` and `7.0` may be moves, but `0.5` and `7 ms` are not.
     let is_measure = is_figure(value)
         && words(value)
             .any(|it| !is_number(it) || it == "0" && value != "0" && !value.contains(','));
-    let is_heading = Label(value).is_route()
-        || Label(value).is_statistic()
-        || Label(value).is("done solved start initial goal");
+    let is_heading = || {
+        Label(value).is_route()
+            || Label(value).is_statistic()
+            || Label(value).is("done solved start initial goal")
+    };
     match () {
         _ if DENIALS.iter().any(is_denial) => Kind::Denial,
         _ if label.has("cost") && !value.is_empty() => Kind::Cost,
@@ -100,7 +106,7 @@ pub(super) fn kind(puzzle: &Puzzle, label: Label, value: &str) -> Kind {
             }
         }
         // One word may be a move that is misspelt.
-        _ if is_bare && words(value).nth(1).is_none() && !is_heading => Kind::Moves,
+        _ if is_bare && words(value).nth(1).is_none() && !is_heading() => Kind::Moves,
         _ => Kind::Title,
     }
 }

@@ -6,13 +6,15 @@ use crate::error::{Result, reject};
 use crate::text::labels::Label;
 use crate::text::plain::json_fields;
 
-const TEX: [&str; 5] = ["\\boxed", "\\text", "\\texttt", "\\textbf", "\\mathrm"];
+const TEX: [&str; 5] = ["\\boxed{", "\\text{", "\\texttt{", "\\textbf{", "\\mathrm{"];
 
 /// The text inside `<answer>` tags and that around them, or else all of it and nothing. A JSON
 /// object gives a labelled line for its moves, and one for their cost.
 pub(super) fn inside_and_outside(text: &str) -> Result<(String, String)> {
     let bare = text.trim().trim_start_matches("```json").trim_matches('`');
-    if let Ok(object) = serde_json::from_str::<Map<String, Value>>(bare) {
+    if bare.trim_start().starts_with('{')
+        && let Ok(object) = serde_json::from_str::<Map<String, Value>>(bare)
+    {
         let is_used =
             |it: &(String, String)| Label(&it.0).is_route() || it.0 == "cost" && !it.1.is_empty();
         let lines = json_fields(&object).filter(is_used);
@@ -21,6 +23,9 @@ pub(super) fn inside_and_outside(text: &str) -> Result<(String, String)> {
             format!("JSON:\n{}", String::from_iter(lines)),
             String::new(),
         ));
+    }
+    if !text.contains("</") {
+        return Ok((text.into(), String::new()));
     }
     let (_, text) = cut(text, "<think>", "</think>");
     let text = text
@@ -58,15 +63,15 @@ pub(super) fn bare(
     if let Some((before, _)) = line.split_once("\\boxed{").filter(|it| is_prose(it.0)) {
         line = format!("Answer: {}", &line[before.len()..]);
     }
-    for mark in TEX.map(|it| it.to_owned() + "{") {
-        line = line.replace(&mark, "{");
+    for mark in TEX {
+        if line.contains(mark) {
+            line = line.replace(mark, "{");
+        }
     }
     for mark in ["**", "`", "$", "\\(", "\\)", "\\[", "\\]", "\u{FE0F}"] {
-        line = if is_name(mark) {
-            line
-        } else {
-            line.replace(mark, "")
-        };
+        if line.contains(mark) && !is_name(mark) {
+            line = line.replace(mark, "");
+        }
     }
     let mut parts = line.split('(');
     let mut kept = String::from(parts.next().unwrap_or_default());

@@ -97,9 +97,10 @@ pub(crate) fn may_be_moves(puzzle: &Puzzle, word: &str) -> bool {
     while let Some((.., after)) = direction_at(directions, false, rest) {
         rest = after;
     }
-    let mut pieces = Vec::new();
-    rest.is_empty() && !word.is_empty()
-        || parse_pieces(puzzle, word, &mut pieces).is_ok() && !pieces.is_empty()
+    let pieces = puzzle.roster();
+    let is_piece = |name| find_piece(pieces, name).is_some_and(Piece::is_piece);
+    let touch = || pieces.are_single_characters() && characters(word).all(is_piece);
+    !word.is_empty() && (rest.is_empty() || is_piece(word) || touch())
 }
 
 fn directions_of(puzzle: &Puzzle) -> &'static [(&'static str, Direction)] {

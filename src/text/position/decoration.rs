@@ -9,11 +9,17 @@ pub(crate) fn undecorated(line: &str, pieces: &Roster, cells: usize) -> String {
         // A number loses its leading zero.
         return format!("{:0>cells$}", digits.replace('_', ""));
     }
+    if line
+        .bytes()
+        .all(|it| it.is_ascii_alphanumeric() || b" ,_/[]".contains(&it))
+    {
+        return line.into();
+    }
     let is_mark = |c: char| {
-        let is_named = pieces.names().iter().any(|name| name.contains(c));
-        !(c.is_alphanumeric() || "_?#/[](){},;'\"".contains(c) || is_named)
+        let is_named = || pieces.names().iter().any(|name| name.contains(c));
+        !(c.is_alphanumeric() || "_?#/[](){},;'\"".contains(c) || is_named())
     };
-    let is_frame = |c: char| is_mark(c) && matches!(c, '|' | '\u{2500}'..='\u{257F}');
+    let is_frame = |c: char| matches!(c, '|' | '\u{2500}'..='\u{257F}') && is_mark(c);
     let is_cell = |c: Option<&char>| c.is_some_and(|c| c.is_alphanumeric() || "_?".contains(*c));
     // Between two bars, spaces alone are a blank.
     let mut cells = Vec::from_iter(line.split(is_frame));

@@ -34,7 +34,12 @@ pub(crate) fn mark(word: &str) -> Option<Piece> {
 /// The piece or mark that `word` stands for.
 pub(crate) fn find_piece(pieces: &Roster, word: &str) -> Option<Piece> {
     let name = canonical(word);
-    let kind = || pieces.names().iter().position(|it| same_word(it, name));
+    let names = || pieces.names().iter();
+    let kind = || {
+        names()
+            .position(|it| it == name)
+            .or_else(|| names().position(|it| same_word(it, name)))
+    };
     mark(word).or_else(|| kind().map(Piece::of_kind))
 }
 

@@ -37,9 +37,9 @@ pub(crate) enum Content {
 impl Selection {
     pub fn items(&self, session: &Session) -> Result<Vec<Item>> {
         let item = |file: StoredFile| {
-            let puzzle = Puzzle::built_in(file.label())
-                .ok()
-                .map(|_| file.label().into());
+            let database = file.open().ok().flatten().filter(|_| !file.is_checkpoint());
+            let name = database.map_or(file.label().into(), |it| it.full_description().puzzle);
+            let puzzle = Some(name).filter(|name| Puzzle::built_in(name).is_ok());
             Item { file, puzzle }
         };
         let files = [session.store.files()?, session.store.checkpoints()?];
