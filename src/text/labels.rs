@@ -5,9 +5,10 @@ const BOARDS: &str = "state board position configuration grid puzzle layout";
 const STARTS: &str = "start starting initial";
 const GOALS: &str = "goal target";
 /// Words that may announce a goal wherever they stand in a label.
-const ENDS: &str = "goal goals target targets end ending final finish destination desired";
+const ENDS: &str = "goal gaol goals target targets objective dest destination desired winning";
 /// Words that may announce one if they are the whole label.
-const OUTCOMES: &str = "to after expected solved solution answer result output";
+const OUTCOMES: &str =
+    "to after end ending final finish expected solved solution answer result output";
 const ROUTES: &str = "moves steps actions path route solution answer scramble sequence";
 const STATISTICS: &str = "cost length len distance depth count number num total time seconds \
     elapsed runtime nodes states expanded generated explored visited iterations size memory ram \
@@ -86,7 +87,10 @@ impl<'a> Label<'a> {
             Some(Role::Goal)
         } else {
             let mut each = self.words().map(Label);
-            (each.any(|word| word.is(ENDS)) || self.is(OUTCOMES)).then_some(Role::Doubtful)
+            let is_last =
+                self.has("end ending final") && (self.has(BOARDS) || self.has("expected result"));
+            (each.any(|word| word.is(ENDS)) || self.is(OUTCOMES) || is_last)
+                .then_some(Role::Doubtful)
         }
     }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
+use super::labels::{Label, Role};
 use crate::error::{Result, reject};
 
 /// The longest batch line, and the longest position.
@@ -130,4 +131,25 @@ pub(crate) fn json_fields(object: &Map<String, Value>) -> impl Iterator<Item = (
         };
         (key.clone(), text)
     })
+}
+
+/// As [`uncommented`], but a `#` that numbers, as in `Case #2:`, starts no comment. Nor does a
+/// Markdown heading that is a label.
+pub(crate) fn without_comment(line: &str) -> Cow<'_, str> {
+    let Some((before, rest)) = line.split_once('#') else {
+        return uncommented(line).into();
+    };
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let numbers =
+        after.len() < rest.len() && after.starts_with(':') && !before.contains(char::is_numeric);
+    let title = rest.trim_start_matches('#');
+    let is_goal = Label(title).role() == Some(Role::Goal) && !title.contains(char::is_numeric);
+    match before.is_empty()
+        && title.starts_with(' ')
+        && (is_goal || title != rest && title.contains(':'))
+    {
+        true => uncommented(title).into(),
+        false if numbers => uncommented(&[before, rest].concat()).to_owned().into(),
+        false => uncommented(line).into(),
+    }
 }

@@ -86,8 +86,12 @@ impl Advisor {
                 }
                 Choice::Columns(None) => "say where the position is with --columns",
                 Choice::Header => "say which with --header or --no-header, or put # before a note",
-                Choice::GoalColumn => "use it with --goal-column, or name another with --goal",
-                Choice::MovesColumn => "say where they are with --moves-column",
+                Choice::GoalColumn => {
+                    "choose the column with --goal-column, or one goal for all with --goal"
+                }
+                Choice::MovesColumn => {
+                    "give --moves-column a name, a number, or a range such as 2-99"
+                }
                 Choice::Notation => "a file has one convention, so say which with --notation",
                 _ => return None,
             },

@@ -6,15 +6,17 @@ use super::boards::{ENOUGH_ROWS, Row, first_board};
 use super::delimiter::with_columns;
 use super::format::BatchFormat;
 use super::queue::Queue;
-use super::titles::{counts_columns, may_be_goal, may_be_header, names_goal};
+use super::titles::{
+    Looks, counts_columns, entry_name, may_be_goal, may_be_header, names_goal, no_board_after,
+};
 use super::tokens::{Kind, tokens};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::text::labels::{Label, Role};
-use crate::text::plain::{MAX_LINE_BYTES, numbering, plain, uncommented};
+use crate::text::plain::{MAX_LINE_BYTES, plain, without_comment};
 use crate::text::position::{PositionReader, QueryParser, is_number, words};
 use crate::text::{Query, QueryGoal, TextLine};
-use crate::wording::{counted, quoted};
+use crate::wording::counted;
 
 /// An answer, a board's number and its size may follow each other.
 const MAX_NUMBERS: usize = 3;
@@ -43,6 +45,8 @@ struct Seen {
     gap: bool,
     /// The last label that was only a name, and how many positions came before it.
     name: Option<(u64, Held)>,
+    /// The same for the last line, if it is only `2.` or `Puzzle 2:`.
+    entry: Option<(u64, Held)>,
     /// How many titles in a row had one word, as long as a row.
     words: usize,
     comments: bool,
@@ -112,11 +116,7 @@ impl Document {
             return Ok(());
         }
         for line in plain(line).split('\n') {
-            // Markdown's heading looks like a comment.
-            let heading = line
-                .strip_prefix("##")
-                .filter(|it| Label(it).role() == Some(Role::Goal));
-            let text = heading.map_or(uncommented(line), |it| it.trim_matches(['#', ' ']));
+            let text = &*without_comment(line);
             let is_frame = self.reader().is_frame(text);
             if !is_frame && !text.is_empty() && !self.is_header(number, text, queue)? {
                 for (kind, text) in tokens(text, &mut self.parser, 0) {
@@ -179,6 +179,7 @@ impl Document {
             Kind::Number if is_amid_digits && self.rows.len() > 1 => return self.row(line, queue),
             _ => self.end_rows(queue)?,
         }
+        self.check_entry_met(kind, line, queue);
         match kind {
             Kind::Label(Role::Start)
                 if let Some((count, (number, name))) = &self.seen.name
@@ -212,7 +213,11 @@ impl Document {
 
     /// In a list, text may stand for a position that is missing, so there it must look like a title.
     fn is_title(&self, text: &str) -> bool {
-        let (is_capital, has_number, is_heading) = looks_of(text);
+        let Looks {
+            is_capital,
+            has_number,
+            is_heading,
+        } = Looks::of(text);
         let looks_like_one = is_heading
             || self.seen.titles && (is_capital || has_number)
             || is_capital && (self.seen.gap || has_number);
@@ -330,7 +335,7 @@ impl Document {
         }
         queue.remark_on(&self.parser.puzzle, &text);
         let is_bad =
-            |it: &mut Held| looks_of(&it.1) == (false, false, false) && !Label(&it.1).is_board();
+            |it: &mut Held| Looks::of(&it.1) == Looks::default() && !Label(&it.1).is_board();
         if queue.count == 0
             && self.seen.list
             && let Some((line, words)) = self.first.take_if(is_bad)
@@ -381,6 +386,21 @@ impl Document {
         goal.map_err(|error| error.at("goal"))
     }
 
+    /// Of two entries of a numbered list in a row, the first has lost its position.
+    fn check_entry_met(&mut self, kind: Kind, line: TextLine, queue: &mut Queue) {
+        if let Some((count, (number, text))) = self.seen.entry.take()
+            && count == queue.count
+            && matches!(kind, Kind::Title | Kind::Name)
+            && entry_name(&text) == entry_name(line.text)
+        {
+            queue.refuse(number, &text, no_board_after(&text));
+        }
+        let is_entry = kind == Kind::Title
+            && line.text.ends_with([':', '.', ')'])
+            && entry_name(line.text).is_some();
+        self.seen.entry = is_entry.then(|| (queue.count, (line.number, line.text.into())));
+    }
+
     /// The label of a start or a goal is an error if no board follows it.
     fn check_label_met(&mut self, queue: &mut Queue) {
         if let Some((role, (number, text))) = self.label.take().filter(|it| it.0 != Role::Doubtful)
@@ -388,9 +408,7 @@ impl Document {
             queue
                 .lines
                 .pop_back_if(|_| queue.is_open && role == Role::Goal);
-            let message = format!("no board follows {}", quoted(&text));
-            let remedy = "write its rows or its name, or put # before a note";
-            queue.refuse(number, &text, Error::input(message).advise(remedy));
+            queue.refuse(number, &text, no_board_after(&text));
         }
     }
 
@@ -413,13 +431,4 @@ impl Document {
         }
         Ok(())
     }
-}
-
-/// Whether text starts with a capital, has a number, and ends as a heading does.
-fn looks_of(text: &str) -> (bool, bool, bool) {
-    let initial = text.chars().find(|c| c.is_alphanumeric());
-    let is_capital = initial.is_some_and(|c| c.is_alphabetic() && !c.is_lowercase());
-    let is_heading = initial.is_some() && text.ends_with([':', '*', '-', '=']);
-    let is_heading = is_heading || numbering(text).is_some();
-    (is_capital, text.contains(char::is_numeric), is_heading)
 }

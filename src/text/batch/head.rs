@@ -37,6 +37,16 @@ struct Reading {
     /// Its place among the lines above, and its names.
     header: Option<(usize, Cells)>,
     start: Option<Position>,
+    mark: char,
+    merit: Merit,
+}
+
+/// What speaks for a delimiter, the strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    splits_header: bool,
+    gives_position: bool,
+    splits_row: bool,
 }
 
 impl Head {
@@ -106,7 +116,7 @@ impl Head {
                 return Ok(None);
             }
             self.account_for_above(row, &mut reading, records, queue)?;
-            let is_spread = reading.cells.len() > 2 && self.delimiters[reading.delimiter].0 != ' ';
+            let is_spread = reading.cells.len() > 2 && reading.mark != ' ';
             let is_whole = reading.cells.iter().all(|it| words(it).count() <= 1);
             is_doubtful = counts
                 && is_spread
@@ -123,53 +133,54 @@ impl Head {
         Ok((!is_doubtful).then_some(reading.cells))
     }
 
-    /// The delimiter must split the header, and then give a position.
     fn best(&mut self, splits: Vec<Cells>, records: &mut RecordReader) -> Result<Reading> {
-        let mut readings = Vec::new();
-        for (delimiter, cells) in splits.into_iter().enumerate() {
-            let header = self.header(delimiter, cells.len());
-            let names = header.as_ref().map_or(&[][..], |it| &it.1);
-            let start = records.start(Record {
+        let readings = splits
+            .into_iter()
+            .enumerate()
+            .map(|(index, cells)| self.reading(index, cells, records));
+        let best = readings.max_set_by_key(|it| it.merit);
+        if let Some(rival) = best
+            .iter()
+            .find(|it| it.merit.splits_row && it.start != best[0].start)
+        {
+            let (one, other) = (best[0].mark, rival.mark);
+            let doubt = format!("the columns may end with {one:?} or with {other:?}");
+            return Err(Error::input(doubt)
+                .advise(format!("say which in a first line such as sep={other}")));
+        }
+        let widest = best.into_iter().rev().max_by_key(|it| it.cells.len());
+        widest.ok_or_else(|| Error::input("the row has no cells"))
+    }
+
+    fn reading(&mut self, delimiter: usize, cells: Cells, records: &mut RecordReader) -> Reading {
+        let (header, mark) = (
+            self.header(delimiter, cells.len()),
+            self.delimiters[delimiter].0,
+        );
+        let names = header.as_ref().map_or(&[][..], |it| &it.1);
+        let start = records
+            .start(Record {
                 names,
                 cells: &cells,
-            });
-            let (start, mark) = (
-                start.ok().map(|it| *it.0.start()),
-                self.delimiters[delimiter].0,
-            );
-            let is_marked = mark != ' ' && cells.len() > 1;
-            let is_wide = !matches!(&self.format.columns, Some(Columns::Numbered(it)) if *it.end() > cells.len());
-            let merit = (
-                is_marked && is_wide && names.len() > 1,
-                start.is_some(),
-                is_marked,
-            );
-            readings.push((
-                merit,
-                mark,
-                Reading {
-                    delimiter,
-                    cells,
-                    header,
-                    start,
-                },
-            ));
+            })
+            .ok()
+            .map(|it| *it.0.start());
+        let is_short =
+            matches!(&self.format.columns, Some(Columns::Numbered(it)) if *it.end() > cells.len());
+        let splits_row = mark != ' ' && cells.len() > 1;
+        let merit = Merit {
+            splits_header: splits_row && !is_short && names.len() > 1,
+            gives_position: start.is_some(),
+            splits_row,
+        };
+        Reading {
+            delimiter,
+            cells,
+            header,
+            start,
+            mark,
+            merit,
         }
-        let best = readings.into_iter().max_set_by_key(|it| it.0);
-        if let Some((_, other, _)) = best
-            .iter()
-            .find(|it| it.0.2 && it.2.start != best[0].2.start)
-        {
-            let doubt = format!("the columns may end with {:?} or with {other:?}", best[0].1);
-            return Err(Error::input(doubt)
-                .advise(format!("write sep={other} as the first line, or the other")));
-        }
-        let widest = best
-            .into_iter()
-            .rev()
-            .map(|it| it.2)
-            .max_by_key(|it| it.cells.len());
-        widest.ok_or_else(|| Error::input("the row has no cells"))
     }
 
     /// Each line above the first row is the header, a title above that, or a bad row.
@@ -210,7 +221,7 @@ impl Head {
                 records.read(*number, &names, &row, queue);
             } else if gives_goal {
                 return Err(may_be_goal(line).on_line(*number));
-            } else if names.is_empty() && is_as_wide(&row, reading.cells.len()) {
+            } else if names.is_empty() && row.len() >= reading.cells.len() {
                 queue.refuse(*number, line, may_be_header(line));
             }
         }

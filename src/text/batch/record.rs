@@ -88,6 +88,7 @@ impl RecordReader {
             if queue.count == 0 {
                 queue.remark_on(&self.parser.puzzle, &record.text(&start)?);
             }
+            self.check_width(record, &start)?;
             let (query, goal) = self.with_goal(query, record, &start)?;
             let moves = self.format.moves.then(|| self.moves(record, &start, &goal));
             Ok((query, moves.transpose()?.unwrap_or_default()))
@@ -126,6 +127,31 @@ impl RecordReader {
         })
     }
 
+    /// A delimiter that lacks its quotes, or a column that lacks a name, shifts the cells.
+    fn check_width(&mut self, record: Record, start: &Range<usize>) -> Result<()> {
+        let filled = record
+            .cells
+            .iter()
+            .rposition(|it| !it.is_empty())
+            .map_or(0, |it| it + 1);
+        let (named, extra) = (
+            record.names.len(),
+            filled.saturating_sub(record.names.len()),
+        );
+        if named == 0 || extra == 0 {
+            return Ok(());
+        }
+        let shifted = record.text(&(start.start + extra..start.end + extra));
+        let has_rival = shifted.is_ok_and(|it| self.parser.parse(it.as_bytes()).is_ok());
+        let is_range = matches!(&self.format.moves_columns, Some(Columns::Numbered(it)) if *it.end() >= filled);
+        if has_rival || self.format.moves && !is_range {
+            reject!(
+                "the row has {filled} cells, but the header {named}; name each column, and put a cell that holds the delimiter in quotes"
+            );
+        }
+        Ok(())
+    }
+
     fn with_goal(
         &mut self,
         mut query: Query,
@@ -156,7 +182,11 @@ impl RecordReader {
             if !matches!(query.goal, QueryGoal::Default) {
                 reject!("there is a goal after -> and one in its column; keep one");
             }
-            query.goal = self.parser.goal(&text).map_err(|error| error.at("goal"))?;
+            let goal = self.parser.goal(&text).map_err(|error| error.at("goal"));
+            query.goal = goal.map_err(|error| match self.format.goal_columns {
+                Some(_) => error,
+                None => error.settled_by(Choice::GoalColumn),
+            })?;
         }
         Ok((query, columns))
     }
@@ -195,7 +225,7 @@ impl RecordReader {
             [only] => [only + 1, only + 2],
             [one, other, ..] => [one + 1, other + 1],
         };
-        let doubt = format!("the moves may be in column {one} or in column {other}");
+        let doubt = format!("the moves may be in column {one}, in column {other}, or in both");
         Err(Error::input(doubt).settled_by(Choice::MovesColumn))
     }
 }

@@ -1,12 +1,17 @@
 //! The lines of an answer: moves, claims, statistics and titles.
 
-use super::line::{Kind, has_prose, kind, labelled};
+use std::cell::LazyCell;
+
+use itertools::Itertools;
+
+use super::line::{Kind, has_prose, is_remark, kind, labelled, stated_convention};
 use super::markup::{bare, inside_and_outside};
+use super::notation::Notation;
 use crate::error::{Error, Result, reject};
 use crate::puzzle::Puzzle;
 use crate::text::encoding::{check_encoding, check_file_size};
 use crate::text::labels::is_figure;
-use crate::text::plain::{content_lines, plain};
+use crate::text::plain::{plain, without_comment};
 use crate::text::position::{PositionReader, words};
 use crate::wording::{counted, quoted};
 
@@ -14,123 +19,192 @@ use crate::wording::{counted, quoted};
 #[derive(Default)]
 pub(super) struct Answer {
     /// Runs of lines that may be moves or boards. A label or a title starts another.
-    pub routes: Vec<Route>,
-    /// What `Moves: 7` gives, which may count them or be one.
-    count: Option<String>,
+    pub routes: Vec<Passage>,
     pub claimed_cost: Option<f64>,
     pub claims_no_path: bool,
+    /// The convention that a label such as `Blank moves:` gives its directions.
+    pub stated: Option<Notation>,
+    /// What `Moves: 7` gives, which may count them or be one.
+    count: Option<Count>,
+    /// The first line that was passed over, though it is no statistic.
     first_title: Option<String>,
     /// That of the last numbered move.
     number: Option<u64>,
+    /// Whether no move has followed that number yet.
+    lacks_move: bool,
+    /// The one being read.
+    line: u64,
 }
 
 #[derive(Default)]
-pub(super) struct Route {
+pub(super) struct Passage {
     pub text: String,
+    /// The number of each of those lines.
+    pub lines: Vec<u64>,
     /// Whether a label calls it a route.
     is_labelled: bool,
 }
 
+struct Count {
+    text: String,
+    line: u64,
+    /// Whether it speaks of this answer, as `Fewest moves:` does not.
+    is_own: bool,
+}
+
 impl Answer {
+    /// An error has the line that it is about, if it is about one.
     pub fn read(puzzle: &Puzzle, text: &str) -> Result<Self> {
         check_file_size(text.len())?;
         let (inside, outside) = inside_and_outside(&plain(text))?;
         let mut answer = Self::default();
-        answer.routes.push(Route::default());
-        let reader = PositionReader::of(puzzle);
-        let bare = |line| {
-            bare(
-                line,
-                |mark| reader.has_name_with(&mark[..mark.ceil_char_boundary(1)], line),
-                |it| has_prose(puzzle, it),
-            )
-        };
-        for line in content_lines(&inside) {
-            let line = bare(line.text);
-            check_encoding(&line)?;
-            if !line.is_empty() && !reader.is_frame(&line) {
-                answer.take(puzzle, &line)?;
+        answer.start_route(false);
+        for (text, is_inside) in [(inside, true), (outside, false)] {
+            for (number, line) in (1..).zip(text.lines()) {
+                answer.line = number;
+                answer
+                    .take(puzzle, line, is_inside)
+                    .map_err(|it| it.on_line(number))?;
             }
         }
-        for line in content_lines(&outside).map(|line| bare(line.text)) {
-            let (label, value) = labelled(&line);
-            let is_moves = matches!(
-                kind(puzzle, label, value),
-                Kind::Step | Kind::Route | Kind::Moves
-            );
-            if is_moves && !value.is_empty() && !has_prose(puzzle, value) {
-                answer.start_route(true, value);
-            }
-        }
-        let is_labelled = answer.routes.iter().any(|route| route.is_labelled);
-        answer.routes.retain(|route| !route.text.is_empty());
-        match (
-            answer.routes.is_empty(),
-            answer.claims_no_path,
-            &answer.first_title,
-        ) {
-            (false, true, _) => reject!("the text has both moves and \"no path\"; keep one"),
-            (true, false, _) if answer.count.is_some() => {
-                let only = answer.count.take().unwrap_or_default();
-                answer.start_route(true, &only);
-            }
-            (true, false, Some(title)) if !title.is_empty() && answer.claimed_cost != Some(0.0) => {
-                reject!("found no moves, only {}", quoted(title))
-            }
-            _ => answer.count = answer.count.filter(|_| !is_labelled),
-        }
+        answer.finish().map_err(|it| it.on_line(answer.line))?;
         Ok(answer)
     }
 
-    /// Its moves, which may be said twice, and may follow a part of the question.
-    pub fn moves(&self, is_question: impl Fn(&str) -> bool) -> Result<&str> {
-        let repeats = |it: &Route, first: &Route| {
-            it.is_labelled && words(&it.text.to_lowercase()).eq(words(&first.text.to_lowercase()))
-        };
-        let mut routes = self.routes.iter().filter(|it| !is_question(&it.text));
-        let Some(first) = routes.next().or(self.routes.first()) else {
-            return Ok("");
-        };
-        match routes.find(|it| !repeats(it, first)) {
-            None => Ok(first.text.trim()),
-            Some(other) => {
-                let other = quoted(other.text.trim());
-                reject!("{other} may be more moves, or another answer; join them, or keep one")
-            }
+    fn finish(&mut self) -> Result<()> {
+        let ends_in_label = self
+            .routes
+            .last()
+            .is_some_and(|it| it.is_labelled && it.text.is_empty());
+        self.routes.retain(|route| !route.text.is_empty());
+        if self.lacks_move || ends_in_label && !self.routes.is_empty() && self.count.is_none() {
+            reject!("no move follows the last label or number; write one, or remove that");
+        } else if self.claims_no_path && !self.routes.is_empty() {
+            reject!("the text has both moves and \"no path\"; keep one");
+        } else if self.claims_no_path || !self.routes.is_empty() {
+            return Ok(());
+        } else if let Some(only) = self
+            .count
+            .take()
+            .filter(|it| it.is_own || self.first_title.is_none())
+        {
+            self.start_route(true);
+            return self.add(&only.text);
         }
-    }
-
-    /// Fails if a `Moves:` line beside the moves is not their number, and so may be one more.
-    pub fn check_count(&self, moves: usize) -> Result<()> {
-        match self.count.as_ref().filter(|it| it.parse() != Ok(moves)) {
-            Some(count) => reject!(
-                "\"Moves: {count}\" may be a move or a wrong count, since there are {}; correct it",
-                counted(moves, "other move")
+        match self
+            .first_title
+            .as_ref()
+            .filter(|_| self.claimed_cost != Some(0.0))
+        {
+            Some(title) => reject!(
+                "found no moves, only {}; write them, or \"no path\"",
+                quoted(title)
             ),
             None => Ok(()),
         }
     }
 
-    fn take(&mut self, puzzle: &Puzzle, line: &str) -> Result<()> {
+    /// Its moves, which may be said twice, and may follow a part of the question.
+    pub fn moves(&self, is_question: impl Fn(&str) -> bool) -> Result<Option<&Passage>> {
+        // Directions are the same with spaces between them or without.
+        let gist = |route: &Passage| {
+            let joint = if route.text.contains(char::is_numeric) {
+                " "
+            } else {
+                ""
+            };
+            words(&route.text.to_lowercase()).join(joint)
+        };
+        let mut routes = self.routes.iter().filter(|it| !is_question(&it.text));
+        let Some(first) = routes.next().or(self.routes.first()) else {
+            return Ok(None);
+        };
+        let own = LazyCell::new(|| gist(first));
+        let Some(other) = routes.find(|it| !it.is_labelled || gist(it) != *own) else {
+            return Ok(Some(first));
+        };
+        let [one, text] = [first, other].map(|it| quoted(&it.text.trim().replace('\n', " ")));
+        let doubt = format!(
+            "{text} may be more moves after {one}, or another answer; join them, or keep one"
+        );
+        Err(Error::input(doubt).on_line(other.lines[0]))
+    }
+
+    /// Fails if a `Moves:` line beside the moves is not their number, and so may be one more.
+    pub fn check_count(&self, moves: usize) -> Result<()> {
+        let is_wrong = |it: &&Count| it.is_own && it.text.parse() != Ok(moves);
+        self.count
+            .iter()
+            .find(is_wrong)
+            .map_or(Ok(()), |Count { text, line, .. }| {
+                let doubt = format!(
+                    "{text} may be a move or a wrong count, beside {}; correct it",
+                    counted(moves, "move")
+                );
+                Err(Error::input(doubt).on_line(*line))
+            })
+    }
+
+    /// Outside `<answer>` tags, only claims and bare moves count.
+    fn take(&mut self, puzzle: &Puzzle, written: &str, is_inside: bool) -> Result<()> {
+        let (reader, line) = (PositionReader::of(puzzle), without_comment(written));
+        let is_name = |mark: &str| reader.has_name_with(&mark[..mark.ceil_char_boundary(1)], &line);
+        let line = &bare(&line, is_name, |it| is_remark(puzzle, it));
+        check_encoding(line)?;
+        if line.is_empty() || reader.is_frame(line) {
+            if written.starts_with("##") {
+                self.first_title.get_or_insert(written.into());
+            }
+            return Ok(());
+        }
         let (label, value) = labelled(line);
+        self.stated = self.stated.or(stated_convention(label));
         match kind(puzzle, label, value) {
+            Kind::Cost if is_inside || is_figure(value) => self.claim_cost(line, value)?,
+            Kind::Step | Kind::Route | Kind::Moves
+                if !is_inside && !value.is_empty() && !has_prose(puzzle, value) =>
+            {
+                self.start_route(true);
+                self.add(value)?;
+            }
+            _ if !is_inside => {}
             Kind::Denial => self.claims_no_path = true,
-            Kind::Cost => self.claim_cost(line, value)?,
-            Kind::Count => self.count = Some(value.into()),
-            Kind::Statistic => {}
+            Kind::Count
+                if self
+                    .count
+                    .as_ref()
+                    .is_some_and(|it| it.is_own && it.text != value) =>
+            {
+                reject!(
+                    "{} may be a move or a second count; write the moves on one line",
+                    quoted(line)
+                )
+            }
+            Kind::Count => {
+                let (text, is_own) = (value.into(), label.words().count() == 1);
+                self.count = Some(Count {
+                    text,
+                    line: self.line,
+                    is_own,
+                });
+            }
+            Kind::Cost | Kind::Statistic => {}
             Kind::Step => {
                 self.count_to(label.words().find_map(|it| it.parse().ok()), line)?;
                 self.add(value)?;
             }
             Kind::Route => {
-                self.start_route(label.is_route(), "");
+                self.start_route(label.is_route());
                 self.add(value)?;
+                if !label.is_route() && label.role().is_some() {
+                    self.start_route(false);
+                }
             }
             Kind::Moves => self.add(line)?,
             Kind::Figure => _ = self.first_title.get_or_insert(line.into()),
             Kind::Title => {
                 self.first_title.get_or_insert(line.into());
-                self.start_route(false, "");
+                self.start_route(false);
             }
             Kind::MoveOrStatistic => {
                 let line = quoted(line);
@@ -171,14 +245,14 @@ impl Answer {
         Ok(())
     }
 
-    fn start_route(&mut self, is_labelled: bool, text: &str) {
+    fn start_route(&mut self, is_labelled: bool) {
         // A title below a label leaves the label in force.
-        let was_labelled = self
-            .routes
-            .pop_if(|it| it.text.is_empty())
-            .is_some_and(|it| it.is_labelled);
-        let (text, is_labelled) = (text.into(), is_labelled || was_labelled);
-        self.routes.push(Route { text, is_labelled });
+        let unused = self.routes.pop_if(|it| it.text.is_empty());
+        let is_labelled = is_labelled || unused.is_some_and(|it| it.is_labelled);
+        self.routes.push(Passage {
+            is_labelled,
+            ..Passage::default()
+        });
     }
 
     /// Adds a line of moves, without the `1.`, `2)` or `3:` that numbers each.
@@ -207,29 +281,33 @@ impl Answer {
                 .filter(is_next)
                 .filter(|_| rest.is_some());
             self.count_to(number, line)?;
-            kept.extend([number.and(rest).unwrap_or(part), " "]);
+            let part = number.and(rest).unwrap_or(part);
+            self.lacks_move &= part.is_empty();
+            kept.extend([part, " "]);
         }
-        match (
-            kept.trim().trim_end_matches(['.', '!']),
-            self.routes.last_mut(),
-        ) {
-            ("", _) | (_, None) => _ = self.first_title.get_or_insert(line.into()),
-            (moves, Some(route)) => route.text.extend([moves, "\n"]),
+        let moves = kept.trim().trim_end_matches(['.', '!']);
+        if let Some(route) = self.routes.last_mut().filter(|_| !moves.is_empty()) {
+            route.text.extend([moves, "\n"]);
+            route.lines.push(self.line);
         }
         Ok(())
     }
 
     fn count_to(&mut self, number: Option<u64>, line: &str) -> Result<()> {
-        if number
-            .zip(self.number)
-            .is_some_and(|(number, last)| number <= last)
+        let Some(number) = number else {
+            return Ok(());
+        };
+        if self.lacks_move
+            || self
+                .number
+                .is_some_and(|last| last.checked_add(1) != Some(number))
         {
+            let line = quoted(line);
             reject!(
-                "{} is numbered out of order; put the moves in order, and keep one answer",
-                quoted(line)
+                "{line} is numbered out of order, or follows a number with no move; give each number a move, in order"
             );
         }
-        self.number = number.or(self.number);
+        (self.number, self.lacks_move) = (Some(number), true);
         Ok(())
     }
 }

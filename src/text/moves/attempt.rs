@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::answer::Answer;
+use super::answer::{Answer, Passage};
 use super::boards::parse_boards;
 use super::notation::Notation;
 use super::written::{Written, parse};
@@ -85,7 +85,15 @@ impl Goal {
                 ..attempt
             })
         });
-        read.unwrap_or_else(|error| play(self, start, &Vec::new(), usual, Some(error)))
+        let mut attempt =
+            read.unwrap_or_else(|error| play(self, start, &Vec::new(), usual, Some(error)));
+        let has_lines = text.trim_end().contains('\n') && !text.trim_start().starts_with('{');
+        if let Some(error) = &mut attempt.misread
+            && let Some(line) = error.line().filter(|_| has_lines)
+        {
+            *error = error.clone().at(format_args!("line {line}"));
+        }
+        attempt
     }
 
     /// An answer's route is moves, which may follow their count, or else boards.
@@ -95,18 +103,51 @@ impl Goal {
         start: &Position,
         notation: Option<Notation>,
     ) -> Result<Attempt> {
-        let is_question = |text: &str| {
-            let board = || self.puzzle().position(text);
-            answer.routes.len() > 1 && board().is_ok_and(|it| it == *start || self.contains(&it))
+        let is_asked = |text: &str| {
+            let (board, goal) = (self.puzzle().position(text), self.puzzle().goal(text));
+            board.is_ok_and(|it| it == *start || self.contains(&it))
+                || goal.is_ok_and(|it| it.name() == self.name())
         };
-        let as_moves = answer.moves(is_question).and_then(|text| {
-            let (attempt, len) = self.counted_moves(start, text, notation)?;
-            let is_whole = attempt.misread.is_none();
-            is_whole
-                .then(|| answer.check_count(len))
-                .transpose()
-                .map(|_| attempt)
-        });
+        let is_other =
+            |it: &&Passage| self.puzzle().goal_rule(&it.text).is_some() && !is_asked(&it.text);
+        if let Some(other) = answer
+            .routes
+            .iter()
+            .find(is_other)
+            .filter(|_| answer.routes.len() > 1)
+        {
+            let doubt = format!(
+                "{} is not the start or the goal that is checked; change one",
+                quoted(other.text.trim())
+            );
+            return Err(Error::input(doubt).on_line(other.lines[0]));
+        }
+        let as_moves = answer
+            .moves(|text| answer.routes.len() > 1 && is_asked(text))
+            .and_then(|route| {
+                let text = route.map_or("", |it| it.text.trim());
+                let (mut attempt, len) = self.counted_moves(start, text, notation)?;
+                if let Some(error) = attempt.misread.take() {
+                    let lines =
+                        Vec::from_iter(text.match_indices('\n').map(|(end, _)| &text[..end]));
+                    let read = lines.partition_point(|it| {
+                        self.counted_moves(start, it, notation)
+                            .is_ok_and(|it| it.0.misread.is_none())
+                    });
+                    attempt.misread = Some(error.on_line(route.map_or(1, |it| it.lines[read])));
+                } else if let Some(stated) = answer
+                    .stated
+                    .filter(|it| it.opposite() == Some(attempt.notation))
+                {
+                    let [stated, read] = [stated, attempt.notation].map(Notation::name);
+                    reject!(
+                        "the label says {stated}, but the moves are read as {read}; change one"
+                    );
+                } else {
+                    answer.check_count(len)?;
+                }
+                Ok(attempt)
+            });
         if as_moves.as_ref().is_ok_and(|it| it.misread.is_none()) {
             return as_moves;
         }

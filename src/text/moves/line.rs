@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::notation::Notation;
 use super::written::may_be_moves;
 use crate::puzzle::Puzzle;
-use crate::text::labels::{Label, UNITS, is_among, is_figure};
+use crate::text::labels::{Label, Role, UNITS, is_among, is_figure};
 use crate::text::position::{PositionReader, is_number, words};
 
 const DENIALS: [&str; 9] = [
@@ -22,6 +23,11 @@ const DENIALS: [&str; 9] = [
 const STEPS: &str = "move step action turn";
 /// What a title may number.
 const TASKS: &str = "puzzle board test case exercise problem task question level homework attempt";
+
+/// Words of a move or a claim, in text that is neither.
+const HINTS: &str = "north south east west upward upwards downward downwards leftwards rightwards impossible unsolvable";
+/// Words with which a remark changes the moves, or makes a claim.
+const CHANGES: &str = "twice thrice times again or then cost";
 
 pub(super) enum Kind {
     Denial,
@@ -47,8 +53,9 @@ pub(super) enum Kind {
 pub(super) fn labelled(line: &str) -> (Label<'_>, &str) {
     let at = |mark: &str| line.split_once(mark).map(|it| (Label(it.0), it.1));
     let is_closed = |Label(it): Label| it.matches('(').count() == it.matches(')').count();
-    let colon =
-        Label::split(line).filter(|it| it.0.0.starts_with(char::is_alphabetic) && is_closed(it.0));
+    let colon = Label::split(line).filter(|it| {
+        (it.0.0.starts_with(char::is_alphabetic) || it.0.is_route()) && is_closed(it.0)
+    });
     let step = [". ", ") ", " - "]
         .into_iter()
         .filter_map(at)
@@ -59,10 +66,12 @@ pub(super) fn labelled(line: &str) -> (Label<'_>, &str) {
     let sentence = at(" is ").filter(|it| {
         it.0.has("the") && it.0.words().count() <= 3 && (it.0.is_route() || it.0.has("puzzle"))
     });
+    let verb = at(" ").filter(|it| it.0.is("move slide") && it.1.chars().all(char::is_alphabetic));
     let (label, value) = step
         .or(colon)
         .or(statistic)
         .or(sentence)
+        .or(verb.map(|it| (Label("move"), it.1)))
         .unwrap_or((Label(""), line));
     (label, value.trim_matches([',', ';', '"', ' ', '\t']))
 }
@@ -76,7 +85,7 @@ pub(super) fn kind(puzzle: &Puzzle, label: Label, value: &str) -> Kind {
     let is_denial = |denial: &&str| Label(&lowercase).words().eq(words(denial));
     // `7`, `7,8` and `7.0` may be moves, but `0.5` and `7 ms` are not.
     let is_measure = is_figure(value)
-        && words(value)
+        && words(value.trim_end_matches('.'))
             .any(|it| !is_number(it) || it == "0" && value != "0" && !value.contains(','));
     let is_heading = || {
         Label(value).is_route()
@@ -93,6 +102,11 @@ pub(super) fn kind(puzzle: &Puzzle, label: Label, value: &str) -> Kind {
         }
         _ if is_measure => Kind::Figure,
         _ if label.is_route() => Kind::Route,
+        _ if matches!(label.role(), Some(Role::Start | Role::Goal))
+            && puzzle.goal_rule(value).is_some() =>
+        {
+            Kind::Route
+        }
         _ if may_hold_moves(puzzle, label.0) => Kind::Moves,
         _ if !is_bare && is_number(value) && value.len() <= 2 && may_be_moves(puzzle, value) => {
             Kind::MoveOrStatistic
@@ -111,6 +125,20 @@ pub(super) fn kind(puzzle: &Puzzle, label: Label, value: &str) -> Kind {
     }
 }
 
+/// Whose directions a label says that its moves are.
+pub(super) fn stated_convention(label: Label) -> Option<Notation> {
+    match (label.has("tile tiles"), label.has("blank empty space")) {
+        _ if !label.is_route() => None,
+        (_, true) => Some(Notation::BlankDirection),
+        (is_tile, _) => is_tile.then_some(Notation::TileDirection),
+    }
+}
+
+/// Whether text in brackets, or before a box, only comments.
+pub(super) fn is_remark(puzzle: &Puzzle, text: &str) -> bool {
+    has_prose(puzzle, text) && !Label(text).has(CHANGES)
+}
+
 /// Whether `text` has a word that is neither a move nor a blank.
 pub(super) fn has_prose(puzzle: &Puzzle, text: &str) -> bool {
     let is_word = |it: &str| it.matches(char::is_alphabetic).nth(1).is_some();
@@ -124,7 +152,7 @@ fn may_hold_moves(puzzle: &Puzzle, text: &str) -> bool {
     let all = [""].into_iter().chain(Label(text).words()).chain([""]);
     let is_move = |(before, word, after): (&str, &str, &str)| {
         let is_count = is_number(word) && (is_among(before, TASKS) || is_among(after, UNITS));
-        may_be_moves(puzzle, word) && !is_count
+        may_be_moves(puzzle, word) && !is_count || is_among(word, HINTS)
     };
     let has_marks = text.contains(|c: char| "←↑↓⬅⬆⬇➡".contains(c))
         || text.contains("->")

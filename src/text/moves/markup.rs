@@ -3,22 +3,24 @@
 use serde_json::{Map, Value};
 
 use crate::error::{Result, reject};
-use crate::text::labels::Label;
+use crate::text::labels::{Label, is_among};
 use crate::text::plain::json_fields;
 
 const TEX: [&str; 5] = ["\\boxed{", "\\text{", "\\texttt{", "\\textbf{", "\\mathrm{"];
 
 /// The text inside `<answer>` tags and that around them, or else all of it and nothing. A JSON
-/// object gives a labelled line for its moves, and one for their cost.
+/// object gives a labelled line for its moves, their cost, its position and its goal.
 pub(super) fn inside_and_outside(text: &str) -> Result<(String, String)> {
     let bare = text.trim().trim_start_matches("```json").trim_matches('`');
     if bare.trim_start().starts_with('{')
         && let Ok(object) = serde_json::from_str::<Map<String, Value>>(bare)
     {
-        let is_used =
-            |it: &(String, String)| Label(&it.0).is_route() || it.0 == "cost" && !it.1.is_empty();
+        let is_used = |it: &(String, String)| {
+            Label(&it.0).is_route() || is_among(&it.0, "cost position goal") && !it.1.is_empty()
+        };
         let lines = json_fields(&object).filter(is_used);
-        let lines = lines.map(|(key, value)| format!("{key}: {value}\n"));
+        let lines =
+            lines.map(|(key, value)| format!("{}: {value}\n", key.replace("position", "start")));
         return Ok((
             format!("JSON:\n{}", String::from_iter(lines)),
             String::new(),
@@ -46,7 +48,11 @@ fn cut(text: &str, open: &str, close: &str) -> (Vec<String>, String) {
         && let Some(end) = lowercase[start..].find(close).map(|it| start + it)
     {
         outside += &text[at..start];
-        inside.push(text[start + open.len()..end].to_owned());
+        // Each line keeps its number.
+        let part = &text[start + open.len()..end];
+        let above = inside.is_empty().then(|| outside.matches('\n').count());
+        inside.push("\n".repeat(above.unwrap_or(0)) + part);
+        outside += &"\n".repeat(part.matches('\n').count());
         at = end + close.len();
     }
     (inside, outside + &text[at..])
@@ -62,6 +68,9 @@ pub(super) fn bare(
     let mut line = line.split("//").next().unwrap_or(line).to_owned();
     if let Some((before, _)) = line.split_once("\\boxed{").filter(|it| is_prose(it.0)) {
         line = format!("Answer: {}", &line[before.len()..]);
+    }
+    if line.contains("\\rightarrow") {
+        line = line.replace("\\rightarrow", "->");
     }
     for mark in TEX {
         if line.contains(mark) {

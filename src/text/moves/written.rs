@@ -231,6 +231,12 @@ fn parse_directions<'a>(
         push(written, text, request, times)?;
         rest = skip_separators(after);
     }
+    if text
+        .split_once('\'')
+        .is_some_and(|it| it.0.ends_with(char::is_alphanumeric))
+    {
+        reject!("a ' may reverse a move; write the direction that you mean");
+    }
     let mut steps = text.split("->").map(skip_separators);
     if !are_arrows && text.contains("->") && steps.any(str::is_empty) {
         reject!("an arrow may be a move or only join two; write all the moves as arrows, or none");

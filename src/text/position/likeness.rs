@@ -16,15 +16,22 @@ impl PositionReader<'_> {
     /// Whether `line` may be a row or a position: it has no prose, or has cells all the same.
     pub fn may_be_cells(self, line: &str) -> bool {
         let bare = self.without_dates(line);
-        let is_prose = |word: &str| word.matches(char::is_alphabetic).nth(1).is_some();
         let is_cell = |word: &str| self.is_cell(word) || self.is_numbered() && is_number(word);
         let is_letter = |word: &str| word.len() == 1 && word.contains(char::is_alphabetic);
         let has_cells = words(&bare).any(|it| is_cell(it) && !is_mark(it) || self.is_known(it))
             || words(&bare).filter(|it| is_letter(it)).count() >= SHORTEST_RUN;
-        let has_prose = words(&bare).any(|it| is_prose(it) && !is_cell(it));
         let is_row = self.splitter.fits_row(words(&bare).count()) && words(&bare).contains("_");
         // With comments gone, a # is a spreadsheet's error.
-        has_cells && !has_prose || is_row || line.contains('#') || self.hides_cells(line)
+        has_cells && !self.has_prose(&bare)
+            || is_row
+            || line.contains('#')
+            || self.hides_cells(line)
+    }
+
+    /// Whether `line` has a word of several letters that is no cell.
+    pub fn has_prose(self, line: &str) -> bool {
+        let is_word = |word: &str| word.matches(char::is_alphabetic).nth(1).is_some();
+        is_word(line) && words(&self.undecorated(line)).any(|it| is_word(it) && !self.is_cell(it))
     }
 
     /// Whether `text`, whatever else it says, has a row of cells or most of a board.

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use slidebase::wording::quoted;
-use slidebase::{Notation, Position, Puzzle};
+use slidebase::{Goal, Notation, Position};
 
 use crate::failure::{Result, reject};
 use crate::input::{Target, misread_moves, moves_named, one_of};
@@ -65,7 +65,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
             .map_err(|error| error.at("--goal"))?,
     };
     if let Some(moves) = &args.after {
-        position = args.after(moves, puzzle, &position, session)?;
+        position = args.after(moves, &goal, &position, session)?;
     }
     let (text, mut out) = (puzzle.format_position(&position), Output::stdout());
     let picture = || puzzle.position_picture(&position);
@@ -91,12 +91,11 @@ impl Args {
     fn after(
         &self,
         moves: &str,
-        puzzle: &Puzzle,
+        goal: &Goal,
         start: &Position,
         session: &Session,
     ) -> Result<Position> {
         let (text, file) = moves_named(moves)?;
-        let goal = puzzle.goal_of(start)?;
         let attempt = goal.read_moves(start, &text, self.notation);
         let attempt = attempt.map_err(|error| misread_moves(error, moves, file.as_deref()))?;
         let end = start.after_all(attempt.legal.moves());
