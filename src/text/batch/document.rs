@@ -392,6 +392,7 @@ impl Document {
             && count == queue.count
             && matches!(kind, Kind::Title | Kind::Name)
             && entry_name(&text) == entry_name(line.text)
+            && !Label(&text).words().eq(Label(line.text).words())
         {
             queue.refuse(number, &text, no_board_after(&text));
         }
