@@ -58,6 +58,7 @@ impl<'a> Draft<'a> {
             self.sync()?;
         }
         // Where nothing can be synced, closing sends what was written.
+        #[cfg_attr(target_family = "wasm", allow(clippy::drop_non_drop))]
         drop(self.file);
         self.cluster.wait_for_all()
     }

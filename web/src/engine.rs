@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use slidebase::{
-    Child, Context, Cost, Database, Distance, ErrorKind, Goal, Limits, LowerBound, Method, Outcome,
-    Position, Report, Route, Scrambler, Solver, Stats, Store, Table,
+    Child, Context, Cost, Database, ErrorKind, Goal, Limits, LowerBound, Method, Position, Report,
+    Route, Scrambler, Solver, Stats, Store, Table,
 };
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -42,17 +42,13 @@ struct Found {
 
 impl From<Report> for Solution {
     fn from(report: Report) -> Self {
-        let distance = match &report.outcome {
-            Outcome::Solved(_) if !report.optimal => Distance::AtLeast(report.lower_bound),
-            outcome => outcome.into(),
-        };
         let found = |route: &Route| Found {
             steps: steps(route.moves()),
             cost: route.cost().get(),
         };
         Self {
             route: report.outcome.route().map(found),
-            distance: distance.into(),
+            distance: report.distance().into(),
         }
     }
 }
