@@ -116,7 +116,9 @@ class Puzzle:
                 f"moves must be bool with the shape {shape}, not {marks.dtype} with {marks.shape}"
             )
         if marks.ndim > 0 and marks.all(axis=-1).any() and not marks.all():
-            raise ValueError("moves has rows that are all True, whose search gave up; leave them out")
+            raise ValueError(
+                "moves has rows that are all True, whose search gave up; leave them out"
+            )
         marks = np.broadcast_to(marks, shape).reshape(-1, self.cells)
         actions = np.empty((len(rows), len(self.directions)), np.bool_)
         for chunk in rows.chunks():

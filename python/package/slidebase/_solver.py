@@ -298,7 +298,9 @@ class Solver:
             raise ValueError(
                 f'moves must be text such as "no path", a list of moves or a route, not {moves!r}'
             )
-        text = encodable(str(moves) if isinstance(moves, str | Route) else self._joined(moves, blank))
+        text = encodable(
+            str(moves) if isinstance(moves, str | Route) else self._joined(moves, blank)
+        )
         with Bar(self._progress) as bar:
             found = _native.check(self._ready(limits, bar), chunk, text, reading, limits, bar)
         bound = found.pop("lower_bound")
