@@ -183,6 +183,7 @@ impl Document {
         match kind {
             Kind::Label(Role::Start)
                 if let Some((count, (number, name))) = &self.seen.name
+                    && !self.seen.starts
                     && count + 1 == queue.count
                     && queue.lacks_goal() =>
             {
@@ -198,14 +199,12 @@ impl Document {
                     self.check_label_met(queue);
                 }
                 self.begin_with(line, queue);
-                self.weigh(line)
+                match line.text.ends_with(':') {
+                    true => self.name(line, queue),
+                    false => self.weigh(line),
+                }
             }
-            Kind::Name => {
-                let is_open =
-                    !self.seen.starts && !Label(line.text).is_board() && !is_number(line.text);
-                self.seen.name = is_open.then(|| (queue.count, (line.number, line.text.into())));
-                self.weigh(line)
-            }
+            Kind::Name => self.name(line, queue),
             Kind::Number => self.number(line, queue),
             _ => self.place(&[line], queue),
         }
@@ -229,6 +228,13 @@ impl Document {
             self.first = Some((line.number, line.text.into()));
         }
         self.seen.titles = true;
+    }
+
+    /// A label that is not known may prove to be a goal's, if a start's follows it.
+    fn name(&mut self, line: TextLine, queue: &Queue) -> Result<()> {
+        let is_open = !Label(line.text).is_board() && !is_number(line.text);
+        self.seen.name = is_open.then(|| (queue.count, (line.number, line.text.into())));
+        self.weigh(line)
     }
 
     /// Refuses a title or a name that names a goal, and remembers one that may announce a goal.

@@ -47,6 +47,8 @@ pub(super) fn tokens<'t>(text: &'t str, parser: &mut QueryParser, depth: usize) 
         let doubt = role.filter(|&it| it == Role::Goal && depth == 0);
         let doubt = doubt.map(|_| (Kind::Label(Role::Doubtful), text));
         return [(Kind::Position, text)].into_iter().chain(doubt).collect();
+    } else if let Some((marker, item)) = list_item(text).filter(|it| is_query(it.1, parser)) {
+        return [vec![(Kind::Name, marker)], tokens(item, parser, depth + 1)].concat();
     }
     let mut inner = |text| tokens(text, parser, depth + 1);
     let is_label = |Label(it)| {
@@ -81,6 +83,15 @@ pub(super) fn tokens<'t>(text: &'t str, parser: &mut QueryParser, depth: usize) 
         _ => (Kind::Name, label.0),
     };
     [vec![head], rest].concat()
+}
+
+/// What may be a list's marker, such as `-`, `(1)`, `a)` or `Q1.`, and the rest. Before less than
+/// a query, it may be a cell.
+fn list_item(text: &str) -> Option<(&str, &str)> {
+    let (marker, item) = text.split_once([' ', '\t'])?;
+    let is_marker =
+        is_among(marker, "- * + •") || marker.len() <= 4 && marker.ends_with([')', '.']);
+    is_marker.then_some((marker.trim_end_matches([')', '.']), item.trim()))
 }
 
 /// Whether all of `text` reads, with no label that would be lost in that.
