@@ -83,7 +83,7 @@ pub use puzzle::{
 pub use runtime::{Context, Event, Network};
 pub use search::{
     Algorithm, Batch, Child, Children, Grade, Heuristic, HeuristicKind, Iteration, Limits, Loss,
-    Means, Method, Outcome, Report, Review, Routes, Solver, Tracker, Verdict, Weight,
+    Means, Method, Outcome, Report, Routes, Solver, Tracker, Verdict, Weight,
 };
 pub use store::{Checkpoint, Store, StoredFile};
 pub use survey::{Positions, Scrambler, Stats};

@@ -6,7 +6,9 @@ use std::time::Instant;
 
 use pathfinding::prelude::{astar, bfs, idastar};
 use slidebase::Algorithm::{AStar, Bfs, Dfbnb, Dfid, IdaStar};
-use slidebase::{Algorithm, HeuristicKind, Limits, Outcome, Position, Puzzle, Solver, Store};
+use slidebase::{
+    Algorithm, Context, HeuristicKind, Limits, Method, Outcome, Position, Puzzle, Solver, Store,
+};
 
 use crate::instances::case;
 use crate::peer::{self, Rules};
@@ -65,12 +67,17 @@ fn compare<const N: usize>(
     pairs: &[Pair<N>],
     algorithm: Algorithm,
 ) {
-    let store = Store::in_memory().with_threads(1);
+    let (store, context) = (Store::in_memory(), Context::new().with_threads(1));
     let prepare = |[start, goal]: &Pair<N>| {
         let goal = puzzle.goal(text(goal)).unwrap();
-        let manhattan = Some(HeuristicKind::Manhattan);
-        let solver = Solver::using(&store, &goal, Some(algorithm), manhattan);
-        (solver.unwrap(), puzzle.position(text(start)).unwrap())
+        let method = Method::new(Some(algorithm), Some(HeuristicKind::Manhattan));
+        let solver = Solver::with_method(&store, &goal, method, &context);
+        let start = puzzle.position(text(start)).unwrap();
+        // A first call opens the databases.
+        solver
+            .solve(&start, Limits::default().with_nodes(0))
+            .unwrap();
+        (solver, start)
     };
     let solvers: Vec<_> = pairs.iter().map(prepare).collect();
 

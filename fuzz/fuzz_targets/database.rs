@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use seal::Parts;
-use slidebase::{Algorithm, Context, Goal, HeuristicKind, Limits, Puzzle, Solver, Stats, Store};
+use slidebase::{
+    Algorithm, Context, Goal, HeuristicKind, Limits, Method, Puzzle, Solver, Stats, Store, Table,
+};
 
 /// A goal, and its files by name.
 type Sample = (Goal, Vec<(PathBuf, Parts)>);
@@ -58,21 +60,18 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for (name, parts) in files {
         fs::write(folder.path().join(name), parts.sealed()).unwrap();
     }
-    let store = Store::at(folder.path()).with_threads(1);
-    ask_everything(&store.with_memory(1 << 28), &goal);
+    ask_everything(&Store::at(folder.path()), &goal);
 });
 
 /// Reads the store's files in every way that a command can. Only a panic or a hang is a fault.
 fn ask_everything(store: &Store, goal: &Goal) {
     let (files, puzzle) = (store.files().unwrap(), goal.puzzle());
+    let context = Context::new().with_threads(1).with_memory(1 << 28);
     for database in files.iter().filter_map(|file| file.open().ok()?) {
-        database
-            .prove(&Context::new().with_threads(1).with_memory(1 << 28))
-            .ok();
+        database.prove(&context).ok();
         database.belongs_to(puzzle);
     }
-    store
-        .table(goal)
+    Table::open_or_build(store, goal, &context)
         .and_then(|table| Stats::of(&table, 5))
         .ok();
 
@@ -86,9 +85,13 @@ fn ask_everything(store: &Store, goal: &Goal) {
         .iter()
         .filter(|algorithm| !algorithm.counts_moves())
     {
-        if let Ok(solver) = Solver::using(store, goal, Some(algorithm), heuristic) {
-            solver.solve(&start, limits).ok();
-            solver.count_routes(&start, None, limits).ok();
-        }
+        let solver = Solver::with_method(
+            store,
+            goal,
+            Method::new(Some(algorithm), heuristic),
+            &context,
+        );
+        solver.solve(&start, limits).ok();
+        solver.count_routes(&start, None, limits).ok();
     }
 }

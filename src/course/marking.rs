@@ -2,7 +2,7 @@
 
 use super::exercise::Exercise;
 use crate::error::Result;
-use crate::puzzle::{Cost, Definition, Move, Puzzle, Roster};
+use crate::puzzle::{Definition, Move, Puzzle, Roster};
 use crate::runtime::Context;
 use crate::search::{Algorithm, Limits, Loss, Method, Solver, Verdict};
 use crate::store::Store;
@@ -56,9 +56,13 @@ impl Exercise {
             context.clone().never_building(),
         );
         let solver = Solver::with_method(&store, &goal, method, &context);
-        let review = solver.review(start, &moves, limits)?;
-        verdict.fewest_moves = review.as_ref().map(|it| Cost::get(it.optimum) as usize);
-        verdict.first_loss = review.and_then(|it| it.first_loss).map(|loss| Loss {
+        let mut meter = solver.meter(limits);
+        let Some(shortest) = solver.cheapest_route(start, &mut meter)? else {
+            return Ok(verdict);
+        };
+        verdict.fewest_moves = Some(shortest.moves().len());
+        let first_loss = solver.first_loss(start, &moves, &shortest, &meter)?;
+        verdict.first_loss = first_loss.map(|loss| Loss {
             better: loss.better.map(|step| costing(marbles, step)),
             ..loss
         });

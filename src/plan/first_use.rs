@@ -261,3 +261,10 @@ impl Table {
         Planner::new(store, goal, context).table()
     }
 }
+
+impl Store {
+    /// The complete table for `goal`, by [`Table::open_or_build`].
+    pub fn table(&self, goal: &Goal) -> Result<Table> {
+        Table::open_or_build(self, goal, &self.default_context)
+    }
+}

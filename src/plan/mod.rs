@@ -12,7 +12,6 @@ mod planner;
 mod recipe;
 mod request;
 mod sharing;
-mod shorthands;
 
 pub use building::Built;
 pub(crate) use first_use::FIRST_USE_SECONDS;

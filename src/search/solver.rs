@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::engine::{Engine, INSTANT_SECONDS};
-use super::heuristic::HeuristicKind;
 use super::meter::{Limits, Meter};
 use super::method::{Algorithm, Method};
 use super::report::Report;
@@ -43,27 +42,17 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// The fastest solver that is optimal.
+    /// The fastest solver that is optimal. [`Self::with_context`] lets it be watched or cancelled.
     pub fn new(store: &Store, goal: &Goal) -> Result<Self> {
-        Self::using(store, goal, None, None)
+        Ok(Self::with_method(
+            store,
+            goal,
+            Method::default(),
+            &store.default_context,
+        ))
     }
 
-    /// A solver with this algorithm or heuristic, and the best choice for whichever is `None`.
-    /// It opens the goal's table at once, and builds it if they need it.
-    pub fn using(
-        store: &Store,
-        goal: &Goal,
-        algorithm: Option<Algorithm>,
-        heuristic: Option<HeuristicKind>,
-    ) -> Result<Self> {
-        let method = Method::new(algorithm, heuristic);
-        let solver = Self::with_method(store, goal, method, &store.default_context);
-        let sources = &solver.engine.sources;
-        sources.table(INSTANT_SECONDS, &mut solver.meter(Limits::default()))?;
-        Ok(solver)
-    }
-
-    /// A solver that has opened nothing yet.
+    /// A solver that searches as `method` says.
     pub fn with_method(store: &Store, goal: &Goal, method: Method, context: &Context) -> Self {
         let engine = Arc::new(Engine::new(Sources::new(store, goal, method)));
         let context = context.clone();

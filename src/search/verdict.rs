@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::loss::Loss;
 use super::meter::Limits;
-use super::review::Loss;
 use super::solver::Solver;
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Distance, Goal, Move, Position, Puzzle, Solvability};
@@ -62,7 +62,8 @@ pub enum Grade {
 }
 
 impl Solver {
-    /// Judges an attempt from `start`, within the limits of [`Self::review`].
+    /// Judges an attempt from `start`, in several searches, which share the time limit and each have
+    /// the node limit.
     pub fn judge(&self, start: &Position, attempt: Attempt, limits: Limits) -> Result<Verdict> {
         let mut verdict = Verdict::unsolvable(self.goal().puzzle(), attempt);
         let own = verdict.attempt.legal.moves();

@@ -29,7 +29,7 @@ const MAX_OPEN: usize = 256;
 ///
 /// let folder = tempfile::tempdir()?;
 /// let store = Store::at(folder.path());
-/// store.build(&Puzzle::built_in("3x3")?.default_goal()?)?;
+/// store.table(&Puzzle::built_in("3x3")?.default_goal()?)?;
 /// for file in store.files()? {
 ///     file.open()?.unwrap().verify(&Context::new())?;
 ///     assert!(file.label() == "3x3" && file.remove()?);
@@ -41,7 +41,7 @@ const MAX_OPEN: usize = 256;
 pub struct Store {
     folder: Option<PathBuf>,
     cache: Arc<Cache>,
-    /// For the calls that take a store and no context.
+    /// The calls that take no context share its threads, and its budget for first use.
     pub(crate) default_context: Context,
 }
 
@@ -87,20 +87,6 @@ impl Store {
         }
     }
 
-    /// Sets [`Context::with_threads`] for the calls that take this store and no context.
-    #[must_use]
-    pub fn with_threads(mut self, threads: usize) -> Self {
-        self.default_context = self.default_context.with_threads(threads);
-        self
-    }
-
-    /// Sets [`Context::with_memory`] for the calls that take this store and no context.
-    #[must_use]
-    pub fn with_memory(mut self, bytes: u64) -> Self {
-        self.default_context = self.default_context.with_memory(bytes);
-        self
-    }
-
     /// The folder, unless it is in memory.
     pub fn path(&self) -> Option<&Path> {
         self.folder.as_deref()
@@ -132,7 +118,7 @@ impl Store {
     ///
     /// let (first, second) = (Store::in_memory(), Store::in_memory());
     /// let goal = Puzzle::built_in("2x3")?.default_goal()?;
-    /// first.build(&goal)?;
+    /// first.table(&goal)?;
     /// first.open_databases().into_iter().for_each(|database| second.add(database));
     /// assert!(Table::open(&second, &goal)?.is_some());
     /// # Ok::<(), slidebase::Error>(())

@@ -2,11 +2,11 @@
 
 use fastrand::Rng;
 use pathfinding::prelude::dijkstra;
-use slidebase::{Algorithm, HeuristicKind, Limits, Outcome, Puzzle, Solver, Store};
+use slidebase::{Algorithm, HeuristicKind, Limits, Outcome, Puzzle, Store};
 
 use crate::oracle::plain::{Board, Cells, Plain, Target};
 use crate::oracle::random::{pick, seeds};
-use crate::oracle::trial::slides;
+use crate::oracle::trial::{one_thread, slides, solver_by};
 
 const NAMES: &[u8] = b"123456789ABCDEFGHIJKLMNOPQRSTUVWYZ";
 
@@ -66,11 +66,11 @@ fn short_routes_on_large_boards_are_optimal() {
         let puzzle = Puzzle::from_toml(&toml).unwrap();
         let (goal, text) = (puzzle.goal("target").unwrap(), plain.board.text(&start));
         // So little memory keeps the patterns small.
-        let store = Store::in_memory().with_threads(1).with_memory(1 << 20);
+        let (store, context) = (Store::in_memory(), one_thread().with_memory(1 << 20));
         for heuristic in [HeuristicKind::Patterns, HeuristicKind::Manhattan] {
             for algorithm in [Algorithm::AStar, Algorithm::IdaStar] {
-                let report = Solver::using(&store, &goal, Some(algorithm), Some(heuristic))
-                    .and_then(|solver| solver.solve(&puzzle.position(&text)?, Limits::default()));
+                let report = solver_by(&store, &goal, algorithm, Some(heuristic), &context)
+                    .solve(&puzzle.position(&text).unwrap(), Limits::default());
                 let context = format!("{algorithm:?} with {heuristic:?} from {text}\n{toml}");
                 let Ok(Outcome::Solved(route)) = report.clone().map(|report| report.outcome) else {
                     panic!("{report:?}: {context}");

@@ -10,7 +10,7 @@ use slidebase::{Cost, Puzzle, Store};
 use crate::common::{Sandbox, read_case};
 use crate::oracle::plain::{Cells, Plain, arrangements, cells};
 use crate::oracle::random::{self, pick, seeds, shuffled};
-use crate::oracle::trial::FILE;
+use crate::oracle::trial::{FILE, build};
 
 /// The least image of `goal` when rows and columns are each permuted, and perhaps exchanged.
 fn class_of(goal: &[u8], orders: &[Vec<u8>]) -> Cells {
@@ -35,7 +35,7 @@ fn every_entry_of_every_goal_class_equals_the_plain_solvers() {
         classes.extend(goals.into_iter().map(|g| (class_of(&g, &orders), g)));
     }
     let (store, marbles) = (Store::in_memory(), Puzzle::built_in("marbles").unwrap());
-    store.build(&marbles.default_goal().unwrap()).unwrap();
+    build(&store, &marbles.default_goal().unwrap());
     let check = |goal: &Cells| {
         let plain = Plain::marbles(str::from_utf8(goal).unwrap());
         let text = plain.board.text(goal);
@@ -161,7 +161,7 @@ fn every_goal_is_right_on_both_sides_of_a_byte() {
             plain.toml().replace("[\"target\"]", "[\"every-goal\"]"),
         );
         let puzzle = Puzzle::open(sandbox.path().join(FILE).to_str().unwrap()).unwrap();
-        store.build(&puzzle.default_goal().unwrap()).unwrap();
+        build(&store, &puzzle.default_goal().unwrap());
         for goal in random_goals(&mut Rng::with_seed(red), &["RRGB_____", "RRGB__XXX"], 4) {
             let plain = Plain {
                 home: goal.clone(),

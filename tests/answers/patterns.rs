@@ -2,13 +2,13 @@
 
 use fastrand::Rng;
 use slidebase::{
-    Algorithm, Cost, Heuristic, HeuristicKind, Limits, Outcome, Puzzle, Solver, Store,
+    Algorithm, Context, Cost, Heuristic, HeuristicKind, Limits, Outcome, Puzzle, Solver, Store,
 };
 
 use crate::common::{Sandbox, case};
 use crate::oracle::plain::{Plain, Target, is_piece};
 use crate::oracle::random::{self, seeds, with_one_blank};
-use crate::oracle::trial::{FILE, Trial, slides};
+use crate::oracle::trial::{FILE, Trial, one_thread, slides, solver_by};
 use crate::searches::{INFORMED, check, starts};
 
 const PATTERNS: Option<HeuristicKind> = Some(HeuristicKind::Patterns);
@@ -27,7 +27,7 @@ fn bounds_are_never_too_high_and_searches_stay_optimal() {
         let trial = Trial::new(random::puzzle(&mut rng, 20..=2_600));
         build_random_partitions(&mut rng, &trial);
         trial.sandbox.ok(&["verify", "--deep"]);
-        let store = trial.store().with_threads(1);
+        let store = trial.store();
         for kind in [HeuristicKind::Patterns, HeuristicKind::Manhattan] {
             let heuristic = Heuristic::new(&store, &trial.goal, kind).unwrap();
             for (at, &distance) in &trial.distances {
@@ -41,7 +41,7 @@ fn bounds_are_never_too_high_and_searches_stay_optimal() {
             }
         }
         for algorithm in INFORMED {
-            let solver = Solver::using(&store, &trial.goal, Some(algorithm), PATTERNS).unwrap();
+            let solver = solver_by(&store, &trial.goal, algorithm, PATTERNS, &one_thread());
             for start in starts(&mut rng, &trial) {
                 let limits = Limits::default().with_nodes(30_000);
                 let report = solver.solve(&trial.position(&start), limits).unwrap();
@@ -96,9 +96,14 @@ fn the_tuned_search_is_optimal_on_random_boards() {
     for mut rng in seeds(100) {
         let trial = Trial::new(with_one_blank(&mut rng, 100..=5_040));
         build_random_partitions(&mut rng, &trial);
-        let store = trial.store().with_threads(rng.usize(1..=2));
-        let solver = Solver::using(&store, &trial.goal, Some(Algorithm::IdaStar), PATTERNS);
-        let solver = solver.unwrap();
+        let context = Context::new().with_threads(rng.usize(1..=2));
+        let solver = solver_by(
+            &trial.store(),
+            &trial.goal,
+            Algorithm::IdaStar,
+            PATTERNS,
+            &context,
+        );
         for start in trial.distances.keys().take(12) {
             let limits = Limits::default().with_nodes(30_000);
             let report = solver.solve(&trial.position(start), limits).unwrap();
@@ -133,8 +138,8 @@ fn long_searches_are_optimal_on_two_threads() {
         sandbox.ok(&["build", "puzzle.toml", "--patterns", &pattern]);
         let puzzle = Puzzle::from_toml(&toml).unwrap();
         let (goal, store) = (puzzle.goal("target").unwrap(), Store::at(sandbox.db_dir()));
-        let (table, store) = (store.table(&goal).unwrap(), store.with_threads(2));
-        let solver = Solver::using(&store, &goal, Some(Algorithm::IdaStar), PATTERNS).unwrap();
+        let (table, context) = (store.table(&goal).unwrap(), Context::new().with_threads(2));
+        let solver = solver_by(&store, &goal, Algorithm::IdaStar, PATTERNS, &context);
         for _ in 0..6 {
             let start = random::shuffled(&mut rng, &plain.home);
             let position = puzzle.position(&plain.board.text(&start)).unwrap();

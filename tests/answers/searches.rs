@@ -1,13 +1,14 @@
 //! Every algorithm with every heuristic; listing and counting routes; limits.
 
 use slidebase::{
-    Algorithm, Cost, ErrorKind, HeuristicKind, Limits, Outcome, Report, Routes, Solver, Store,
+    Algorithm, Context, Cost, ErrorKind, HeuristicKind, Limits, Method, Outcome, Report, Routes,
+    Solver, Store,
 };
 
 use crate::common::Sandbox;
 use crate::oracle::plain::{Cells, Plain, Slide};
 use crate::oracle::random::{self, pick, seeds, shuffled};
-use crate::oracle::trial::{FILE, Trial, slides};
+use crate::oracle::trial::{FILE, Trial, one_thread, slides, solver_by};
 
 pub const INFORMED: [Algorithm; 3] = [Algorithm::AStar, Algorithm::IdaStar, Algorithm::Dfbnb];
 const HEURISTICS: [HeuristicKind; 4] = [
@@ -53,11 +54,11 @@ pub fn check(trial: &Trial, solver: &Solver, start: &Cells, report: &Report) -> 
 fn every_algorithm_with_every_heuristic_finds_the_distance() {
     for mut rng in seeds(150) {
         let trial = Trial::new(random::puzzle(&mut rng, 2..=1_000));
-        let (store, starts) = (Store::in_memory().with_threads(1), starts(&mut rng, &trial));
+        let (store, starts) = (Store::in_memory(), starts(&mut rng, &trial));
         let blind = [Algorithm::Lookup, Algorithm::Bfs, Algorithm::Dfid].map(|a| (a, None));
         let informed = INFORMED.map(|a| HEURISTICS.map(|h| (a, Some(h))));
         for (algorithm, heuristic) in blind.into_iter().chain(informed.concat()) {
-            let solver = Solver::using(&store, &trial.goal, Some(algorithm), heuristic).unwrap();
+            let solver = solver_by(&store, &trial.goal, algorithm, heuristic, &one_thread());
             // Depth-first searches with a poor heuristic can take for ever on a small board.
             let may_give_up = heuristic != Some(HeuristicKind::Exact)
                 && matches!(
@@ -82,10 +83,10 @@ fn with_the_exact_heuristic_only_the_route_is_expanded() {
     let fixed = [Plain::cube("67/23/5_/14"), Plain::marbles("RR_/BB_/GG_")];
     let random = seeds(100).map(|mut rng| random::puzzle(&mut rng, 100..=1_000));
     for plain in fixed.into_iter().chain(random) {
-        let (trial, store) = (Trial::new(plain), Store::in_memory().with_threads(1));
+        let (trial, store) = (Trial::new(plain), Store::in_memory());
         for algorithm in [Algorithm::AStar, Algorithm::IdaStar] {
             let exact = Some(HeuristicKind::Exact);
-            let solver = Solver::using(&store, &trial.goal, Some(algorithm), exact).unwrap();
+            let solver = solver_by(&store, &trial.goal, algorithm, exact, &one_thread());
             for start in trial.distances.keys().take(100) {
                 let report = solver
                     .solve(&trial.position(start), Limits::default())
@@ -105,13 +106,13 @@ fn a_search_that_is_cut_short_claims_only_what_is_true() {
     let mut gave_up = 0;
     for mut rng in seeds(60) {
         let trial = Trial::new(random::puzzle(&mut rng, 300..=1_000));
-        let (store, starts) = (Store::in_memory().with_threads(1), starts(&mut rng, &trial));
+        let (store, starts) = (Store::in_memory(), starts(&mut rng, &trial));
         for algorithm in [Algorithm::Bfs, Algorithm::Dfid]
             .into_iter()
             .chain(INFORMED)
         {
             let heuristic = Some(pick(&mut rng, &HEURISTICS));
-            let solver = Solver::using(&store, &trial.goal, Some(algorithm), heuristic).unwrap();
+            let solver = solver_by(&store, &trial.goal, algorithm, heuristic, &one_thread());
             for (start, nodes) in starts
                 .iter()
                 .flat_map(|s| [0, 1, 7, 40, 300].map(|n| (s, n)))
@@ -131,10 +132,15 @@ fn searches_without_a_table_are_right() {
     let mut finished = 0;
     for mut rng in seeds(80) {
         let trial = Trial::new(random::puzzle(&mut rng, 700..=6_000));
-        let store = Store::in_memory().with_threads(1).with_memory(3_000);
+        let (store, context) = (Store::in_memory(), one_thread().with_memory(3_000));
         for algorithm in INFORMED.map(Some).into_iter().chain([None]) {
             let heuristic = Some(pick(&mut rng, &HEURISTICS[1..3]));
-            let solver = Solver::using(&store, &trial.goal, algorithm, heuristic).unwrap();
+            let solver = Solver::with_method(
+                &store,
+                &trial.goal,
+                Method::new(algorithm, heuristic),
+                &context,
+            );
             for start in starts(&mut rng, &trial) {
                 match solver.solve(&trial.position(&start), Limits::default().with_nodes(5_000)) {
                     Ok(report) => finished += usize::from(check(&trial, &solver, &start, &report)),
@@ -165,14 +171,15 @@ fn listed_and_counted_routes_equal_brute_force() {
             ],
         );
         let using = |&algorithm| {
-            Solver::using(
+            solver_by(
                 &trial.store(),
                 &trial.goal,
-                Some(algorithm),
+                algorithm,
                 Some(heuristic),
+                &Context::new(),
             )
         };
-        let solvers = Vec::from_iter(Algorithm::ALL.iter().map(using).map(Result::unwrap));
+        let solvers = Vec::from_iter(Algorithm::ALL.iter().map(using));
         let cheapest = trial
             .plain
             .kinds()

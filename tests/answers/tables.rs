@@ -22,7 +22,7 @@ fn entry_bits(sandbox: &Sandbox) -> u32 {
 fn random_tables_equal_the_plain_solvers() {
     for mut rng in seeds(600) {
         let trial = Trial::new(random::puzzle(&mut rng, 1..=1_500));
-        trial.check_table(&Store::in_memory().with_threads(1));
+        trial.check_table(&Store::in_memory());
     }
 }
 

@@ -5,13 +5,13 @@ use std::io::Write;
 use std::path::Path;
 
 use fastrand::Rng;
-use slidebase::{Algorithm, Cost, ErrorKind, HeuristicKind, Limits, Result, Solver};
+use slidebase::{Algorithm, Cost, ErrorKind, HeuristicKind, Limits, Result};
 
 use crate::common::Sandbox;
 use crate::format::samples;
 use crate::oracle::plain::Plain;
 use crate::oracle::random::{pick, seeds, shuffled};
-use crate::oracle::trial::{FILE, Trial};
+use crate::oracle::trial::{FILE, Trial, build, one_thread, solver_by};
 use crate::seal::{Parts, little_endian};
 
 /// Truncating a file to nothing makes some file systems flush it, which is slow.
@@ -134,7 +134,7 @@ fn verify_and_build_check_the_bytes_that_lookups_never_read() {
     for at in [padding, 2_000, 4_095, good.len() - 1] {
         overwrite(path, &flipped(&good, at));
         trial.sandbox.run(&["verify"]).exits(1);
-        trial.store().build(&trial.goal).unwrap();
+        build(&trial.store(), &trial.goal);
         assert!(fs::read(path).unwrap() == good, "byte {at}");
     }
 }
@@ -237,7 +237,7 @@ fn forged_files_cause_no_panic_and_no_hang() {
         overwrite(&path, &parts.sealed());
 
         let start = shuffled(&mut rng, &trial.plain.home);
-        let (position, store) = (trial.position(&start), trial.store().with_threads(1));
+        let (position, store) = (trial.position(&start), trial.store());
         let heuristic = has_patterns.then_some(HeuristicKind::Patterns);
         for algorithm in [
             Algorithm::Lookup,
@@ -245,8 +245,8 @@ fn forged_files_cause_no_panic_and_no_hang() {
             Algorithm::IdaStar,
             Algorithm::Dfbnb,
         ] {
-            let report = Solver::using(&store, &trial.goal, Some(algorithm), heuristic)
-                .and_then(|solver| solver.solve(&position, Limits::default().with_nodes(5_000)));
+            let report = solver_by(&store, &trial.goal, algorithm, heuristic, &one_thread())
+                .solve(&position, Limits::default().with_nodes(5_000));
             assert!(
                 report
                     .err()

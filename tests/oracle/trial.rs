@@ -1,6 +1,9 @@
 //! One puzzle, as both the plain solver and the engine see it.
 
-use slidebase::{Cost, Goal, Position, Puzzle, Route, Store};
+use slidebase::{
+    Algorithm, Context, Cost, Goal, HeuristicKind, Method, Plan, Position, Puzzle, Request, Route,
+    Solver, Store,
+};
 
 use super::plain::{Cells, Distances, Plain, Slide};
 use crate::common::Sandbox;
@@ -80,6 +83,32 @@ impl Drop for Trial {
             eprintln!("The puzzle was:\n{}", self.plain.toml());
         }
     }
+}
+
+pub fn one_thread() -> Context {
+    Context::new().with_threads(1)
+}
+
+pub fn solver_by(
+    store: &Store,
+    goal: &Goal,
+    algorithm: Algorithm,
+    heuristic: Option<HeuristicKind>,
+    context: &Context,
+) -> Solver {
+    Solver::with_method(
+        store,
+        goal,
+        Method::new(Some(algorithm), heuristic),
+        context,
+    )
+}
+
+/// What `slidebase build` does.
+pub fn build(store: &Store, goal: &Goal) {
+    let context = Context::new();
+    let plan = Plan::new(store, goal, &Request::Best, &context).unwrap();
+    plan.carry_out(&context, |_, _| ()).unwrap();
 }
 
 pub fn slides(route: &Route) -> Vec<Slide> {

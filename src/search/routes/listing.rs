@@ -34,11 +34,6 @@ impl Solver {
         self.routes(start, None, Limits::default())
     }
 
-    /// Every route from `start` that costs at most `max`.
-    pub fn routes_within(&self, start: &Position, max: Cost) -> Result<Routes<'_>> {
-        self.routes(start, Some(max), Limits::default())
-    }
-
     /// Every route that costs at most `max`, or else every cheapest one, until a limit is reached.
     pub fn routes(
         &self,

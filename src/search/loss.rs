@@ -1,33 +1,11 @@
-//! Judging a sequence of legal moves against the optimum.
+//! Finding the first move after which the least cost is out of reach.
 
 use rustc_hash::FxHashMap;
 
-use super::meter::{Limits, Meter};
+use super::meter::Meter;
 use super::solver::Solver;
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Move, Position, Route};
-
-/// How some moves compare with the cheapest route.
-///
-/// ```
-/// use slidebase::{Limits, Puzzle, Solver, Store};
-///
-/// let puzzle = Puzzle::built_in("3x3")?;
-/// let (goal, start) = (puzzle.default_goal()?, puzzle.position("123/456/_78")?);
-/// let attempt = goal.read_moves(&start, "7 5 5 8", None)?;
-/// let solver = Solver::new(&Store::in_memory(), &goal)?;
-/// let review = solver.review(&start, attempt.legal.moves(), Limits::default())?.unwrap();
-/// assert_eq!((review.optimum.get(), review.first_loss.unwrap().index), (2, 1));
-/// # Ok::<(), slidebase::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Review {
-    /// The least cost from the start.
-    pub optimum: Cost,
-    /// The first move after which that is out of reach.
-    pub first_loss: Option<Loss>,
-}
 
 /// A move that raises the best possible total.
 #[derive(Clone, Debug)]
@@ -42,28 +20,8 @@ pub struct Loss {
 }
 
 impl Solver {
-    /// Judges legal `moves` from `start`. `None` if there is no route. This takes several
-    /// searches, which share the time limit and each have the node limit.
-    pub fn review(
-        &self,
-        start: &Position,
-        moves: &[Move],
-        limits: Limits,
-    ) -> Result<Option<Review>> {
-        let mut meter = self.meter(limits);
-        let Some(best) = self.cheapest_route(start, &mut meter)? else {
-            return Ok(None);
-        };
-        let first_loss = self.first_loss(start, moves, &best, &meter)?;
-        let optimum = best.cost();
-        Ok(Some(Review {
-            optimum,
-            first_loss,
-        }))
-    }
-
     /// `best` is a cheapest route from `start`.
-    pub(super) fn first_loss(
+    pub(crate) fn first_loss(
         &self,
         start: &Position,
         moves: &[Move],
