@@ -4,11 +4,11 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use super::cell::{Cell, CellSet, MAX_CELLS};
-use super::graph::Graph;
-use super::grid::{Direction, Grid};
+use super::geometry::cell::{Cell, CellSet, MAX_CELLS};
+use super::geometry::graph::Graph;
+use super::geometry::grid::{Direction, Grid};
+use super::geometry::symmetry::automorphisms;
 use super::links::LinkGroup;
-use super::symmetry::automorphisms;
 use crate::error::{Result, reject};
 use crate::wording::counted;
 

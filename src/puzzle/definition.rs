@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use super::amounts::cost::Cost;
 use super::board::Board;
-use super::cell::Cell;
-use super::cost::Cost;
+use super::contents::pieces::Piece;
+use super::contents::position::Position;
+use super::contents::roster::Roster;
+use super::contents::route::Move;
+use super::geometry::cell::Cell;
+use super::geometry::grid::{Direction, Grid};
 use super::goal_rule::GoalRule;
-use super::grid::{Direction, Grid};
-use super::pieces::Piece;
-use super::position::Position;
-use super::roster::Roster;
-use super::route::Move;
 use crate::error::{Result, reject};
 
 /// A board, its pieces and their costs, and some named goals. Cheap to clone.

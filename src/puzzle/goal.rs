@@ -4,12 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
-use super::cell::CellSet;
-use super::cost::Cost;
+use super::amounts::cost::Cost;
+use super::contents::pieces::{Inventory, InventoryCheck, Piece, PieceSet};
+use super::contents::position::Position;
 use super::definition::Puzzle;
+use super::geometry::cell::CellSet;
 use super::goal_rule::GoalRule;
-use super::pieces::{Inventory, InventoryCheck, Piece, PieceSet};
-use super::position::Position;
 use super::solvability::{ParityTest, Solvability};
 use crate::error::{Result, reject};
 

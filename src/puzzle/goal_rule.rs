@@ -1,10 +1,10 @@
 //! Named goals as a puzzle defines them: lists, and sums over groups of cells.
 
-use super::cell::Cell;
-use super::grid::Grid;
-use super::pieces::{Inventory, Piece};
-use super::position::Position;
-use super::roster::Roster;
+use super::contents::pieces::{Inventory, Piece};
+use super::contents::position::Position;
+use super::contents::roster::Roster;
+use super::geometry::cell::Cell;
+use super::geometry::grid::Grid;
 use crate::error::{Result, reject};
 
 /// The most partial placements to try before refusing a goal.

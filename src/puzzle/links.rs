@@ -1,7 +1,7 @@
 //! The move generator: which links lead into a blank, in the order that moves are tried.
 
-use super::cell::{Cell, CellSet, MAX_CELLS};
-use super::route::Move;
+use super::contents::route::Move;
+use super::geometry::cell::{Cell, CellSet, MAX_CELLS};
 
 /// Up to 64 directed links, so that a set of them is one word.
 #[derive(Clone)]

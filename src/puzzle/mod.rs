@@ -1,45 +1,36 @@
 //! The rules: boards, pieces, positions, goals and their symmetries.
 
-mod arrangements;
+mod amounts;
 mod board;
-mod cell;
-mod cost;
-mod count;
+mod contents;
 mod definition;
-mod distance;
+mod geometry;
 mod goal;
 mod goal_rule;
-mod graph;
-mod grid;
 mod links;
-mod pieces;
-mod position;
-mod roster;
-mod route;
 mod solvability;
-mod symmetry;
 
-pub(crate) use arrangements::{
+pub use amounts::cost::{Cost, LowerBound};
+pub use amounts::count::Count;
+pub use amounts::distance::Distance;
+pub(crate) use board::Board;
+pub(crate) use contents::arrangements::{
     arrangements, binomial, exact_arrangements, fillings, next_arrangement,
 };
-pub(crate) use board::Board;
-pub use cell::Cell;
-pub(crate) use cell::{CellSet, MAX_CELLS, places_in};
-pub use cost::{Cost, LowerBound};
-pub use count::Count;
+pub(crate) use contents::pieces::{Inventory, PieceMap};
+pub use contents::pieces::{Partition, Piece, PieceSet};
+pub use contents::position::Position;
+pub(crate) use contents::roster::Roster;
+pub(crate) use contents::route::Slide;
+pub use contents::route::{Move, Route};
 pub use definition::Puzzle;
 pub(crate) use definition::{Appearance, Definition};
-pub use distance::Distance;
+pub use geometry::cell::Cell;
+pub(crate) use geometry::cell::{CellSet, MAX_CELLS, places_in};
+pub(crate) use geometry::graph::Graph;
+pub use geometry::grid::{Direction, Grid};
 pub use goal::Goal;
 pub(crate) use goal_rule::{GoalRule, MAX_GOALS, SumRule, add_stages};
-pub(crate) use graph::Graph;
-pub use grid::{Direction, Grid};
 pub(crate) use links::LinkGroup;
-pub(crate) use pieces::{Inventory, PieceMap};
-pub use pieces::{Partition, Piece, PieceSet};
-pub use position::Position;
-pub(crate) use roster::Roster;
-pub(crate) use route::Slide;
-pub use route::{Move, Route};
 pub use solvability::Solvability;
 pub(crate) use solvability::{Parities, shape_parity};

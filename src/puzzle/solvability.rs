@@ -1,10 +1,10 @@
 //! What parity says about a position, without any search.
 
-use super::arrangements::fillings;
-use super::cell::{Cell, CellSet};
-use super::graph::Graph;
-use super::pieces::{Inventory, Piece};
-use super::position::Position;
+use super::contents::arrangements::fillings;
+use super::contents::pieces::{Inventory, Piece};
+use super::contents::position::Position;
+use super::geometry::cell::{Cell, CellSet};
+use super::geometry::graph::Graph;
 use itertools::Itertools;
 
 /// What is known without a search of whether a position can reach a goal.

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::cell::{CellSet, MAX_CELLS};
+use crate::puzzle::geometry::cell::{CellSet, MAX_CELLS};
 
 /// The content of a cell: a kind of piece (alike pieces share one), or a mark.
 /// Its [`Puzzle`](crate::Puzzle) knows its name and its cost.
@@ -170,7 +170,7 @@ impl FromIterator<Piece> for PieceSet {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::position::Position;
+    use crate::puzzle::Position;
 
     #[test]
     fn a_check_matches_exactly_the_same_inventory() {

@@ -1,7 +1,7 @@
 //! What a puzzle's pieces are called, what they cost, and their numbers in arrays.
 
-use super::cost::Cost;
 use super::pieces::{Piece, PieceMap};
+use crate::puzzle::amounts::cost::Cost;
 use itertools::Itertools;
 
 const BLOCKED_NUMBER: u8 = 255;

@@ -1,9 +1,9 @@
 //! Counting and listing the ways to arrange pieces.
 
-use super::cell::MAX_CELLS;
-use super::count::Count;
 use super::pieces::Piece;
 use super::position::Position;
+use crate::puzzle::amounts::count::Count;
+use crate::puzzle::geometry::cell::MAX_CELLS;
 
 /// `PASCAL[k][n]` is n choose k. The largest, 64 choose 32, fits.
 static PASCAL: [[u64; MAX_CELLS + 1]; MAX_CELLS + 1] = {

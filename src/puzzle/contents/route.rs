@@ -1,8 +1,8 @@
 //! Moves and sequences of them.
 
-use super::cell::Cell;
-use super::cost::Cost;
 use super::pieces::Piece;
+use crate::puzzle::amounts::cost::Cost;
+use crate::puzzle::geometry::cell::Cell;
 
 /// One piece sliding along a link into a blank cell.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, derive_more::Debug)]

@@ -2,9 +2,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::cell::{Cell, CellSet, MAX_CELLS};
 use super::pieces::{Inventory, Piece};
 use super::route::Move;
+use crate::puzzle::geometry::cell::{Cell, CellSet, MAX_CELLS};
 
 /// An arrangement of a puzzle's pieces. It means something only with the
 /// [`Puzzle`](crate::Puzzle) that read it.

@@ -1,0 +1,5 @@
+//! Costs, distances and counts.
+
+pub(super) mod cost;
+pub(super) mod count;
+pub(super) mod distance;
