@@ -1,5 +1,6 @@
-//! The library's folders import only from those below them.
+//! The library's folders import only from those below them, and no files import in a circle.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -51,4 +52,24 @@ fn no_room_imports_from_a_higher_one() {
         }
     }
     assert!(imports > 100);
+}
+
+#[test]
+fn no_files_of_a_folder_import_each_other_in_a_circle() {
+    let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    let neighbours = |path: &PathBuf| {
+        let text = fs::read_to_string(path).unwrap();
+        let imports = text.split("\nuse super::").skip(1);
+        let names = imports.map(|it| it.split([':', ';']).next().unwrap());
+        Vec::from_iter(names.map(|name| path.with_file_name(format!("{name}.rs"))))
+    };
+    let mut left = BTreeMap::from_iter(files.iter().map(|path| (path, neighbours(path))));
+    assert!(left.values().flatten().count() > 100);
+    while let Some((&path, _)) = left
+        .iter()
+        .find(|it| it.1.iter().all(|import| !left.contains_key(import)))
+    {
+        left.remove(path);
+    }
+    assert!(left.is_empty(), "{:#?}", left.keys());
 }

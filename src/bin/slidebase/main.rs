@@ -2,9 +2,11 @@
 //! codes live only here.
 
 mod advice;
+mod arguments;
 mod commands;
 mod failure;
 mod input;
+mod options;
 mod output;
 mod ranks;
 mod session;
@@ -18,7 +20,7 @@ use commands::{
     scramble, show, solve, stats, verify,
 };
 
-use crate::input::{Common, NOTATION_HELP};
+use crate::options::{Common, NOTATION_HELP};
 use crate::session::Session;
 
 /// Tablebases for sliding puzzles: exact distances and optimal solutions

@@ -13,8 +13,9 @@ use slidebase::{
 };
 
 use crate::advice::Advisor;
+use crate::arguments::{goal_named, query_named};
 use crate::failure::{Failure, Result};
-use crate::input::{Common, Target, goal_named, query_named};
+use crate::options::{Common, Target};
 use crate::output::Console;
 use crate::signals::{die_of, received_signal, watch_signals, with_abrupt_signals};
 

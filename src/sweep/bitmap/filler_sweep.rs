@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::frontiers::Sweep;
 use super::order_maps::Reinsertion;
-use super::setup::Swept;
+use super::swept::Swept;
 use crate::error::Result;
 use crate::index::{Encoding, FillerIndex, Layout, Layouts, Spec};
 use crate::runtime::{Zeroed, map_together};

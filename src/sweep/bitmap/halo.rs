@@ -4,9 +4,8 @@
 //! for the blocks that feed those it has yet to finish, and gets the ones that are not empty.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use super::level::{Level, Source};
+use super::level::{Halo, Level, Source};
 use super::task::Task;
 use crate::error::Result;
 use crate::runtime::{both, map_together};
@@ -20,9 +19,6 @@ const TASKS_IN_A_ROW: usize = 4;
 pub(crate) fn round_bytes(frontier_bytes: f64) -> f64 {
     (frontier_bytes / 8.0).clamp(5e5, 2.5e8)
 }
-
-/// By its number in messages, each block's words and how many bits they have set.
-pub(super) type Halo<'a> = FxHashMap<u64, (&'a [u64], u16)>;
 
 impl Level<'_> {
     /// Does the tasks, and counts the entries that they find.

@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::blocks::{Blocks, MAX_WORDS};
-use super::halo::Halo;
 use super::order_maps::{Feed, OrderMaps};
 use super::shares::Shares;
 use super::task::{Task, or_into, union};
@@ -29,6 +30,9 @@ pub(super) struct Source {
     pub slot: usize,
     pub block: usize,
 }
+
+/// Other ranks' blocks by their numbers in messages: their words, and how many bits they have set.
+pub(super) type Halo<'a> = FxHashMap<u64, (&'a [u64], u16)>;
 
 /// What every task of a level reads.
 pub(crate) struct Level<'a> {

@@ -11,6 +11,7 @@ mod planes;
 mod saving;
 mod setup;
 mod shares;
+mod swept;
 mod task;
 
 pub(crate) use blocks::block_count;

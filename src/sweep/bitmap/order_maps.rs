@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::block_map::BlockMap;
 use super::blocks::{Blocks, TailCounts};
-use super::setup::Swept;
+use super::swept::Swept;
 use crate::error::Result;
 use crate::index::{Layout, Orders, Selections, Spec, reinsert};
 use crate::puzzle::{MAX_CELLS, Piece};

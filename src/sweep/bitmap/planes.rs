@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::blocks::{Blocks, MAX_WORDS};
-use super::shares::Shares;
+use super::shares::{Shares, Slot};
 use crate::error::Result;
 use crate::index::Encoding;
 use crate::runtime::{Cpu, Zeroed};
@@ -18,13 +18,6 @@ pub(crate) struct Side {
     pub planes: Vec<Option<Zeroed<u64>>>,
     /// The bits that every entry of this side has, which need no plane.
     pub common: u32,
-}
-
-/// Where a shape's bitmaps lie.
-#[derive(Clone, Copy, derive_more::Constructor)]
-pub(crate) struct Slot {
-    pub side: u8,
-    pub number: u32,
 }
 
 /// One rank's share of a table.

@@ -4,8 +4,9 @@ use super::blocks::Blocks;
 use super::frontiers::{Frontier, Sweep};
 use super::level::Inlet;
 use super::order_maps::{Numbering, OrderMaps, Reinsertion};
-use super::planes::{Planes, Side, Slot};
-use super::shares::Shares;
+use super::planes::{Planes, Side};
+use super::shares::{Shares, Slot};
+use super::swept::Swept;
 use crate::error::Result;
 use crate::index::{Encoding, Layout, Spec};
 use crate::puzzle::CellSet;
@@ -13,20 +14,6 @@ use crate::runtime::{Cpu, Zeroed};
 use crate::sweep::shape_graph::{Jagged, edges_of};
 use crate::sweep::summary::Summary;
 use crate::sweep::workshop::Workshop;
-
-/// What a sweep fills, and which pieces its bitmaps order.
-pub(super) struct Swept<'a> {
-    pub spec: &'a Spec,
-    /// The same, or without its filler.
-    pub ordered: &'a Spec,
-    /// Of `ordered`.
-    pub layout: &'a Layout,
-    /// Of a move that has no reinsertion.
-    pub filler_cost: u16,
-    /// With a filler, how many shapes here make one of the file's.
-    pub markings: Option<usize>,
-    pub compact: Option<Encoding>,
-}
 
 pub(crate) fn sweep_bitmaps(
     spec: &Spec,

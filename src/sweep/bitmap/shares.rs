@@ -7,13 +7,19 @@
 use std::ops::Range;
 
 use super::blocks::Blocks;
-use super::planes::Slot;
 use crate::runtime::Cluster;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cut {
     Shapes,
     Heads,
+}
+
+/// Where a shape's bitmaps lie.
+#[derive(Clone, Copy, derive_more::Constructor)]
+pub(crate) struct Slot {
+    pub side: u8,
+    pub number: u32,
 }
 
 /// What one rank owns: these blocks of each of these shapes.

@@ -3,7 +3,8 @@
 use slidebase::{Batch, Cost, Distance, Error, Method};
 
 use crate::failure::Result;
-use crate::input::{Group, Input, LimitArgs, PatternArgs, Printer};
+use crate::input::{Group, Input, Printer};
+use crate::options::{LimitArgs, PatternArgs};
 use crate::output::Object;
 use crate::session::Session;
 

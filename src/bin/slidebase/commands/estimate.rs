@@ -3,7 +3,8 @@
 use slidebase::{Batch, Distance, Goal, HeuristicKind, LowerBound, Method, Position};
 
 use crate::failure::Result;
-use crate::input::{Input, PatternArgs, Printer, one_of};
+use crate::input::{Input, Printer};
+use crate::options::{PatternArgs, one_of};
 use crate::output::Object;
 use crate::session::Session;
 

@@ -7,7 +7,8 @@ use slidebase::{
 };
 
 use crate::failure::Result;
-use crate::input::{Input, LimitArgs, PatternArgs, Printer, one_of};
+use crate::input::{Input, Printer};
+use crate::options::{LimitArgs, PatternArgs, one_of};
 use crate::output::Object;
 use crate::session::{Exit, Session};
 

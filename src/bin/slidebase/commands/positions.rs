@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use slidebase::{Cost, Positions, Stats, Table};
 
 use crate::failure::Result;
-use crate::input::{Target, parse_range};
+use crate::options::{Target, parse_range};
 use crate::output::Output;
 use crate::session::Session;
 

@@ -8,7 +8,7 @@ use slidebase::wording::counted;
 use slidebase::{Distance, Exercise, HeuristicKind, MoveOrder, OpenNode, Puzzle};
 
 use crate::failure::Result;
-use crate::input::{LimitArgs, one_of};
+use crate::options::{LimitArgs, one_of};
 use crate::output::{Output, check_is_no_input, input_name, is_stdout, read_input, write_file};
 use crate::session::{Exit, Session};
 

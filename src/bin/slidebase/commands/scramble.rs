@@ -7,7 +7,7 @@ use slidebase::wording::{counted, shown};
 use slidebase::{Cost, Error, ExerciseGenerator, Goal, Problem, Scrambler};
 
 use crate::failure::{Failure, Result, reject};
-use crate::input::Target;
+use crate::options::Target;
 use crate::output::{Output, write_file};
 use crate::session::Session;
 

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use slidebase::wording::quoted;
 use slidebase::{Goal, Notation, Position};
 
+use crate::arguments::{misread_moves, moves_named};
 use crate::failure::{Result, reject};
-use crate::input::{Target, misread_moves, moves_named, one_of};
+use crate::options::{Target, one_of};
 use crate::output::{
     Object, Output, check_is_no_input, check_svg_name, draw_board, heading, is_stdout, write_file,
 };

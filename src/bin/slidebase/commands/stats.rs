@@ -6,7 +6,7 @@ use slidebase::wording::{escaped, grouped};
 use slidebase::{Cost, Count, Goal, Position, Stats, Table};
 
 use crate::failure::Result;
-use crate::input::{Target, partitions};
+use crate::options::{Target, partitions};
 use crate::output::Output;
 use crate::session::Session;
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use slidebase::{BatchFormat, Columns, Puzzle, QueryReader, Store};
 
-use super::options::parse_range;
 use crate::failure::{Result, reject};
+use crate::options::parse_range;
 use crate::output::{check_is_no_input, input_name, is_dash};
 
 #[derive(clap::Args)]

@@ -3,11 +3,11 @@
 use slidebase::wording::quoted;
 use slidebase::{Error, Puzzle, Query, QueryLine, QueryReader};
 
-use super::arguments::query_named;
 use super::file::FileArgs;
-use super::options::Target;
 use super::printer::Printer;
+use crate::arguments::query_named;
 use crate::failure::{Result, reject};
+use crate::options::Target;
 
 /// How many queries are gathered at most, to be shared among the threads.
 const MAX_GROUP: usize = 1024;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use slidebase::wording::{counted, grouped, shown, size};
 use slidebase::{Built, Plan, Recipe, Role};
 
-use super::command::Args;
+use super::args::Args;
 use crate::commands::shelf::{contents, role_name, title};
 use crate::failure::Result;
 use crate::output::{Object, Output, span};

@@ -1,6 +1,8 @@
 //! `slidebase build`
 
+mod args;
 mod command;
 mod lines;
 
-pub(crate) use command::{Args, run};
+pub(crate) use args::Args;
+pub(crate) use command::run;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use slidebase::wording::{escaped, shown};
 use slidebase::{ErrorKind, Exercise, Grade, Verdict, read_text_file};
 
-use super::command::Args;
+use super::args::Args;
 use super::marks::{Tally, flag, line, object};
 use crate::failure::{Failure, Result, reject};
 use crate::output::{Object, Output};

@@ -2,7 +2,7 @@
 
 use slidebase::{Batch, Convention, Grade, Method, Solver};
 
-use super::command::Args;
+use super::args::Args;
 use super::marks::{Tally, flag, line, object};
 use crate::failure::Result;
 use crate::input::{Printer, Source};

@@ -9,7 +9,7 @@ use super::game::{Aids, Game};
 use super::{keyboard, lines};
 use crate::commands::scramble::Chance;
 use crate::failure::Result;
-use crate::input::{Target, parse_seconds};
+use crate::options::{Target, parse_seconds};
 use crate::output::Output;
 use crate::session::Session;
 

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use slidebase::{Algorithm, Goal, HeuristicKind, Method, Notation, Store, Weight};
 
 use crate::failure::{Result, reject};
-use crate::input::{Input, LimitArgs, PatternArgs, one_of, parse_weight};
+use crate::input::Input;
+use crate::options::{LimitArgs, PatternArgs, one_of, parse_weight};
 use crate::output::{check_is_no_input, check_svg_name, is_stdout};
 
 /// Print a cheapest route from each position to the goal, or no path

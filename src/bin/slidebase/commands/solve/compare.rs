@@ -10,7 +10,8 @@ use slidebase::{
 
 use super::args::Args;
 use crate::failure::Result;
-use crate::input::{LimitArgs, Printer};
+use crate::input::Printer;
+use crate::options::LimitArgs;
 use crate::output::{Object, Output};
 use crate::session::{Exit, Session};
 
