@@ -38,11 +38,25 @@ pub enum ErrorKind {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Problem {
-    /// Wrong input, or work past a fixed limit.
+    /// Wrong input.
     #[non_exhaustive]
     Refused {
         /// What was expected, and what was found.
         message: String,
+    },
+    /// Work past a fixed limit.
+    #[non_exhaustive]
+    PastLimit {
+        /// The work and the limit.
+        message: String,
+    },
+    /// A file that the user named cannot be opened.
+    #[non_exhaustive]
+    NotOpened {
+        /// The file.
+        path: PathBuf,
+        /// The system's reason.
+        source: Arc<io::Error>,
     },
     /// Input has two readings, and an option would tell which is meant.
     #[non_exhaustive]
@@ -109,6 +123,8 @@ pub enum Problem {
     /// The work reached a limit or was cancelled.
     #[non_exhaustive]
     Stopped {
+        /// Whether it was cancelled.
+        is_cancelled: bool,
         /// No route costs less. It is 0 unless a search had begun.
         lower_bound: u64,
         /// The cost of a route that the search had found.
@@ -125,6 +141,8 @@ pub enum Problem {
     OnRank {
         /// Its number.
         rank: usize,
+        /// Its error's kind.
+        kind: ErrorKind,
         /// Its error.
         message: String,
     },
@@ -160,7 +178,6 @@ pub struct Error(Box<Fault>);
 
 #[derive(Clone, Debug)]
 struct Fault {
-    kind: ErrorKind,
     problem: Problem,
     /// Empty, or ends with a colon and a space.
     place: String,
@@ -174,7 +191,22 @@ impl RefUnwindSafe for Error {}
 impl Error {
     /// What sort of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
-        self.0.kind
+        match *self.problem() {
+            Problem::Refused { .. } | Problem::Ambiguous { .. } | Problem::NotOpened { .. } => {
+                ErrorKind::Input
+            }
+            Problem::PastLimit { .. }
+            | Problem::DoesNotFit { .. }
+            | Problem::SearchOutOfMemory { .. }
+            | Problem::AllocationFailed { .. } => ErrorKind::TooLarge,
+            Problem::Io { .. } => ErrorKind::Io,
+            Problem::Damaged { .. } => ErrorKind::Damaged,
+            Problem::NewerFormat { .. } => ErrorKind::NewerFormat,
+            Problem::Stopped { is_cancelled, .. } if is_cancelled => ErrorKind::Interrupted,
+            Problem::Stopped { .. } => ErrorKind::GaveUp,
+            Problem::NotBuilt { .. } => ErrorKind::NotBuilt,
+            Problem::OnRank { kind, .. } => kind,
+        }
     }
 
     /// The particulars.
@@ -203,9 +235,8 @@ impl Error {
     }
 
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, problem: Problem) -> Self {
+    pub(crate) fn new(problem: Problem) -> Self {
         Self(Box::new(Fault {
-            kind,
             problem,
             place: String::new(),
             line: None,
@@ -214,11 +245,12 @@ impl Error {
 
     pub(crate) fn input(message: impl Display) -> Self {
         let message = message.to_string();
-        Self::new(ErrorKind::Input, Problem::Refused { message })
+        Self::new(Problem::Refused { message })
     }
 
     pub(crate) fn too_large(message: impl Display) -> Self {
-        Self::input(message).counted_as(ErrorKind::TooLarge)
+        let message = message.to_string();
+        Self::new(Problem::PastLimit { message })
     }
 
     pub(crate) fn io(action: &'static str, path: &Path, cause: io::Error) -> Self {
@@ -227,12 +259,7 @@ impl Error {
             path: path.to_owned(),
             source: Arc::new(cause),
         };
-        Self::new(ErrorKind::Io, problem)
-    }
-
-    pub(crate) fn counted_as(mut self, kind: ErrorKind) -> Self {
-        self.0.kind = kind;
-        self
+        Self::new(problem)
     }
 
     pub(crate) fn does_not_fit(work: String, on_disk: bool, needed: f64, available: u64) -> Self {
@@ -242,18 +269,15 @@ impl Error {
             needed,
             available,
         };
-        Self::new(ErrorKind::TooLarge, problem)
+        Self::new(problem)
     }
 
-    pub(crate) fn stopped(kind: ErrorKind, lower_bound: u64) -> Self {
-        let upper_bound = None;
-        Self::new(
-            kind,
-            Problem::Stopped {
-                lower_bound,
-                upper_bound,
-            },
-        )
+    pub(crate) fn stopped(is_cancelled: bool, lower_bound: u64) -> Self {
+        Self::new(Problem::Stopped {
+            is_cancelled,
+            lower_bound,
+            upper_bound: None,
+        })
     }
 
     /// Records the line, which shows once [`Self::in_file`] names the text.
@@ -311,9 +335,9 @@ impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.place)?;
         match self.problem() {
-            Problem::Refused { message } | Problem::Ambiguous { message, .. } => {
-                f.write_str(message)
-            }
+            Problem::Refused { message }
+            | Problem::PastLimit { message }
+            | Problem::Ambiguous { message, .. } => f.write_str(message),
             Problem::Io {
                 action,
                 path,
@@ -321,6 +345,9 @@ impl Display for Error {
             } => {
                 let gap = if path.as_os_str().is_empty() { "" } else { " " };
                 write!(f, "cannot {action}{gap}{}: {source}", shown(path))
+            }
+            Problem::NotOpened { path, source } => {
+                write!(f, "cannot read {}: {source}", shown(path))
             }
             Problem::Damaged { path, reason, .. } => {
                 write!(f, "{} is damaged ({reason})", shown(path))
@@ -351,12 +378,12 @@ impl Display for Error {
             Problem::AllocationFailed { bytes } => {
                 write!(f, "not enough memory for another {}", size(*bytes as f64))
             }
-            Problem::Stopped { .. } if self.kind() == ErrorKind::Interrupted => {
-                f.write_str("interrupted")
-            }
+            Problem::Stopped {
+                is_cancelled: true, ..
+            } => f.write_str("interrupted"),
             Problem::Stopped { lower_bound: 0, .. } => f.write_str("gave up at a limit"),
             Problem::Stopped { lower_bound, .. } => write!(f, "gave up: at least {lower_bound}"),
-            Problem::OnRank { rank, message } => write!(f, "rank {rank}: {message}"),
+            Problem::OnRank { rank, message, .. } => write!(f, "rank {rank}: {message}"),
             Problem::NotBuilt { goal } => {
                 write!(f, "the table for goal {} has not been built", quoted(goal))
             }
@@ -367,7 +394,7 @@ impl Display for Error {
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         match self.problem() {
-            Problem::Io { source, .. } => Some(&**source),
+            Problem::Io { source, .. } | Problem::NotOpened { source, .. } => Some(&**source),
             _ => None,
         }
     }

@@ -35,7 +35,9 @@ impl Failure {
     pub fn advised(error: &Error, remedy: Option<&str>) -> Self {
         let message = remedy.map_or(error.to_string(), |remedy| format!("{error}; {remedy}"));
         Self(match (error.problem(), error.kind()) {
-            (Problem::Io { source, .. }, _) => io::Error::new(source.kind(), message).into(),
+            (Problem::Io { source, .. } | Problem::NotOpened { source, .. }, _) => {
+                io::Error::new(source.kind(), message).into()
+            }
             (&Problem::Stopped { lower_bound, .. }, _) => {
                 GaveUpError::new_err((message, lower_bound, None::<u64>, error.upper_bound()))
             }

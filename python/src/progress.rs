@@ -6,12 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
 use slidebase::Event;
-use slidebase::wording::{grouped, shown};
+use slidebase::wording::grouped;
 
-const WEAK_HEURISTIC: &str =
-    "using small pattern databases; Solver.build() makes stronger ones, and searches faster";
-const MAY_NOT_END: &str = "on this board solvability cannot be decided in advance, so a search \
-                           for an unsolvable position may not end; time_limit= bounds it";
+const BUILD: &str = "Solver.build() makes stronger ones, and searches faster";
 
 #[derive(Default)]
 pub(crate) struct Progress {
@@ -63,14 +60,12 @@ impl Progress {
             } => Stage::Searching { lower_bound, nodes },
             Event::Waiting(_) => Stage::Waiting,
             Event::Finished => Stage::Unknown,
-            Event::WeakHeuristic(_) => return self.note(WEAK_HEURISTIC),
-            Event::MayNotEnd => return self.note(MAY_NOT_END),
-            Event::NotStored(error) => return self.note(format!("answering from memory: {error}")),
-            Event::NotSaved(error) => return self.note(format!("no new checkpoint: {error}")),
-            Event::NotResumed(error) => return self.note(format!("starting afresh: {error}")),
-            Event::Discarded(path) => {
-                return self.note(format!("removed {}, which was damaged", shown(path)));
-            }
+            Event::WeakHeuristic(_) => return self.note(format!("{event}; {BUILD}")),
+            Event::MayNotEnd => return self.note(format!("{event}; time_limit= bounds it")),
+            Event::NotStored(_)
+            | Event::NotSaved(_)
+            | Event::NotResumed(_)
+            | Event::Discarded(_) => return self.note(event.to_string()),
             _ => return,
         };
     }

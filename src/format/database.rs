@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::description::Description;
 use super::header::{BLOCK, Details, Extents, Flaw, Header, block_checksum};
-use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::error::{Error, Problem, Result};
 use crate::index::{Encoding, Rank};
 use crate::runtime::{Context, map_together, prefetch};
 
@@ -57,7 +57,7 @@ impl Origin {
             goal: self.goal.clone(),
             reason: reason.to_string(),
         };
-        Error::new(ErrorKind::Damaged, problem)
+        Error::new(problem)
     }
 }
 
@@ -78,7 +78,7 @@ impl Database {
             Flaw::Newer(version) => {
                 let path = origin.path.clone();
                 let problem = Problem::NewerFormat { path, version };
-                Error::new(ErrorKind::NewerFormat, problem)
+                Error::new(problem)
             }
         })?;
         Ok(Self(Arc::new(Opened {

@@ -157,7 +157,7 @@ impl Planner<'_> {
         let goal = self.goal.name().to_owned();
         match self.context.may_build_unasked() {
             true => Ok(()),
-            false => Err(Error::new(ErrorKind::NotBuilt, Problem::NotBuilt { goal })),
+            false => Err(Error::new(Problem::NotBuilt { goal })),
         }
     }
 

@@ -150,7 +150,11 @@ impl Cluster {
                 self.is_failure_known.store(true, Relaxed);
                 let (kind, message): (Option<usize>, _) = from_words(words, rank)?;
                 let kind = PASSED_KINDS[kind.unwrap_or(0) % PASSED_KINDS.len()];
-                return Err(Error::new(kind, Problem::OnRank { rank, message }));
+                return Err(Error::new(Problem::OnRank {
+                    rank,
+                    kind,
+                    message,
+                }));
             }
         }
         Ok(incoming)
@@ -166,6 +170,10 @@ fn from_words<T: DeserializeOwned>(words: &[u64], rank: usize) -> Result<T> {
     let decoded = bincode::serde::decode_from_slice(bytemuck::cast_slice(words), config::legacy());
     decoded.map(|(value, _)| value).map_err(|_| {
         let message = "its message makes no sense; every rank must run the same program".into();
-        Error::new(ErrorKind::Input, Problem::OnRank { rank, message })
+        Error::new(Problem::OnRank {
+            rank,
+            kind: ErrorKind::Input,
+            message,
+        })
     })
 }

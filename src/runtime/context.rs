@@ -11,7 +11,7 @@ use super::cluster::Cluster;
 use super::event::Event;
 use super::first_use_budget::FirstUseBudget;
 use super::memory::{spare_addresses, spare_memory};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// What a thread may hold besides its share of the work: buffers, and a small search.
 const THREAD_BYTES: u64 = 16 << 20;
@@ -113,7 +113,7 @@ impl Context {
     }
 
     /// Builds nothing but a [`Plan`](crate::Plan). Searches make do with what is stored, and
-    /// whatever needs a missing table fails with [`ErrorKind::NotBuilt`].
+    /// whatever needs a missing table fails with [`NotBuilt`](crate::ErrorKind::NotBuilt).
     #[must_use]
     pub fn never_building(mut self) -> Self {
         self.never_builds = true;
@@ -130,14 +130,11 @@ impl Context {
 
     /// Fails if the work has been cancelled or its deadline has passed.
     pub fn check(&self) -> Result<()> {
-        let kind = if self.cancel_flags.iter().any(|flag| flag.load(Relaxed)) {
-            ErrorKind::Interrupted
-        } else if self.deadline.is_some_and(|end| Instant::now() >= end) {
-            ErrorKind::GaveUp
-        } else {
-            return Ok(());
-        };
-        Err(Error::stopped(kind, 0))
+        let is_cancelled = self.cancel_flags.iter().any(|flag| flag.load(Relaxed));
+        match is_cancelled || self.deadline.is_some_and(|end| Instant::now() >= end) {
+            true => Err(Error::stopped(is_cancelled, 0)),
+            false => Ok(()),
+        }
     }
 
     /// As many as were asked for, unless the memory cannot hold them.

@@ -1,10 +1,13 @@
 //! What long work tells a listener.
 
+use std::fmt::{self, Display};
 use std::path::Path;
 
 use crate::error::Error;
+use crate::wording::{grouped, shown};
 
-/// Something that a person waiting may like to know. See [`Context`](crate::Context) for an example.
+/// Something that a person waiting may like to know. It prints as a line that is safe for a terminal,
+/// to which a program may add its own remedy. See [`Context`](crate::Context) for an example.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Event<'a> {
@@ -66,4 +69,45 @@ pub enum Event<'a> {
     WeakHeuristic(&'a str),
     /// Nothing decides solvability on this board, so a search with no route may not end.
     MayNotEnd,
+}
+
+impl Display for Event<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = |number: u64| grouped(number as f64);
+        let of = |done, total| format!("{} of {} positions", count(done), count(total));
+        match *self {
+            Self::Sweeping { depth, done, total } => {
+                write!(f, "depth {depth}: {}", of(done, total))
+            }
+            Self::Proving { done, total } => write!(f, "proved {}", of(done, total)),
+            Self::Searching {
+                lower_bound,
+                nodes,
+                upper_bound,
+                ..
+            } => {
+                let best = upper_bound.map_or(String::new(), |cost| format!(", best route {cost}"));
+                write!(f, "bound {lower_bound}{best}: {} nodes", count(nodes))
+            }
+            Self::Finished => f.write_str("finished"),
+            Self::BuildingOnFirstUse(what) => write!(f, "building {what} (first use only)"),
+            Self::NotStored(error) => write!(f, "answering from memory: {error}"),
+            Self::Waiting(path) => write!(f, "waiting for another build of {}", shown(path)),
+            Self::Discarded(path) => write!(f, "removed {}, which was damaged", shown(path)),
+            Self::Resuming { path, depth } => {
+                write!(f, "resuming at depth {depth} from {}", shown(path))
+            }
+            Self::NotResumed(error) => write!(f, "starting afresh: {error}"),
+            Self::NotSaved(error) => write!(f, "going on without a new checkpoint: {error}"),
+            Self::NotShared(what) => write!(
+                f,
+                "building on one rank, since its sweep cannot be shared out: {what}"
+            ),
+            Self::WeakHeuristic(_) => f.write_str("using small pattern databases"),
+            Self::MayNotEnd => f.write_str(
+                "on this board solvability cannot be decided in advance, so a search for an \
+                 unsolvable position may not end",
+            ),
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::error::{Error, Problem, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -24,7 +24,7 @@ impl<T: Pod> Zeroed<T> {
             huge_pages(bytes).map(|map| Self::Pages(map, bytes))
         };
         let bytes = bytes as u64;
-        array.ok_or_else(|| Error::new(ErrorKind::TooLarge, Problem::AllocationFailed { bytes }))
+        array.ok_or_else(|| Error::new(Problem::AllocationFailed { bytes }))
     }
 }
 

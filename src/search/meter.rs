@@ -8,7 +8,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::weight::Weight;
-use crate::error::{Error, ErrorKind, Problem, Result};
+use crate::error::{Error, Problem, Result};
 use crate::puzzle::{Cost, Position};
 use crate::runtime::{Context, Event};
 
@@ -77,7 +77,7 @@ impl Budget<'_> {
         checked.map_err(|error| error.with_lower_bound(lower_bound))?;
         let is_proved = self.known.is_some_and(|known| bound >= known);
         if is_proved || nodes >= self.nodes || self.deadline.is_some_and(|end| now >= end) {
-            return Err(Error::stopped(ErrorKind::GaveUp, lower_bound));
+            return Err(Error::stopped(false, lower_bound));
         }
         if nodes >= LONGEST_STRIDE {
             let (upper_bound, nodes_left) = (
@@ -316,7 +316,7 @@ impl<'a> Meter<'a> {
             limit: self.memory(),
             lower_bound: self.proven.get(),
         };
-        Err(Error::new(ErrorKind::TooLarge, problem))
+        Err(Error::new(problem))
     }
 }
 

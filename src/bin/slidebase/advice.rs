@@ -71,7 +71,7 @@ impl Advisor {
         }
     }
 
-    fn remedy(&self, error: &Error) -> Option<String> {
+    pub fn remedy(&self, error: &Error) -> Option<String> {
         let remedy = match error.problem() {
             Problem::Damaged {
                 goal: Some(goal), ..
@@ -103,23 +103,27 @@ impl Advisor {
                 "raise --memory, use --algorithm idastar, or settle for `solve --quick`"
             }
             Problem::AllocationFailed { .. } => "set --memory lower",
-            Problem::OnRank { .. } if error.kind() == ErrorKind::TooLarge => "use more ranks",
-            Problem::OnRank { .. } if error.kind() == ErrorKind::Io => {
+            Problem::OnRank {
+                kind: ErrorKind::TooLarge,
+                ..
+            } => "use more ranks",
+            Problem::OnRank {
+                kind: ErrorKind::Io,
+                ..
+            } => {
                 "--db-dir must be a folder that all ranks share, with room for the table and any checkpoint"
             }
-            Problem::Io { action, source, .. } if error.kind() == ErrorKind::Io => {
-                match source.kind() {
-                    StorageFull | QuotaExceeded => {
-                        "free some space, or choose another folder with --db-dir"
-                    }
-                    FileTooLarge => {
-                        "raise the limit on file sizes (`ulimit -f`), or choose another folder with --db-dir"
-                    }
-                    OutOfMemory => "raise the limit on memory (`ulimit -v`)",
-                    _ if *action == "read" => return None,
-                    _ => "choose another folder with --db-dir",
+            Problem::Io { action, source, .. } => match source.kind() {
+                StorageFull | QuotaExceeded => {
+                    "free some space, or choose another folder with --db-dir"
                 }
-            }
+                FileTooLarge => {
+                    "raise the limit on file sizes (`ulimit -f`), or choose another folder with --db-dir"
+                }
+                OutOfMemory => "raise the limit on memory (`ulimit -v`)",
+                _ if *action == "read" => return None,
+                _ => "choose another folder with --db-dir",
+            },
             _ => return None,
         };
         Some(remedy.into())

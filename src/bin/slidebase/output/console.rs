@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
-use slidebase::wording::{grouped, shown};
 use slidebase::{ErrorKind, Event};
 
 use crate::advice::{Advisor, lock};
@@ -18,9 +17,6 @@ const REDRAW: Duration = Duration::from_millis(100);
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 
 const LONG_SEARCH: Duration = Duration::from_secs(5);
-
-const MAY_NOT_END: &str = "on this board solvability cannot be decided in advance, so a search for \
-                           an unsolvable position may not end; --time-limit bounds it";
 
 #[derive(Default)]
 pub(crate) struct Console {
@@ -83,26 +79,15 @@ impl Console {
     }
 
     pub fn show(&self, event: Event<'_>, advisor: &Advisor) {
-        let count = |number: u64| grouped(number as f64);
-        let of = |done, total| format!("{} of {} positions", count(done), count(total));
         match event {
             _ if self.quiet => {}
-            Event::Sweeping {
-                depth, done, total, ..
-            } => _ = self.advance(done, None, || format!("depth {depth}: {}", of(done, total))),
-            Event::Proving { done, total, .. } => {
-                _ = self.advance(done, None, || format!("proved {}", of(done, total)))
+            Event::Sweeping { done, .. } | Event::Proving { done, .. } => {
+                _ = self.advance(event, done, None)
             }
             Event::Searching {
-                lower_bound,
-                nodes,
-                upper_bound,
-                nodes_left,
-                ..
+                nodes, nodes_left, ..
             } => {
-                let best = upper_bound.map_or(String::new(), |cost| format!(", best route {cost}"));
-                let describe = || format!("bound {lower_bound}{best}: {} nodes", count(nodes));
-                if self.advance(nodes, nodes_left, describe) > LONG_SEARCH {
+                if self.advance(event, nodes, nodes_left) > LONG_SEARCH {
                     self.suggest_quick();
                 }
             }
@@ -111,14 +96,25 @@ impl Console {
                 .iter_mut()
                 .for_each(ProgressLine::erase),
             Event::WeakHeuristic(_) if self.has_recommended.swap(true, Relaxed) => {}
-            _ => note_for(event, advisor)
-                .into_iter()
-                .for_each(|it| self.note(it)),
+            Event::WeakHeuristic(goal) => {
+                let command = advisor.build_command(goal);
+                self.note(format!(
+                    "{event}; {command} makes stronger ones, and searches faster"
+                ));
+            }
+            Event::NotStored(error)
+                if error.kind() == ErrorKind::Io
+                    && let Some(remedy) = advisor.remedy(error) =>
+            {
+                self.note(format!("{event}; {remedy}"))
+            }
+            Event::MayNotEnd => self.note(format!("{event}; --time-limit bounds it")),
+            _ => self.note(event),
         }
     }
 
     /// Says how long the work has been going.
-    fn advance(&self, done: u64, left: Option<u64>, describe: impl FnOnce() -> String) -> Duration {
+    fn advance(&self, event: Event<'_>, done: u64, left: Option<u64>) -> Duration {
         let mut progress = lock(&self.progress);
         let progress = progress.get_or_insert_with(|| ProgressLine {
             started: Instant::now(),
@@ -131,7 +127,7 @@ impl Console {
             return elapsed;
         }
         let rate = done.saturating_sub(progress.head_start) as f64 / elapsed.as_secs_f64();
-        let mut line = format!("{}, {:.1} million a second", describe(), rate / 1e6);
+        let mut line = format!("{event}, {:.1} million a second", rate / 1e6);
         if let Some(seconds) = left
             .map(|left| (left as f64 / rate) as u64)
             .filter(|&it| it > 0)
@@ -161,32 +157,6 @@ impl ProgressLine {
 /// In one write, and without colours where they are not wanted. If that fails there is nobody to tell.
 pub(crate) fn write_stderr(text: String) {
     anstream::stderr().write_all(text.as_bytes()).ok();
-}
-
-fn note_for(event: Event<'_>, advisor: &Advisor) -> Option<String> {
-    Some(match event {
-        Event::BuildingOnFirstUse(what) => format!("building {what} (first use only)"),
-        Event::NotStored(error) if error.kind() == ErrorKind::Io => {
-            format!("answering from memory: {}", advisor.explain(error, None))
-        }
-        Event::NotStored(error) => format!("answering from memory: {error}"),
-        Event::Waiting(path) => format!("waiting for another build of {}", shown(path)),
-        Event::Discarded(path) => format!("removed {}, which was damaged", shown(path)),
-        Event::Resuming { path, depth, .. } => {
-            format!("resuming at depth {depth} from {}", shown(path))
-        }
-        Event::NotResumed(error) => format!("starting afresh: {error}"),
-        Event::NotSaved(error) => format!("going on without a new checkpoint: {error}"),
-        Event::NotShared(what) => {
-            format!("building on one rank, since its sweep cannot be shared out: {what}")
-        }
-        Event::WeakHeuristic(goal) => format!(
-            "using small pattern databases; {} makes stronger ones, and searches faster",
-            advisor.build_command(goal)
-        ),
-        Event::MayNotEnd => MAY_NOT_END.into(),
-        _ => return None,
-    })
 }
 
 pub(crate) fn span(seconds: u64) -> String {
