@@ -1,9 +1,6 @@
 //! `slidebase run`: input.txt to output.txt.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::{Sandbox, read_case};
+use crate::common::{Sandbox, read_case};
 
 const ALGORITHMS: [&str; 5] = ["BFS", "DFID", "A*", "IDA*", "DFBnB"];
 const START: &str = "RR_/BB_/GGX";

@@ -1,9 +1,6 @@
 //! `slidebase play`, through a pipe and in a pseudo-terminal.
-#![cfg(feature = "cli")]
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 
 const PLAY: [&str; 3] = ["play", "3x3", "123/456/_78"];
 

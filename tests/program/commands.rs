@@ -1,12 +1,9 @@
 //! The commands that explore a puzzle and look after its databases.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::collections::BTreeSet;
 use std::fs;
 
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::{Value, json};
 
 const CHALLENGE: &str = "5 _/1 3/4 2/7 6";

@@ -1,12 +1,9 @@
 //! Runs the manual's transcripts and follows its links. CONTRIBUTING.md says how to write them.
-#![cfg(all(unix, feature = "cli"))]
-
-mod common;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::Sandbox;
+use crate::common::Sandbox;
 use itertools::Itertools;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");

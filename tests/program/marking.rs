@@ -1,11 +1,8 @@
 //! Marking answers: a student's outputs, and files of routes.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::collections::BTreeSet;
 
-use common::Sandbox;
+use crate::common::Sandbox;
 use itertools::Itertools;
 use serde_json::json;
 

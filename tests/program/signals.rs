@@ -1,14 +1,11 @@
 //! Ctrl-C and SIGTERM in the middle of real work.
-#![cfg(all(unix, feature = "cli"))]
-
-mod common;
 
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use common::{Run, Sandbox};
+use crate::common::{Run, Sandbox};
 
 /// Korf and Felner's second 24-puzzle (Artificial Intelligence 134, 2002), which needs 96 moves.
 const HARD: &str = "16 5 1 12 6 24 17 9 2 22 4 10 13 18 19 20 0 23 7 21 15 11 8 3 14";
