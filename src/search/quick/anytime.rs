@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::first_route::{HASTY_NODES, PATIENT_NODES, first_route};
+use super::schedule::{PROOF_SHARE, Schedule, next_proof_share};
 use crate::error::{ErrorKind, Result};
 use crate::puzzle::{Cost, LowerBound, Position, Route, Solvability};
 use crate::runtime::{Context, Seat};
@@ -17,15 +18,8 @@ use crate::search::report::Report;
 use crate::search::solver::Solver;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
-const FIRST_WIDTH: usize = 64;
-/// Each beam has this many times the nodes of the one before, until one is given all that is left.
-const GROWTH: f64 = 12.0;
-/// The share of the budget that the first try at a proof has.
-const PROOF_SHARE: f64 = 0.02;
-/// A proof is in reach once its bound is within this many moves of the best route.
-const PROVABLE_GAP: u64 = 6;
-/// The share of the budget after which beams only try to improve the later parts of the best route.
-const WHOLE_ROUTE_SHARE: f64 = 0.85;
+/// Patterns may take one part in this many of the time.
+const PATTERN_PARTS: u32 = 4;
 
 impl Solver {
     /// A good route within the limits, or within a second if there are none, with a proven
@@ -72,8 +66,7 @@ impl Solver {
             ranking: &Ranking::new(self.goal()),
             best: None,
             improved: &mut improved,
-            nodes_in_all: 1e6,
-            runs: 0,
+            schedule: Schedule::new(),
         };
         let _seat = Seat::take(&self.context);
         let ended = self.engine.sources.afresh_if_damaged(|| anytime.run());
@@ -95,9 +88,7 @@ struct Anytime<'a> {
     ranking: &'a Ranking,
     best: Option<Route>,
     improved: &'a mut dyn FnMut(&Route, LowerBound),
-    /// How many nodes the whole budget would expand at the last beam's pace.
-    nodes_in_all: f64,
-    runs: u64,
+    schedule: Schedule,
 }
 
 impl Anytime<'_> {
@@ -129,26 +120,15 @@ impl Anytime<'_> {
         };
         self.meter.prove(bound.0);
 
-        let (mut share, mut has_tried_proof) = (0.0, false);
         while !self.is_proved() {
             let before = self.spent();
-            let is_last = 4.0 * share > 1.0 - before;
-            let until = match before > WHOLE_ROUTE_SHARE {
-                true => before + (1.0 - before) / 2.0,
-                false if is_last => 1.0,
-                false => before + share,
-            };
-            let is_worth_another = self.beam(&heuristic.additive, until)?;
-            share = GROWTH * (self.spent() - before);
-            if !is_worth_another && self.prove(&heuristic, 1.0)? {
-                return Ok(());
-            }
-            let is_before_last = GROWTH * share > 1.0 - self.spent()
-                && !std::mem::replace(&mut has_tried_proof, true);
-            if (is_before_last || self.runs <= 2 && self.gap() <= PROVABLE_GAP)
-                && self.try_proof(&heuristic)?
+            let is_worth_another = self.beam(&heuristic.additive)?;
+            self.schedule.end_beam(self.spent() - before);
+            if !is_worth_another && self.prove(&heuristic, 1.0)?
+                || self.schedule.wants_proof(self.spent(), self.gap())
+                    && self.try_proof(&heuristic)?
             {
-                return Ok(());
+                break;
             }
         }
         Ok(())
@@ -156,17 +136,17 @@ impl Anytime<'_> {
 
     /// Gives the optimal search a little time, and more while the bounds are close.
     fn try_proof(&mut self, heuristic: &Arc<Heuristic>) -> Result<bool> {
-        let mut share = PROOF_SHARE;
-        while !self.prove(heuristic, self.spent() + share)? {
-            share *= 5.0;
-            if self.gap() > PROVABLE_GAP || self.spent() + share > WHOLE_ROUTE_SHARE {
-                return Ok(false);
+        let mut next = Some(PROOF_SHARE);
+        while let Some(share) = next {
+            if self.prove(heuristic, self.spent() + share)? {
+                return Ok(true);
             }
+            next = next_proof_share(share, self.spent(), self.gap());
         }
-        Ok(true)
+        Ok(false)
     }
 
-    /// The caller's patterns, else those that can be opened or built in a quarter of the time.
+    /// The caller's patterns, else those that can be opened or built in part of the time.
     fn heuristic(&mut self) -> Result<Arc<Heuristic>> {
         let (sources, context) = (&self.solver.engine.sources, &self.solver.context);
         if !sources.method.patterns.is_empty() {
@@ -175,7 +155,7 @@ impl Anytime<'_> {
         let hurried = context.clone().with_deadline_in(
             self.limits
                 .time
-                .map_or(Duration::MAX, |time| (time / 4).max(GRACE)),
+                .map_or(Duration::MAX, |time| (time / PATTERN_PARTS).max(GRACE)),
         );
         let open = |context: &Context| {
             sources.open_heuristic(None, &mut Meter::new(context, Limits::default()))
@@ -264,38 +244,25 @@ impl Anytime<'_> {
         }
     }
 
-    /// Runs a beam as wide as will end when the share `until` is spent. Says whether another could
-    /// do better.
-    fn beam(&mut self, additive: &Additive, until: f64) -> Result<bool> {
+    /// Runs a beam as wide as the schedule allows. Says whether another could do better.
+    fn beam(&mut self, additive: &Additive) -> Result<bool> {
         self.meter.renew()?;
         let (goal, space) = (self.solver.goal(), self.solver.engine.space());
         let least = goal.least_cost().get().max(1);
         let known = self.best.as_ref().map_or(&[][..], Route::moves);
-        let sixths = 1 + self.runs as usize % 4;
-        let skipped = if self.spent() > WHOLE_ROUTE_SHARE {
-            known.len() * sixths / 6
-        } else {
-            0
-        };
+        let (skipped, is_longest_rest) = self.schedule.kept_moves(known.len(), self.spent());
         let (prefix, rest) = (
             Route(known[..skipped].to_vec()),
             Route(known[skipped..].to_vec()),
         );
         let ceiling = self.best.as_ref().map_or(Cost::INFINITE, |_| rest.cost());
-        let likely = 2 * self.meter.proven().get() / least + 8;
-        let levels = likely.min(
-            self.best
-                .as_ref()
-                .map_or(u64::MAX, |_| rest.moves().len() as u64),
-        );
-
-        let widest = Beam::widest(additive, &self.meter);
-        let (began, expanded) = (self.spent(), self.meter.expanded);
-        let affordable = |this: &Self, levels: u64| {
-            ((until - this.spent()) * this.nodes_in_all / levels.max(1) as f64) as usize
-        };
-        let planned = affordable(self, levels).max(FIRST_WIDTH).min(widest);
-        self.runs += 1;
+        let most = self
+            .best
+            .as_ref()
+            .map_or(u64::MAX, |_| rest.moves().len() as u64);
+        let moves = [self.meter.proven().get() / least, most];
+        let (widest, expanded) = (Beam::widest(additive, &self.meter), self.meter.expanded);
+        let allotment = self.schedule.allot(self.spent(), moves, widest);
         let start = self.start.after_all(prefix.moves());
         let Some(mut beam) = Beam::new(
             space,
@@ -303,7 +270,7 @@ impl Anytime<'_> {
             self.ranking,
             &start,
             ceiling,
-            (planned, self.runs),
+            (allotment.width, self.schedule.beams),
             &mut self.meter,
         )?
         else {
@@ -319,17 +286,14 @@ impl Anytime<'_> {
                 break Ok(());
             };
             let nodes = self.meter.expanded - expanded;
-            if nodes > 8 * planned as u64 {
-                self.nodes_in_all = nodes as f64 / (self.spent() - began).max(1e-15);
-            }
-            let levels_left = levels
-                .saturating_sub(beam.depth as u64)
-                .max(estimate.get().min(8 * least) / least + 4);
-            let width = affordable(self, levels_left).clamp(planned / 8, 2 * planned);
+            let (depth, estimate) = (beam.depth as u64, estimate.get() / least);
+            let width = self
+                .schedule
+                .width(&allotment, self.spent(), nodes, depth, estimate);
             let advanced = self
                 .meter
                 .allowance()
-                .and_then(|_| beam.advance(width.max(FIRST_WIDTH).min(widest), &mut self.meter));
+                .and_then(|_| beam.advance(width, &mut self.meter));
             if advanced.is_err() {
                 break advanced;
             }
@@ -345,9 +309,9 @@ impl Anytime<'_> {
         }
         stopped?;
         Ok(match skipped {
-            0 => beam.is_narrow && planned < widest,
+            0 => beam.is_narrow && allotment.width < widest,
             // A beam that left no node out has also settled every later part of the route.
-            _ => beam.is_narrow || sixths > 1,
+            _ => beam.is_narrow || !is_longest_rest,
         })
     }
 }

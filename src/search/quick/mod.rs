@@ -5,5 +5,6 @@ mod anytime;
 mod first_route;
 mod herding;
 mod rings;
+mod schedule;
 mod stages;
 mod swaps;
