@@ -1,6 +1,5 @@
 //! `slidebase moves`
 
-use itertools::Itertools;
 use slidebase::wording::escaped;
 use slidebase::{
     Batch, Child, Children, Cost, Distance, Method, Notation, Position, Query, Solver,
@@ -86,10 +85,8 @@ fn print(
             &query.goal_or(printer.goal)?,
             query.start(),
         );
-        let moves = children.moves.iter().map(each).join(",");
-        return printer
-            .out
-            .line(object.with_raw("moves", format_args!("[{moves}]")));
+        let moves = Vec::from_iter(children.moves.iter().map(each));
+        return printer.out.line(object.with("moves", moves));
     }
     for child in &children.moves {
         let (text, mark) = (

@@ -2,12 +2,13 @@
 
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
+use serde::{Serialize, Serializer};
 use slidebase::wording::{escaped, grouped};
 use slidebase::{Cost, Count, Goal, Position, Stats, Table};
 
 use crate::failure::Result;
 use crate::options::{Target, partitions};
-use crate::output::Output;
+use crate::output::{Digits, Output};
 use crate::session::Session;
 
 const BAR: Style = AnsiColor::Cyan.on_default();
@@ -53,7 +54,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let hardest = Vec::from_iter(stats.hardest.iter().map(text));
     let mut out = Output::stdout();
     match (args.json, args.all_goals) {
-        (true, _) => print_json(&stats, hardest, "", &mut out)?,
+        (true, _) => out.json(&object(&stats, hardest, None))?,
         (_, true) => print_text(&stats, &hardest, "pairs", &mut out)?,
         _ => print_text(&stats, &hardest, "positions", &mut out)?,
     }
@@ -82,8 +83,7 @@ fn print_patterns(args: &Args, goal: &Goal, session: &Session) -> Result<()> {
             .map(|piece| puzzle.piece_name(piece))
             .join(",");
         if args.json {
-            let more = format!(r#","pieces":{}"#, serde_json::Value::from(pieces));
-            print_json(&stats, Vec::new(), &more, &mut out)?;
+            out.json(&object(&stats, Vec::new(), Some(pieces)))?;
         } else {
             out.line(format_args!("pattern {}", escaped(&pieces)))?;
             print_text(&stats, &[], "entries", &mut out)?;
@@ -98,27 +98,39 @@ fn count_at(stats: &Stats, distance: Cost) -> Count {
     stats.histogram.get(&distance).cloned().unwrap_or_default()
 }
 
-/// Streamed, since dear pieces can make the histogram millions of numbers long. Counts come again
-/// as strings, for readers that would round a large number.
-fn print_json(stats: &Stats, hardest: Vec<String>, more: &str, out: &mut Output) -> Result<()> {
-    let (total, max) = (stats.total(), stats.max());
-    let histogram = |quote: &str, out: &mut Output| {
-        (0..=max.get()).try_for_each(|distance| {
-            let comma = if distance == 0 { "" } else { "," };
-            let count = count_at(stats, Cost::new(distance));
-            out.text(format_args!("{comma}{quote}{count}{quote}"))
-        })
-    };
-    out.text(format_args!(
-        r#"{{"positions":{total},"max":{max},"histogram":["#
-    ))?;
-    histogram("", out)?;
-    let hardest = serde_json::Value::from(hardest);
-    out.text(format_args!(
-        r#"],"hardest":{hardest},"positions_exact":"{total}","histogram_exact":["#
-    ))?;
-    histogram("\"", out)?;
-    out.line(format_args!("]{more}}}"))
+/// Counts come again as strings, for readers that would round a large number.
+#[derive(Serialize)]
+struct StatsObject<'a> {
+    positions: Digits<Count>,
+    max: u64,
+    histogram: Histogram<'a, Digits<Count>>,
+    hardest: Vec<String>,
+    positions_exact: String,
+    histogram_exact: Histogram<'a, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pieces: Option<String>,
+}
+
+/// Streamed, since expensive pieces can make it millions of numbers long.
+struct Histogram<'a, T>(&'a Stats, fn(Count) -> T);
+
+impl<T: Serialize> Serialize for Histogram<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let counts = (0..=self.0.max().get()).map(|it| count_at(self.0, Cost::new(it)));
+        serializer.collect_seq(counts.map(self.1))
+    }
+}
+
+fn object(stats: &Stats, hardest: Vec<String>, pieces: Option<String>) -> StatsObject<'_> {
+    StatsObject {
+        positions: Digits(stats.total()),
+        max: stats.max().get(),
+        histogram: Histogram(stats, Digits),
+        hardest,
+        positions_exact: stats.total().to_string(),
+        histogram_exact: Histogram(stats, |count| count.to_string()),
+        pieces,
+    }
 }
 
 fn print_text(stats: &Stats, hardest: &[String], things: &str, out: &mut Output) -> Result<()> {

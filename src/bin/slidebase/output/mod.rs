@@ -16,5 +16,5 @@ pub(crate) use draw::{PAGE_WIDTH, draw_board, draw_route, folded, heading};
 pub(crate) use files::{
     check_is_no_input, check_svg_name, input_name, is_dash, is_stdout, read_input, write_file,
 };
-pub(crate) use json::Object;
+pub(crate) use json::{Digits, Object};
 pub(crate) use stdout::{Output, fit_for_stdout};

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use crate::failure::{Failure, Result};
 use crate::signals::with_abrupt_signals;
 
@@ -57,6 +59,13 @@ impl Output {
         self.flush_if_full()
     }
 
+    /// One line, which is written out as it grows.
+    pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
+        let mut stream = Stream(self, Ok(()));
+        serde_json::to_writer(&mut stream, value).ok();
+        stream.1.and_then(|()| self.line(""))
+    }
+
     pub fn text(&mut self, text: impl Display) -> Result<()> {
         write!(self.buffer, "{text}").ok();
         self.flush_if_full()
@@ -99,6 +108,21 @@ impl Output {
         (!self.is_abandoned)
             .then_some(())
             .ok_or(Failure::ReaderGone)
+    }
+}
+
+/// An output as a writer, and the failure that has ended it.
+struct Stream<'a>(&'a mut Output, Result<()>);
+
+impl Write for Stream<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.buffer.extend(bytes);
+        self.1 = self.0.flush_if_full();
+        Ok(if self.1.is_ok() { bytes.len() } else { 0 })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

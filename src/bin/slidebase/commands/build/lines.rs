@@ -8,7 +8,7 @@ use slidebase::{Built, Plan, Recipe, Role};
 use super::args::Args;
 use crate::commands::shelf::{contents, role_name, title};
 use crate::failure::Result;
-use crate::output::{Object, Output, span};
+use crate::output::{Digits, Object, Output, span};
 
 const SHARED: &str = "sharing the file of its mirror image";
 
@@ -20,12 +20,12 @@ impl Args {
             return out.line(
                 described(recipe)
                     .with("compact", recipe.description().is_compact)
-                    .with_raw("positions", positions)
+                    .with("positions", Digits(positions))
                     .with("positions_exact", exact)
-                    .with_raw("disk", rounded(recipe.disk()))
-                    .with_raw("memory", rounded(recipe.memory()))
+                    .with("disk", Digits(rounded(recipe.disk())))
+                    .with("memory", Digits(rounded(recipe.memory())))
                     .with("ranks", recipe.ranks())
-                    .with_raw("traffic", rounded(recipe.traffic()))
+                    .with("traffic", Digits(rounded(recipe.traffic())))
                     .with("built", recipe.is_built())
                     .with("estimated_seconds", recipe.time().as_secs_f64()),
             );

@@ -6,7 +6,7 @@ use std::fmt;
 use itertools::Itertools;
 use slidebase::{Cost, Distance, Goal, Grade, Position, Verdict};
 
-use crate::output::Object;
+use crate::output::{Digits, Object};
 use crate::session::{Exit, Session};
 
 pub(crate) fn flag(verdict: &Verdict, session: &Session) {
@@ -64,8 +64,7 @@ pub(crate) fn object(verdict: &Verdict, goal: &Goal, start: &Position) -> Object
         .with("position", goal.puzzle().format_position(start))
         .with("goal", goal.name());
     if let Some(claim) = attempt.claimed_cost {
-        let number = claim.is_finite().then(|| claim.to_string());
-        object = object.with_raw("claimed_cost", number.as_deref().unwrap_or("null"));
+        object = object.with("claimed_cost", claim.is_finite().then_some(Digits(claim)));
     }
     if attempt.claims_no_path {
         object = object.with("claims_no_path", true);

@@ -113,9 +113,9 @@ impl Question<'_> {
                 .with("generated", it.generated)
                 .with("expanded", it.expanded)
         };
-        object.with_raw(
+        object.with(
             "iterations",
-            format_args!("[{}]", report.iterations.iter().map(each).join(",")),
+            Vec::from_iter(report.iterations.iter().map(each)),
         )
     }
 
