@@ -1,4 +1,4 @@
-//! Printing figures as the Markdown tables of `docs/benchmarks.md`.
+//! Printing figures as Markdown tables.
 
 use std::time::Instant;
 
