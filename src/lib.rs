@@ -75,6 +75,7 @@ pub use course::{Exercise, ExerciseGenerator, MoveOrder, OpenNode};
 pub use error::{Choice, Error, ErrorKind, Problem, Result};
 pub use format::{Database, Description, Role};
 pub use index::Rank;
+pub use picture::Layout;
 pub use plan::{Built, Plan, Recipe, Request};
 pub use puzzle::{
     Cell, Cost, Count, Direction, Distance, Goal, Grid, LowerBound, Move, Partition, Piece,

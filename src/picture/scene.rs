@@ -1,8 +1,7 @@
-//! Where a board's cells lie in the picture, and what is drawn in them.
-
-use std::f64::consts::TAU;
+//! One board of a picture: its links and walls, and what is drawn in its cells.
 
 use super::elements::{INK, Point, arrow, centred_text, circle, cube, curve, line, rectangle};
+use super::layout::Layout;
 use super::palette::colour_of;
 use crate::puzzle::{Cell, Direction, Move, Piece, Position, Puzzle};
 
@@ -12,10 +11,8 @@ const TILE: f64 = 40.0;
 const SOLID: f64 = 32.0;
 /// From one tile's centre to the next.
 const PITCH: f64 = 44.0;
-/// From one disc's centre to the next, where a board of links has rows.
-const ROW_PITCH: f64 = 64.0;
-/// From a cube to the one behind it. Each has a column of the picture to itself, so none is hidden.
-const BEHIND: Point = Point(54.0, -42.0);
+/// The same for cubes.
+const SOLID_PITCH: f64 = 54.0;
 /// Tell apart the pieces that are not named after a colour.
 const PAINTS: [&str; 8] = [
     "#2766d4", "#d7352f", "#23924a", "#dd6b10", "#7d44c4", "#0e8fa3", "#c42d96", "#7a6a3a",
@@ -35,37 +32,25 @@ enum Look {
 pub(crate) struct Scene<'a> {
     puzzle: &'a Puzzle,
     look: Look,
+    layout: Layout,
     centres: Vec<Point>,
     size: Point,
 }
 
 impl<'a> Scene<'a> {
     pub fn of(puzzle: &'a Puzzle) -> Self {
-        let (grid, cells) = (puzzle.board().grid(), puzzle.board().len());
+        let (grid, layout) = (puzzle.board().grid(), Layout::of(puzzle));
         let look = match grid {
             Some(grid) if grid.is_flat() => Look::Flat,
             Some(_) => Look::Solid,
             None => Look::Network,
         };
-        let place = |index: usize| {
-            if let Some([x, y]) = puzzle.place(Cell::new(index)) {
-                return Point(x as f64 / 2.0, y as f64) * ROW_PITCH;
-            }
-            let Some(grid) = grid else {
-                let angle = TAU * index as f64 / cells as f64;
-                return Point(angle.sin(), -angle.cos()) * (cells.max(5) as f64 * 11.0);
-            };
-            let [x, y, z] = grid.coordinates(Cell::new(index)).map(|at| at as f64);
-            match look {
-                Look::Flat => Point(x, y) * PITCH,
-                _ => Point(x * grid.size[2] as f64, y * 2.0) * BEHIND.0 + BEHIND * z,
-            }
+        let scale = if look == Look::Solid {
+            SOLID_PITCH
+        } else {
+            PITCH
         };
-        let places: Vec<Point> = (0..cells).map(place).collect();
-        let extreme = |pick: fn(f64, f64) -> f64| {
-            let corner = |a: Point, b: Point| Point(pick(a.0, b.0), pick(a.1, b.1));
-            places.iter().copied().reduce(corner).unwrap_or_default()
-        };
+        let scaled = |[x, y]: [f64; 2]| Point(x, y) * scale;
         let border = match grid {
             // Arrows that wrap leave the board and need room outside it.
             Some(grid) if grid.wrap => Point(PITCH, PITCH),
@@ -73,12 +58,13 @@ impl<'a> Scene<'a> {
             None => Point(36.0, 36.0),
             _ => Point(28.0, 28.0),
         };
-        let origin = extreme(f64::min) - border;
+        let centre = |cell| scaled(layout.centre(cell)) + border;
         Self {
             puzzle,
             look,
-            centres: places.iter().map(|&place| place - origin).collect(),
-            size: extreme(f64::max) + border - origin,
+            centres: puzzle.cells().map(centre).collect(),
+            size: scaled(layout.extent()) + border * 2.0,
+            layout,
         }
     }
 
@@ -131,12 +117,8 @@ impl<'a> Scene<'a> {
     fn walls(&self) -> String {
         let paint = format!(r#"stroke="{INK}" stroke-width="5" stroke-linecap="round""#);
         let wall = |(cell, side): (Cell, Direction)| {
-            let out = match side {
-                Direction::Up => Point(0.0, -1.0),
-                Direction::Down => Point(0.0, 1.0),
-                Direction::Left => Point(-1.0, 0.0),
-                _ => Point(1.0, 0.0),
-            } * (PITCH / 2.0);
+            let [x, y] = self.layout.step(side).unwrap_or_default();
+            let out = Point(x, y) * (PITCH / 2.0);
             let (middle, half) = (self.centre(cell) + out, Point(out.1, out.0));
             line(middle - half, middle + half, &paint)
         };
@@ -169,11 +151,7 @@ impl<'a> Scene<'a> {
     fn arrows(&self, step: Move) -> String {
         let (from, to) = (self.centre(step.from()), self.centre(step.to()));
         let (along, clear) = ((to - from).unit(), SOLID / 2.0 + 2.0);
-        let wraps = self.puzzle.board().grid().is_some_and(|grid| {
-            let [from, to] = [step.from(), step.to()].map(|cell| grid.coordinates(cell));
-            from.iter().zip(to).any(|(from, to)| from.abs_diff(to) > 1)
-        });
-        if wraps {
+        if self.layout.wraps(step.from(), step.to()) {
             arrow(from - along * clear, from - along * (PITCH - 2.0))
                 + &arrow(to + along * (PITCH - 8.0), to)
         } else {
