@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use super::header::{BLOCK, Details, Extents, Header, block_checksum};
 use crate::error::Result;
 use crate::runtime::{lock, map_together};
-use crate::sweep::{Filled, Workshop};
+use crate::sweep::{Environment, Filled};
 
 /// Writes of one aligned huge page let the kernel cache the file, and later map it, in huge pages.
 const CHUNK: usize = 2 << 20;
@@ -49,9 +49,9 @@ impl<'a> Writer<'a> {
 
     /// Encodes a chunk at a time, so the file is never whole in memory. A rank writes the pages
     /// that hold its entries alone. The others are seams, which the leader joins.
-    pub fn write(&self, write_at: &WriteAt<'_>, workshop: Workshop<'_>) -> Result<()> {
+    pub fn write(&self, write_at: &WriteAt<'_>, environment: Environment<'_>) -> Result<()> {
         let per_block = 8 * BLOCK as u64 / u64::from(self.filled.encoding.bits());
-        let page = if workshop.cluster.ranks() > 1 {
+        let page = if environment.cluster.ranks() > 1 {
             PAGE / BLOCK
         } else {
             1
@@ -73,7 +73,7 @@ impl<'a> Writer<'a> {
         }
         // Fresh buffers would cost a page fault for every page of the file.
         let spare_buffers = Mutex::new(Vec::new());
-        let checksums = map_together(workshop.context, chunks, |(span, blocks)| {
+        let checksums = map_together(environment.context, chunks, |(span, blocks)| {
             let mut buffer = lock(&spare_buffers).pop().unwrap_or_default();
             self.encode(&span, blocks.clone(), &mut buffer);
             let bytes: &[u8] = bytemuck::cast_slice(&buffer);
@@ -83,8 +83,8 @@ impl<'a> Writer<'a> {
             lock(&spare_buffers).push(buffer);
             Ok((blocks.start, sums))
         })?;
-        let parts = workshop.cluster.gather_on_leader((checksums, seams))?;
-        if !workshop.cluster.is_leader() {
+        let parts = environment.cluster.gather_on_leader((checksums, seams))?;
+        if !environment.cluster.is_leader() {
             return Ok(());
         }
         let (checksums, seams): (Vec<_>, Vec<_>) = parts.into_iter().unzip();

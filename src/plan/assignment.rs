@@ -10,7 +10,7 @@ use crate::format::{Database, Description, Details, Header, Role, Writer};
 use crate::index::Spec;
 use crate::runtime::{Cluster, Context, Event, Zeroed, lock};
 use crate::store::{Checkpointer, Claim, Draft, FileName, Store};
-use crate::sweep::{Filled, Workshop};
+use crate::sweep::{Environment, Filled};
 
 /// All that a rank needs to know. Only the leader has read the puzzle.
 #[derive(Clone, Serialize, Deserialize)]
@@ -57,13 +57,13 @@ impl Assignment {
                 cluster,
                 history: Default::default(),
             };
-            let workshop = Workshop {
+            let environment = Environment {
                 context,
                 cluster,
                 checkpoints: Some(&checkpointer),
             };
-            self.sweep(store, workshop, |writer| {
-                writer.write(&|offset, bytes| draft.write_at(offset, bytes), workshop)
+            self.sweep(store, environment, |writer| {
+                writer.write(&|offset, bytes| draft.write_at(offset, bytes), environment)
             })?;
             draft.close()?;
             cluster.take_bytes_sent()
@@ -71,19 +71,19 @@ impl Assignment {
     }
 
     pub fn in_memory(&self, store: &Store, context: &Context) -> Result<Database> {
-        let workshop = Workshop {
+        let environment = Environment {
             context,
             cluster: &Cluster::default(),
             checkpoints: None,
         };
-        Database::from_bytes(self.sweep(store, workshop, |writer| {
+        Database::from_bytes(self.sweep(store, environment, |writer| {
             let mut file = Zeroed::<u8>::new(writer.file_len())?;
             let shared = Mutex::new(&mut file[..]);
             let write_at = |offset: u64, bytes: &[u8]| {
                 lock(&shared)[offset as usize..][..bytes.len()].copy_from_slice(bytes);
                 Ok(())
             };
-            writer.write(&write_at, workshop)?;
+            writer.write(&write_at, environment)?;
             Ok(file)
         })?)
     }
@@ -91,15 +91,15 @@ impl Assignment {
     fn sweep<T>(
         &self,
         store: &Store,
-        workshop: Workshop<'_>,
+        environment: Environment<'_>,
         write: impl FnOnce(&Writer<'_>) -> Result<T>,
     ) -> Result<T> {
         let specs: Option<Vec<Spec>> = self.specs.iter().map(|it| Spec::from_bytes(it)).collect();
         let specs =
             specs.ok_or_else(|| Error::input("the table that it was given makes no sense"))?;
         let described = self.description.clone();
-        let filled = Filled::sweep(&specs, described.is_compact, store.layouts(), workshop);
-        workshop.context.report(Event::Finished);
+        let filled = Filled::sweep(&specs, described.is_compact, store.layouts(), environment);
+        environment.context.report(Event::Finished);
         let filled = filled?;
         let first = |next: &mut u64, size| Some(std::mem::replace(next, *next + size));
         let firsts = filled.sizes.iter().scan(0, first);

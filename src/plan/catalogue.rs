@@ -40,7 +40,7 @@ pub(crate) struct Catalogue {
 }
 
 /// The files chosen so far, and the bytes and seconds left for more.
-struct Shelf {
+struct Budget {
     files: FxHashSet<Fingerprint>,
     left: (f64, f64),
 }
@@ -78,13 +78,13 @@ pub(crate) fn catalogues(
         ),
         false => (vec![own], room(ONE_GOAL)),
     };
-    let mut shelf = Shelf {
+    let mut budget = Budget {
         files: FxHashSet::default(),
         left,
     };
     while all
         .iter_mut()
-        .map(|it| it.grow(&mut shelf))
+        .map(|it| it.grow(&mut budget))
         .filter(|&has_grown| has_grown)
         .count()
         > 0
@@ -166,12 +166,12 @@ impl Catalogue {
     }
 
     /// Adds the partition that brings the most for the files that it needs, if there is room for one.
-    fn grow(&mut self, shelf: &mut Shelf) -> bool {
+    fn grow(&mut self, budget: &mut Budget) -> bool {
         let new_files = |partition: &Partition| {
             let files = partition
                 .iter()
                 .map(|it| self.files[it])
-                .filter(|it| !shelf.files.contains(&it.0));
+                .filter(|it| !budget.files.contains(&it.0));
             files
                 .sorted_by_key(|it| it.0)
                 .dedup_by(|a, b| a.0 == b.0)
@@ -203,7 +203,7 @@ impl Catalogue {
         };
         let fits = |&it: &&Partition| {
             let cost = cost(it);
-            cost.disk <= shelf.left.0.max(0.0) && cost.seconds() <= shelf.left.1.max(0.0)
+            cost.disk <= budget.left.0.max(0.0) && cost.seconds() <= budget.left.1.max(0.0)
         };
         let chosen = match self.views.len() {
             0 => self.candidates.first(),
@@ -214,8 +214,8 @@ impl Catalogue {
             return false;
         };
         let (cost, files) = (cost(&chosen), new_files(&chosen));
-        shelf.left = (shelf.left.0 - cost.disk, shelf.left.1 - cost.seconds());
-        shelf.files.extend(files.iter().map(|it| it.0));
+        budget.left = (budget.left.0 - cost.disk, budget.left.1 - cost.seconds());
+        budget.files.extend(files.iter().map(|it| it.0));
         let images = with_reflections(&self.goal, std::slice::from_ref(&chosen), MAX_PARTITIONS);
         self.candidates
             .retain(|it| !images.contains(&it.iter().copied().sorted().collect()));

@@ -19,5 +19,5 @@ pub(crate) use kernels::{Cpu, Transfer, Transfers, prefetch};
 pub(crate) use memory::spare_memory;
 pub(crate) use memory::{has_ended, machine_name};
 pub(crate) use random::Random;
-pub(crate) use threads::{Seat, both, in_order, lock, map_together, together};
+pub(crate) use threads::{Permit, both, in_order, lock, map_together, together};
 pub(crate) use zeroed::Zeroed;

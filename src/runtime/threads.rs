@@ -1,6 +1,6 @@
 //! The one way that work is shared among threads.
 //!
-//! Work starts on the calling thread, which recruits helpers while the context has idle seats.
+//! Work starts on the calling thread, which recruits helpers while the context has free permits.
 //! There is no pool: small work starts no thread, none outlives its call or is lost in a `fork`,
 //! and the threads that finish a batch go to its one hard search.
 
@@ -14,39 +14,39 @@ use std::thread::{self, Scope};
 use super::context::Context;
 use crate::error::Result;
 
-thread_local!(static IS_SEATED: Cell<bool> = const { Cell::new(false) });
+thread_local!(static HAS_PERMIT: Cell<bool> = const { Cell::new(false) });
 
 /// Counts the calling thread as busy for as long as this lives, unless it is counted already.
-pub(crate) struct Seat<'a>(Option<&'a AtomicUsize>);
+pub(crate) struct Permit<'a>(Option<&'a AtomicUsize>);
 
-impl<'a> Seat<'a> {
+impl<'a> Permit<'a> {
     pub fn take(context: &'a Context) -> Self {
-        let busy = (!IS_SEATED.replace(true)).then(|| context.busy_threads());
+        let busy = (!HAS_PERMIT.replace(true)).then(|| context.busy_threads());
         busy.inspect(|busy| _ = busy.fetch_add(1, Relaxed));
         Self(busy)
     }
 }
 
-impl Drop for Seat<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
         if let Some(busy) = self.0 {
-            IS_SEATED.set(false);
+            HAS_PERMIT.set(false);
             busy.fetch_sub(1, Relaxed);
         }
     }
 }
 
-/// Is given a function that, if a seat is idle, starts the same work on one more thread.
+/// Is given a function that, if a permit is free, starts the same work on one more thread.
 type SharedWork<'a> = dyn Fn(&dyn Fn()) + Sync + 'a;
 
 /// Runs `work` here and on every thread that it recruits, and waits for them all.
 pub(crate) fn together(context: &Context, work: &SharedWork<'_>) {
-    let _seat = Seat::take(context);
+    let _permit = Permit::take(context);
     let busy = context.busy_threads();
     let mut has_lent = false;
     thread::scope(|scope| {
         join_in(context, work, scope);
-        // A thread that only waits lends its seat.
+        // A thread that only waits lends its permit.
         let lent = busy.fetch_update(Relaxed, Relaxed, |busy| busy.checked_sub(1));
         has_lent = lent.is_ok();
     });
@@ -55,14 +55,14 @@ pub(crate) fn together(context: &Context, work: &SharedWork<'_>) {
 
 fn join_in<'a>(context: &'a Context, work: &'a SharedWork<'_>, scope: &'a Scope<'a, '_>) {
     work(&|| {
-        let (busy, seats) = (context.busy_threads(), context.threads());
-        let seated = |busy| (busy < seats).then_some(busy + 1);
-        if busy.fetch_update(Relaxed, Relaxed, seated).is_err() {
+        let (busy, permits) = (context.busy_threads(), context.threads());
+        let granted = |busy| (busy < permits).then_some(busy + 1);
+        if busy.fetch_update(Relaxed, Relaxed, granted).is_err() {
             return;
         }
         let helper = move || {
-            IS_SEATED.set(true);
-            let _seat = Seat(Some(busy));
+            HAS_PERMIT.set(true);
+            let _permit = Permit(Some(busy));
             join_in(context, work, scope);
         };
         // Where no thread can be started, those that are running do all the work.
@@ -122,7 +122,7 @@ pub(crate) fn map_together<T: Send, R: Send>(
     Ok(results)
 }
 
-/// Runs `first` on this thread, and `second` on another if a seat is idle, else afterwards.
+/// Runs `first` on this thread, and `second` on another if a permit is free, else afterwards.
 pub(crate) fn both<A: Send, B: Send>(
     context: &Context,
     first: impl FnOnce() -> A + Send,
@@ -149,7 +149,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn nested_work_fills_the_seats_but_no_more_and_keeps_its_order() {
+    fn nested_work_fills_the_permits_but_no_more_and_keeps_its_order() {
         let context = Context::new().with_threads(3);
         let all_three = Barrier::new(3);
         let sums = map_together(&context, 0..30, |outer| {

@@ -17,13 +17,13 @@ use super::weight::{Weight, Weighted};
 use crate::error::{Error, ErrorKind, Result, reject};
 use crate::plan::FIRST_USE_SECONDS;
 use crate::puzzle::{Cost, Position, Route, Solvability};
-use crate::runtime::{Event, Seat};
+use crate::runtime::{Event, Permit};
 use crate::tables::Table;
 
-/// A table that takes longer than this to build is worth a glance at the position first.
+/// A table that takes longer than this to build is worth a short search, a probe, first.
 pub(crate) const INSTANT_SECONDS: f64 = 0.1;
-/// The nodes that all the glances for one goal may take: a few milliseconds.
-const GLANCE_NODES: u64 = 30_000;
+/// The nodes that all the probes for one goal may take: a few milliseconds.
+const PROBE_NODES: u64 = 30_000;
 
 /// The powers of two of the nodes that a search takes before it asks again for its patterns.
 const EARNING_NODES: Range<u32> = 17..26;
@@ -33,7 +33,7 @@ pub(crate) struct Engine {
     pub sources: Sources,
     space: OnceLock<Space>,
     automata: Automata,
-    glance_nodes: AtomicU64,
+    probe_nodes: AtomicU64,
     warning: Once,
 }
 
@@ -54,7 +54,7 @@ impl Engine {
             sources,
             space: OnceLock::new(),
             automata: Automata::default(),
-            glance_nodes: GLANCE_NODES.into(),
+            probe_nodes: PROBE_NODES.into(),
             warning: Once::new(),
         }
     }
@@ -114,7 +114,7 @@ impl Search<'_, '_> {
             if goal.solvability(start) == Solvability::Unsolvable {
                 return Ok(None);
             }
-            if let Some(route) = self.glance()? {
+            if let Some(route) = self.probe()? {
                 return Ok(Some(route));
             }
         }
@@ -145,7 +145,7 @@ impl Search<'_, '_> {
             let warn = || context.report(Event::MayNotEnd);
             engine.warning.call_once(warn);
         }
-        let _seat = Seat::take(context);
+        let _permit = Permit::take(context);
         let ceiling = table.map(|table| table.ceiling());
         match algorithm {
             Some(algorithm) => self.run(algorithm, is_solvable, ceiling),
@@ -193,20 +193,21 @@ impl Search<'_, '_> {
     }
 
     /// Tries A* on Manhattan distance, so that an easy position waits for no database to be built.
-    fn glance(&mut self) -> Result<Option<Route>> {
+    fn probe(&mut self) -> Result<Option<Route>> {
         let (engine, start) = (self.engine, self.start);
-        let nodes = engine.glance_nodes.load(Relaxed);
+        let nodes = engine.probe_nodes.load(Relaxed);
         let planner = engine.sources.planner(self.meter.budget.context);
         if nodes == 0 || planner.listed_partitions()?.is_some() {
-            engine.glance_nodes.store(0, Relaxed);
+            engine.probe_nodes.store(0, Relaxed);
             return Ok(None);
         }
         let manhattan = Manhattan::of_all(&engine.sources.goal);
         let mut aside = self.meter.aside(nodes);
-        let mut glance = engine.search(start, &mut aside);
-        let found = with_state!(start, S => glance.informed::<S>(Algorithm::AStar, &manhattan, false, None));
+        let mut probe = engine.search(start, &mut aside);
+        let found =
+            with_state!(start, S => probe.informed::<S>(Algorithm::AStar, &manhattan, false, None));
         let left = nodes.saturating_sub(aside.generated + 1);
-        engine.glance_nodes.fetch_min(left, Relaxed);
+        engine.probe_nodes.fetch_min(left, Relaxed);
         let route = found.ok().flatten();
         if route.is_some() {
             self.ran = Algorithm::AStar;

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::bitmap::{FillerCodes, Planes, sweep_bitmaps, sweep_with_filler};
+use super::environment::Environment;
 use super::forecast::{filler_to_set_apart, suits_bitmaps};
 use super::queue::{UNREACHED, sweep_queues};
 use super::summary::Summary;
-use super::workshop::Workshop;
 use crate::error::Result;
 use crate::index::{Encoding, Layouts, Spec};
 use crate::runtime::{Zeroed, map_together};
@@ -33,7 +33,7 @@ impl Filled {
         specs: &[Spec],
         compact: bool,
         layouts: &Layouts,
-        workshop: Workshop<'_>,
+        environment: Environment<'_>,
     ) -> Result<Self> {
         let tables = specs.iter().map(|spec| Ok((spec, layouts.of(spec)?)));
         let tables: Vec<_> = tables.collect::<Result<_>>()?;
@@ -45,11 +45,12 @@ impl Filled {
         let filler = specs.first().and_then(filler_to_set_apart);
         let (entries, summary) = match (&tables[..], filler) {
             ([(spec, layout)], Some(filler)) => {
-                let (codes, summary) = sweep_with_filler(spec, layout, filler, compact, workshop)?;
+                let (codes, summary) =
+                    sweep_with_filler(spec, layout, filler, compact, environment)?;
                 (Depths::Codes(codes), summary)
             }
             ([(spec, layout)], None) if suits_bitmaps(spec) => {
-                let (planes, summary) = sweep_bitmaps(spec, layout, compact, workshop)?;
+                let (planes, summary) = sweep_bitmaps(spec, layout, compact, environment)?;
                 (Depths::Planes(planes), summary)
             }
             _ => {
@@ -58,14 +59,14 @@ impl Filled {
                 let parts = sizes
                     .iter()
                     .filter_map(|&size| rest.split_off_mut(..size as usize));
-                let workshop = Workshop {
-                    checkpoints: workshop.checkpoints.filter(|_| specs.len() == 1),
-                    ..workshop
+                let environment = Environment {
+                    checkpoints: environment.checkpoints.filter(|_| specs.len() == 1),
+                    ..environment
                 };
                 let summaries = map_together(
-                    workshop.context,
+                    environment.context,
                     tables.iter().zip(parts),
-                    |(table, part)| sweep_queues(table.0, &table.1, part, workshop),
+                    |(table, part)| sweep_queues(table.0, &table.1, part, environment),
                 );
                 let summary = Summary::merged(summaries?);
                 (Depths::Distances(distances), summary)

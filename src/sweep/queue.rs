@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
+use super::environment::{Environment, Progress, Stretch};
 use super::shape_graph::{Edge, Jagged, edges_of};
 use super::summary::Summary;
-use super::workshop::{Progress, Stretch, Workshop};
 use crate::error::{Error, Result};
 use crate::index::{Layout, Rank, Spec, reinsert};
 use crate::puzzle::{MAX_CELLS, Piece};
@@ -44,7 +44,7 @@ pub(crate) fn sweep_queues(
     spec: &Spec,
     layout: &Layout,
     distances: &mut [u32],
-    workshop: Workshop<'_>,
+    environment: Environment<'_>,
 ) -> Result<Summary> {
     let (orders, cost) = (layout.orders(), |kind: usize| spec.kinds[kind].cost);
     let Some(steps) = layout.steps() else {
@@ -54,7 +54,15 @@ pub(crate) fn sweep_queues(
             Arrival::new(orders.rank(&next).0, kind, cost(kind).into())
         };
         let open = |order| orders.unrank(order);
-        return run(spec, layout, distances, workshop, |edge| edge, open, follow);
+        return run(
+            spec,
+            layout,
+            distances,
+            environment,
+            |edge| edge,
+            open,
+            follow,
+        );
     };
     // For each pair of places and each order, all of an arrival in one load.
     let tables: Vec<OnceCell<Vec<[u16; 4]>>> = vec![OnceCell::new(); orders.len().pow(2)];
@@ -71,7 +79,7 @@ pub(crate) fn sweep_queues(
         Arrival::new(order.into(), kind.into(), cost.into())
     };
     let open = |order| order as usize;
-    run(spec, layout, distances, workshop, table, open, follow)
+    run(spec, layout, distances, environment, table, open, follow)
 }
 
 /// `follow` takes an order as `open` gives it along an edge as `prepare` gives it.
@@ -79,7 +87,7 @@ fn run<E, O>(
     spec: &Spec,
     layout: &Layout,
     distances: &mut [u32],
-    workshop: Workshop<'_>,
+    environment: Environment<'_>,
     prepare: impl Fn(Edge) -> E,
     open: impl Fn(u64) -> O,
     follow: impl Fn(&O, &E) -> Arrival,
@@ -98,7 +106,7 @@ fn run<E, O>(
         Queued::new(order, (entry / per_shape) as u32, distance)
     };
     let mut queues = vec![VecDeque::new(); spec.kinds.len()];
-    let (mut progress, pending) = start(spec, layout, distances, workshop, queued)?;
+    let (mut progress, pending) = start(spec, layout, distances, environment, queued)?;
     queues.push(pending);
 
     let mut current = [Queued::default(); BATCH];
@@ -115,7 +123,7 @@ fn run<E, O>(
         let mut found = 0;
         for queue in 0..queues.len() {
             loop {
-                workshop.context.check()?;
+                environment.context.check()?;
                 let mut taken = 0;
                 while taken < BATCH
                     && let Some(at) = queues[queue].pop_front_if(|next| next.distance == depth)
@@ -147,10 +155,10 @@ fn run<E, O>(
         }
         progress.reach(depth, found);
         if distances.len() >= REPORT_FROM {
-            workshop.report(&progress, layout.entries());
+            environment.report(&progress, layout.entries());
         }
         if found > 0
-            && let Some(checkpoints) = workshop.checkpoint_due()?
+            && let Some(checkpoints) = environment.checkpoint_due()?
         {
             checkpoints.save(&progress, as_stretches(distances));
         }
@@ -172,13 +180,13 @@ fn start(
     spec: &Spec,
     layout: &Layout,
     distances: &mut [u32],
-    workshop: Workshop<'_>,
+    environment: Environment<'_>,
     queued: impl Fn(u64, u32) -> Queued,
 ) -> Result<(Progress, VecDeque<Queued>)> {
     let (mut pending, afresh) = (VecDeque::new(), Progress::new(vec![layout.entries()]));
-    let Some((checkpoints, progress)) = workshop.last_checkpoint(&afresh.layout)? else {
+    let Some((checkpoints, progress)) = environment.last_checkpoint(&afresh.layout)? else {
         distances.fill(UNREACHED);
-        layout.each_goal(spec, workshop.context, |Rank(goal)| {
+        layout.each_goal(spec, environment.context, |Rank(goal)| {
             if std::mem::replace(&mut distances[goal as usize], 0) != 0 {
                 pending.push_back(queued(goal, 0));
             }

@@ -11,7 +11,7 @@ use slidebase::{Context, ErrorKind, Event, Store};
 use crate::common::Sandbox;
 use crate::oracle::builds::{Build, files_in};
 use crate::oracle::plain::Plain;
-use crate::ranks::{seats, share};
+use crate::ranks::{members, share};
 
 /// Stops a build soon after `depth`, and gives its checkpoint unless it finished all the same.
 fn stop_at(depth: u64, build: &Build, sandbox: &Sandbox, ranks: usize) -> Option<PathBuf> {
@@ -24,7 +24,7 @@ fn stop_at(depth: u64, build: &Build, sandbox: &Sandbox, ranks: usize) -> Option
                 flag.store(true, SeqCst);
             }
         });
-    let error = share(build, sandbox, seats(ranks, sandbox, &context)).err()?;
+    let error = share(build, sandbox, members(ranks, sandbox, &context)).err()?;
     assert_eq!(error.kind(), ErrorKind::Interrupted);
     Some(store.checkpoints().unwrap().pop()?.path().to_owned())
 }
@@ -38,7 +38,7 @@ fn resume(build: &Build, sandbox: &Sandbox, ranks: usize) -> Option<u64> {
             *listener.lock().unwrap() = Some(depth);
         }
     });
-    share(build, sandbox, seats(ranks, sandbox, &context)).unwrap();
+    share(build, sandbox, members(ranks, sandbox, &context)).unwrap();
     *resumed.lock().unwrap()
 }
 

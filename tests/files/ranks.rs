@@ -40,13 +40,13 @@ impl Network for Thread {
 }
 
 /// How one rank is set up.
-pub struct Seat {
+pub struct Member {
     pub store: Store,
     pub context: Context,
     pub before_exchange: Box<dyn Fn() + Send + Sync>,
 }
 
-impl Seat {
+impl Member {
     pub fn new(sandbox: &Sandbox, context: &Context) -> Self {
         Self {
             store: Store::at(sandbox.db_dir()),
@@ -57,11 +57,15 @@ impl Seat {
 }
 
 /// Carries out a build on these ranks, and says how many of them built each new file.
-pub fn share(build: &Build, sandbox: &Sandbox, seats: Vec<Seat>) -> slidebase::Result<Vec<usize>> {
+pub fn share(
+    build: &Build,
+    sandbox: &Sandbox,
+    members: Vec<Member>,
+) -> slidebase::Result<Vec<usize>> {
     let post = Arc::new(Post {
-        boxes: Mutex::new(vec![Vec::new(); seats.len()]),
-        barrier: Barrier::new(seats.len()),
-        ranks: seats.len(),
+        boxes: Mutex::new(vec![Vec::new(); members.len()]),
+        barrier: Barrier::new(members.len()),
+        ranks: members.len(),
     });
     let lead = |context: &Context| {
         let (plan, mut ranks) = (build.plan(sandbox, context), Vec::new());
@@ -71,21 +75,22 @@ pub fn share(build: &Build, sandbox: &Sandbox, seats: Vec<Seat>) -> slidebase::R
         Ok(ranks)
     };
     thread::scope(|scope| {
-        let start = |(rank, seat): (usize, Seat)| {
-            let network = Thread(rank, post.clone(), seat.before_exchange);
+        let start = |(rank, member): (usize, Member)| {
+            let network = Thread(rank, post.clone(), member.before_exchange);
             scope.spawn(move || {
-                seat.store
-                    .share_builds(network, &seat.context, lead)
+                member
+                    .store
+                    .share_builds(network, &member.context, lead)
                     .unwrap()
             })
         };
-        let ranks = Vec::from_iter(seats.into_iter().enumerate().map(start));
+        let ranks = Vec::from_iter(members.into_iter().enumerate().map(start));
         ranks.into_iter().find_map(|it| it.join().unwrap()).unwrap()
     })
 }
 
-pub fn seats(count: usize, sandbox: &Sandbox, context: &Context) -> Vec<Seat> {
-    (0..count).map(|_| Seat::new(sandbox, context)).collect()
+pub fn members(count: usize, sandbox: &Sandbox, context: &Context) -> Vec<Member> {
+    (0..count).map(|_| Member::new(sandbox, context)).collect()
 }
 
 #[test]
@@ -97,7 +102,7 @@ fn any_number_of_ranks_write_the_files_of_one_process() {
     let mut shared = 0;
     for (build, count) in chosen.chain(random) {
         let sandbox = build.sandbox();
-        let ranks = share(&build, &sandbox, seats(count, &sandbox, &Context::new())).unwrap();
+        let ranks = share(&build, &sandbox, members(count, &sandbox, &Context::new())).unwrap();
         shared += usize::from(ranks.contains(&count));
         assert!(
             files_in(&sandbox) == build.expected(),
@@ -113,12 +118,12 @@ fn a_rank_that_stops_at_any_moment_stops_them_all_and_leaves_no_table() {
     let (expected, mut failures) = (build.expected(), 0);
     for (moment, rank) in (0..12).chain((12..260).step_by(7)).zip((0..3).cycle()) {
         let (sandbox, flag) = (build.sandbox(), Arc::new(AtomicBool::new(false)));
-        let mut seats = seats(3, &sandbox, &Context::new());
-        seats[rank].context = Context::new().with_cancel_flag(flag.clone());
+        let mut members = members(3, &sandbox, &Context::new());
+        members[rank].context = Context::new().with_cancel_flag(flag.clone());
         let count = AtomicUsize::new(0);
         let stop = move || flag.store(count.fetch_add(1, SeqCst) >= moment + 3, SeqCst);
-        seats[rank].before_exchange = Box::new(stop);
-        let Err(error) = share(build, &sandbox, seats) else {
+        members[rank].before_exchange = Box::new(stop);
+        let Err(error) = share(build, &sandbox, members) else {
             assert!(files_in(&sandbox) == expected);
             continue;
         };
@@ -135,9 +140,9 @@ fn a_rank_that_stops_at_any_moment_stops_them_all_and_leaves_no_table() {
 fn a_rank_with_another_folder_is_named_before_any_work() {
     let build = &Build::chosen()[0];
     let (sandbox, other) = (build.sandbox(), Sandbox::new());
-    let mut seats = seats(3, &sandbox, &Context::new());
-    seats[2].store = Store::at(other.path());
-    let error = share(build, &sandbox, seats).unwrap_err().to_string();
+    let mut members = members(3, &sandbox, &Context::new());
+    members[2].store = Store::at(other.path());
+    let error = share(build, &sandbox, members).unwrap_err().to_string();
     assert!(error.starts_with("rank 2: cannot write in "), "{error}");
     assert!(error.ends_with("it is not the folder that rank 0 writes in"));
     assert!(files_in(&sandbox).is_empty());

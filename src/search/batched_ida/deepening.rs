@@ -40,8 +40,8 @@ const FIRST_VIEWS: usize = 4;
 /// A sample is drawn again when the iterations have grown this much.
 const RESAMPLING: u64 = 16;
 /// The nodes of an iteration for each that a level of its sample follows, and the limits of those.
-const NODES_A_SPECIMEN: u64 = 20_000;
-const SPECIMENS: [u64; 2] = [200, 10_000];
+const NODES_A_SAMPLED_NODE: u64 = 20_000;
+const SAMPLED_NODES: [u64; 2] = [200, 10_000];
 /// The nodes of an iteration for each that the beam before it expands.
 const NODES_A_BEAM_NODE: u64 = 100;
 /// The nodes of an iteration for each of its subtrees, and the limits of those for each thread.
@@ -175,8 +175,8 @@ impl Deepening<'_, '_> {
         );
         let choices = map_together(budget.context, ends, |end| {
             let affordable = memory / (32 * (Rows::new(&end.additive).bytes_a_row() as u64 + 256));
-            let width = (schedule.expected / NODES_A_SPECIMEN)
-                .clamp(SPECIMENS[0], SPECIMENS[1])
+            let width = (schedule.expected / NODES_A_SAMPLED_NODE)
+                .clamp(SAMPLED_NODES[0], SAMPLED_NODES[1])
                 .min(affordable + 1);
             let mut budget = budget.clone();
             let sample = Sample::draw(end, automaton, bound, width as usize, &mut || {

@@ -22,7 +22,7 @@ const MOVES_AT_ONCE: usize = 16;
 const NEGLIGIBLE: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
-struct Specimen {
+struct SampledNode {
     board: Position,
     cost: u64,
     pruning: PruningState,
@@ -32,7 +32,7 @@ struct Specimen {
     weight: f64,
 }
 
-impl Specimen {
+impl SampledNode {
     /// Nodes that many partitions prune matter to few choices, so fewer of them are followed.
     fn interest(&self) -> f64 {
         self.weight / f64::from(1 + self.pruned_by.0.count_ones()).powi(2)
@@ -69,7 +69,7 @@ impl Sample {
                 .lowest()
                 .unwrap_or_default(),
         );
-        let root = Specimen {
+        let root = SampledNode {
             board: end.start,
             cost: 0,
             pruning,
@@ -78,27 +78,27 @@ impl Sample {
         };
         let mut level = Vec::from_iter(rows.start(&end.start)?.map(|_| root));
         let (mut sizes, mut random, mut total) = (FxHashMap::default(), Random(bound.into()), 0.0);
-        while let interest = level.iter().map(Specimen::interest).sum::<f64>()
+        while let interest = level.iter().map(SampledNode::interest).sum::<f64>()
             && interest > NEGLIGIBLE * total
         {
             total += interest;
             let (mut moves, mut states, mut next) = (Vec::new(), Vec::new(), Vec::new());
             let mut credit = random.below(1 << 20) as f64 / f64::from(1 << 20);
-            for (parent, specimen) in level.iter_mut().enumerate() {
-                *sizes.entry(specimen.pruned_by).or_default() += specimen.weight;
-                let chance = (width as f64 * specimen.interest() / interest).min(1.0);
+            for (parent, sampled) in level.iter_mut().enumerate() {
+                *sizes.entry(sampled.pruned_by).or_default() += sampled.weight;
+                let chance = (width as f64 * sampled.interest() / interest).min(1.0);
                 credit += chance;
                 if credit < 1.0 {
                     continue;
                 }
-                (credit, specimen.weight) = (credit - 1.0, specimen.weight / chance);
-                for &state in automaton.moves(specimen.pruning) {
-                    let piece = specimen.board.at(state.blank);
+                (credit, sampled.weight) = (credit - 1.0, sampled.weight / chance);
+                for &state in automaton.moves(sampled.pruning) {
+                    let piece = sampled.board.at(state.blank);
                     moves.push((
                         parent,
                         Move::new(
                             state.blank,
-                            specimen.pruning.blank,
+                            sampled.pruning.blank,
                             piece,
                             puzzle.piece_cost(piece),
                         ),
@@ -122,7 +122,7 @@ impl Sample {
                     });
                     let pruned_by = parent.pruned_by | Numbers(beyond);
                     if 2 * pruned_by.0.count_ones() as usize <= partitions {
-                        next.push(Specimen {
+                        next.push(SampledNode {
                             board: parent.board.after(step),
                             cost,
                             pruning,

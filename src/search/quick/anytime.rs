@@ -7,7 +7,7 @@ use super::first_route::{HASTY_NODES, PATIENT_NODES, first_route};
 use super::schedule::{PROOF_SHARE, Schedule, next_proof_share};
 use crate::error::{ErrorKind, Result};
 use crate::puzzle::{Cost, LowerBound, Position, Route, Solvability};
-use crate::runtime::{Context, Seat};
+use crate::runtime::{Context, Permit};
 use crate::search::beam::{Beam, Ranking};
 use crate::search::engine::INSTANT_SECONDS;
 use crate::search::heuristic::{Additive, Heuristic, Manhattan};
@@ -68,7 +68,7 @@ impl Solver {
             improved: &mut improved,
             schedule: Schedule::new(),
         };
-        let _seat = Seat::take(&self.context);
+        let _permit = Permit::take(&self.context);
         let ended = self.engine.sources.afresh_if_damaged(|| anytime.run());
         let found = match (anytime.best, ended) {
             (Some(route), Err(error)) if error.is_stop() || error.kind() == ErrorKind::TooLarge => {

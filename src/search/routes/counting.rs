@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Count, Move, Position};
-use crate::runtime::Seat;
+use crate::runtime::Permit;
 use crate::search::heuristic::{Estimator, Heuristic, Rows};
 use crate::search::meter::{Limits, Meter};
 use crate::search::solver::Solver;
@@ -41,7 +41,7 @@ impl Solver {
             return Ok(Count::default());
         };
         let (space, bound) = (self.engine.space(), (bound, max.is_none()));
-        let _seat = Seat::take(&self.context);
+        let _permit = Permit::take(&self.context);
         self.engine.sources.afresh_if_damaged(|| {
         let heuristic = self.engine.sources.heuristic(&mut meter)?;
         with_state!(start, S => count_within::<S>(space, &heuristic, start, bound, &mut meter).map(Count))

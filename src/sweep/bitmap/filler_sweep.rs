@@ -11,9 +11,9 @@ use super::swept::Swept;
 use crate::error::Result;
 use crate::index::{Encoding, FillerIndex, Layout, Layouts, Spec};
 use crate::runtime::{Zeroed, map_together};
+use crate::sweep::environment::Environment;
 use crate::sweep::shape_graph::{Edge, Jagged, edges_of};
 use crate::sweep::summary::Summary;
-use crate::sweep::workshop::Workshop;
 
 const WORDS_A_TASK: usize = 1 << 16;
 
@@ -31,9 +31,9 @@ pub(crate) fn sweep_with_filler(
     layout: &Layout,
     (filler, rest): (usize, Spec),
     compact: Option<Encoding>,
-    workshop: Workshop<'_>,
+    environment: Environment<'_>,
 ) -> Result<(FillerCodes, Summary)> {
-    let index = FillerIndex::new(spec, filler, &rest, workshop.context)?;
+    let index = FillerIndex::new(spec, filler, &rest, environment.context)?;
     let (shapes, markings) = (layout.shapes(), Vec::from_iter(index.markings()));
     let edges: Jagged<Edge> = shapes.iter().map(|&it| edges_of(layout, it)).collect();
     let count = markings.len();
@@ -54,16 +54,16 @@ pub(crate) fn sweep_with_filler(
         markings: Some(count),
         compact,
     };
-    let sweep = Sweep::new(&swept, occupied, inlets, workshop)?;
+    let sweep = Sweep::new(&swept, occupied, inlets, environment)?;
     let (to_swept, to_stored) = (|it| index.entry(it), |it| index.stored_entry(it));
-    let (planes, summary) = sweep.run(spec, layout, to_swept, to_stored, workshop)?;
+    let (planes, summary) = sweep.run(spec, layout, to_swept, to_stored, environment)?;
 
     let span = planes.spans().pop().unwrap_or_default();
     let encoding = compact.unwrap_or(Encoding::direct(summary.max().into()));
     let per_word = u64::from(64 / encoding.bits());
     let mut words = Zeroed::new((span.end - span.start).div_ceil(per_word) as usize)?;
     let parts = words.chunks_mut(WORDS_A_TASK).enumerate();
-    map_together(workshop.context, parts, |(number, part)| {
+    map_together(environment.context, parts, |(number, part)| {
         let first = span.start + (number * WORDS_A_TASK) as u64 * per_word;
         let end = span.end.min(first + part.len() as u64 * per_word);
         planes.encode(first, first..end, encoding, part);

@@ -9,9 +9,9 @@ use super::task::Task;
 use crate::error::Result;
 use crate::index::{Encoding, Layout, Rank, Spec};
 use crate::runtime::Zeroed;
+use crate::sweep::environment::{Environment, Progress};
 use crate::sweep::shape_graph::Jagged;
 use crate::sweep::summary::Summary;
-use crate::sweep::workshop::{Progress, Workshop};
 
 /// The entries found at one level. Blocks are numbered through this rank's shapes of a side.
 pub(super) struct Frontier {
@@ -41,32 +41,32 @@ impl Sweep {
         layout: &Layout,
         swept: impl Fn(u64) -> u64,
         stored: impl Fn(u64) -> u64,
-        workshop: Workshop<'_>,
+        environment: Environment<'_>,
     ) -> Result<(Planes, Summary)> {
         let mut progress = Progress::new(self.layout());
-        if let Some((checkpoints, saved)) = workshop.last_checkpoint(&progress.layout)? {
+        if let Some((checkpoints, saved)) = environment.last_checkpoint(&progress.layout)? {
             self.restore(checkpoints, saved.depth)?;
             progress = saved;
         } else {
             let mut goals = 0;
             let seed = |Rank(goal)| goals += u64::from(self.seed(swept(goal)));
-            layout.each_goal(spec, workshop.context, seed)?;
-            progress.reach(0, workshop.cluster.sum(goals)?);
+            layout.each_goal(spec, environment.context, seed)?;
+            progress.reach(0, environment.cluster.sum(goals)?);
         }
         let idle_levels = |progress: &Progress| (progress.depth - progress.deepest()) as usize;
         while idle_levels(&progress) < self.ring.len() - 1 && progress.done < layout.entries() {
-            let found = self.advance(progress.depth + 1, workshop)?;
+            let found = self.advance(progress.depth + 1, environment)?;
             progress.reach(progress.depth + 1, found);
-            workshop.report(&progress, layout.entries());
+            environment.report(&progress, layout.entries());
             if found > 0
-                && let Some(checkpoints) = workshop.checkpoint_due()?
+                && let Some(checkpoints) = environment.checkpoint_due()?
             {
                 checkpoints.save(&progress, self.stretches(progress.depth));
             }
         }
         let deepest = self.entries_in(&self.ring[idle_levels(&progress)], progress.deepest());
         let hardest = Vec::from_iter(deepest.map(stored).k_smallest(Summary::MAX_HARDEST));
-        let hardest = workshop.cluster.gather(hardest)?.into_iter().flatten();
+        let hardest = environment.cluster.gather(hardest)?.into_iter().flatten();
         let summary = Summary {
             histogram: progress.histogram,
             hardest: hardest.k_smallest(Summary::MAX_HARDEST).collect(),
@@ -97,7 +97,7 @@ impl Sweep {
     }
 
     /// Finds the entries at `depth`, and counts those of all ranks.
-    fn advance(&mut self, depth: u32, workshop: Workshop<'_>) -> Result<u64> {
+    fn advance(&mut self, depth: u32, environment: Environment<'_>) -> Result<u64> {
         let code = self.code(depth);
         let Planes {
             shares,
@@ -131,7 +131,7 @@ impl Sweep {
             past: Vec::from_iter(past.iter().map(|it| (&it.words[..], &it.counts[..]))),
             cpu: *cpu,
         };
-        level.run(everything.split(blocks), workshop)
+        level.run(everything.split(blocks), environment)
     }
 
     fn entries_in(&self, frontier: &Frontier, depth: u32) -> impl Iterator<Item = u64> {

@@ -9,7 +9,7 @@ use super::level::{Halo, Level, Source};
 use super::task::Task;
 use crate::error::Result;
 use crate::runtime::{both, map_together};
-use crate::sweep::workshop::Workshop;
+use crate::sweep::environment::Environment;
 
 /// Neighbouring tasks have sources in common, so this many go to the same round.
 const TASKS_IN_A_ROW: usize = 4;
@@ -22,25 +22,29 @@ pub(crate) fn round_bytes(frontier_bytes: f64) -> f64 {
 
 impl Level<'_> {
     /// Does the tasks, and counts the entries that they find.
-    pub(super) fn run(&self, tasks: Vec<Task<'_>>, workshop: Workshop<'_>) -> Result<u64> {
+    pub(super) fn run(&self, tasks: Vec<Task<'_>>, environment: Environment<'_>) -> Result<u64> {
         let mut rounds = self.deal(tasks).into_iter().peekable();
         let fetch = |tasks: Option<&Vec<Task<'_>>>| match tasks {
-            Some(tasks) if self.shares.ranks() > 1 => self.fetch(tasks, workshop),
+            Some(tasks) if self.shares.ranks() > 1 => self.fetch(tasks, environment),
             _ => Ok(Vec::new()),
         };
         let (mut messages, mut found) = (fetch(rounds.peek())?, 0);
         while let Some(tasks) = rounds.next() {
             let fill = || {
                 let halo = unpack(&messages);
-                map_together(workshop.context, tasks, |task| Ok(self.fill(task, &halo)))
+                map_together(
+                    environment.context,
+                    tasks,
+                    |task| Ok(self.fill(task, &halo)),
+                )
             };
             let (next, counts) = match rounds.peek() {
                 None => (Ok(Vec::new()), fill()),
-                next => both(workshop.context, || fetch(next), fill),
+                next => both(environment.context, || fetch(next), fill),
             };
             (messages, found) = (next?, found + counts?.into_iter().sum::<u64>());
         }
-        workshop.cluster.sum(found)
+        environment.cluster.sum(found)
     }
 
     /// Every rank has as many rounds. Each is drawn from all over its share, which keeps any one
@@ -58,10 +62,10 @@ impl Level<'_> {
         rounds
     }
 
-    fn fetch(&self, tasks: &[Task<'_>], workshop: Workshop<'_>) -> Result<Vec<Vec<u64>>> {
-        let Workshop {
+    fn fetch(&self, tasks: &[Task<'_>], environment: Environment<'_>) -> Result<Vec<Vec<u64>>> {
+        let Environment {
             context, cluster, ..
-        } = workshop;
+        } = environment;
         let mut wanted = vec![Vec::new(); cluster.ranks()];
         let lists = map_together(context, tasks, |task| Ok(self.missing_for(task)))?;
         for (owner, number) in lists.into_iter().flatten() {

@@ -4,7 +4,7 @@ use super::blocks::Blocks;
 use super::frontiers::{Frontier, Sweep};
 use super::planes::Planes;
 use crate::error::Result;
-use crate::sweep::workshop::{Checkpoints, Stretch};
+use crate::sweep::environment::{Checkpoints, Stretch};
 
 /// Arrays are numbered from these, by age and by side and bit.
 const FRONTIERS: u32 = 0;

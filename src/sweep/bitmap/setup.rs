@@ -11,15 +11,15 @@ use crate::error::Result;
 use crate::index::{Encoding, Layout, Spec};
 use crate::puzzle::CellSet;
 use crate::runtime::{Cpu, Zeroed};
+use crate::sweep::environment::Environment;
 use crate::sweep::shape_graph::{Jagged, edges_of};
 use crate::sweep::summary::Summary;
-use crate::sweep::workshop::Workshop;
 
 pub(crate) fn sweep_bitmaps(
     spec: &Spec,
     layout: &Layout,
     compact: Option<Encoding>,
-    workshop: Workshop<'_>,
+    environment: Environment<'_>,
 ) -> Result<(Planes, Summary)> {
     let shapes = layout.shapes();
     let inlets = |number: usize| {
@@ -43,10 +43,10 @@ pub(crate) fn sweep_bitmaps(
         &swept,
         shapes.iter().map(|it| it.occupied),
         inlets,
-        workshop,
+        environment,
     )?;
     drop(shapes);
-    sweep.run(spec, layout, |entry| entry, |entry| entry, workshop)
+    sweep.run(spec, layout, |entry| entry, |entry| entry, environment)
 }
 
 impl Sweep {
@@ -56,10 +56,10 @@ impl Sweep {
         swept: &Swept<'_>,
         occupied: impl Iterator<Item = CellSet>,
         inlets: impl Fn(usize) -> I,
-        workshop: Workshop<'_>,
+        environment: Environment<'_>,
     ) -> Result<Self> {
         let (spec, layout, direct) = (swept.spec, swept.layout, swept.compact.is_none());
-        let (context, cluster) = (workshop.context, workshop.cluster);
+        let (context, cluster) = (environment.context, environment.cluster);
         // Where each move changes the depth by 1, a level reads one side and writes the other,
         // so each frontier needs room for only half the shapes.
         let layering = spec.layering();

@@ -2,7 +2,7 @@
 
 use slidebase::wording::shown;
 
-use super::shelf::Selection;
+use super::selection::Selection;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::session::Session;

@@ -3,7 +3,7 @@
 use slidebase::wording::{counted, grouped, shown, size};
 use slidebase::{Checkpoint, Database};
 
-use super::shelf::{Content, INCOMPLETE, Item, Selection, contents, role_name, title};
+use super::selection::{Content, INCOMPLETE, Item, Selection, contents, role_name, title};
 use crate::failure::Result;
 use crate::output::{Object, Output};
 use crate::session::Session;

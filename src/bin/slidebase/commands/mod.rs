@@ -13,7 +13,7 @@ pub(crate) mod play;
 pub(crate) mod positions;
 pub(crate) mod run;
 pub(crate) mod scramble;
-mod shelf;
+mod selection;
 pub(crate) mod show;
 pub(crate) mod solve;
 pub(crate) mod stats;

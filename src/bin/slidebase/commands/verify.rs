@@ -2,7 +2,7 @@
 
 use slidebase::wording::shown;
 
-use super::shelf::{Content, INCOMPLETE, Selection, status_of};
+use super::selection::{Content, INCOMPLETE, Selection, status_of};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::session::Session;

@@ -6,7 +6,7 @@ use slidebase::wording::{counted, grouped, shown, size};
 use slidebase::{Built, Plan, Recipe, Role};
 
 use super::args::Args;
-use crate::commands::shelf::{contents, role_name, title};
+use crate::commands::selection::{contents, role_name, title};
 use crate::failure::Result;
 use crate::output::{Digits, Object, Output, span};
 

@@ -10,7 +10,7 @@ use slidebase::{
 use crate::failure::Result;
 
 /// How long all the searches behind one screen may take together, where there is no table.
-const GLANCE: Duration = Duration::from_millis(400);
+const SCREEN_TIME: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -78,7 +78,7 @@ impl Game {
             distances: None,
             message: String::new(),
         };
-        game.measure_start(GLANCE)?;
+        game.measure_start(SCREEN_TIME)?;
         game.survey()?;
         Ok(game)
     }
@@ -115,7 +115,7 @@ impl Game {
                 Command::Scramble => {
                     (self.start, self.hints) = (self.scrambler.draw()?, 0);
                     self.played.clear();
-                    self.measure_start(GLANCE)?;
+                    self.measure_start(SCREEN_TIME)?;
                 }
                 Command::Quit => {}
             }
@@ -135,7 +135,7 @@ impl Game {
 
     fn survey(&mut self) -> Result<()> {
         self.options = self.goal().puzzle().moves(&self.position).collect();
-        let limits = Limits::default().with_time(GLANCE);
+        let limits = Limits::default().with_time(SCREEN_TIME);
         let distances = self
             .aids
             .shows_distances

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::runtime::{Cluster, Context};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Workshop<'a> {
+pub(crate) struct Environment<'a> {
     pub context: &'a Context,
     pub cluster: &'a Cluster,
     pub checkpoints: Option<&'a dyn Checkpoints>,
@@ -49,7 +49,7 @@ pub(crate) trait Checkpoints: Sync {
     fn save(&self, progress: &Progress, stretches: Vec<Stretch<'_>>);
 }
 
-impl Workshop<'_> {
+impl Environment<'_> {
     /// The last checkpoint, and how far it had come.
     pub fn last_checkpoint(&self, layout: &[u64]) -> Result<Option<(&dyn Checkpoints, Progress)>> {
         let progress = self
