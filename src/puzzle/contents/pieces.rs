@@ -41,6 +41,11 @@ impl Piece {
     pub const fn is_piece(self) -> bool {
         self.kind() < MAX_CELLS
     }
+
+    /// Whether `content` may stand where a goal has this.
+    pub(crate) fn allows(self, content: Self) -> bool {
+        self == Self::ANY || self == content
+    }
 }
 
 /// A value for each kind of piece and each mark.

@@ -56,10 +56,10 @@ impl Graph {
         })
     }
 
-    /// How far each cell is from `cell`; 255 if there is no way `within`.
-    pub fn steps_from(&self, cell: Cell, within: CellSet) -> [u8; MAX_CELLS] {
+    /// How far each cell is from the nearest of `start`; 255 if there is no way `within`.
+    pub fn steps_from(&self, start: CellSet, within: CellSet) -> [u8; MAX_CELLS] {
         let mut steps = [u8::MAX; MAX_CELLS];
-        for (count, ring) in (0..).zip(self.rings(CellSet::of(cell), within)) {
+        for (count, ring) in (0..).zip(self.rings(start, within)) {
             ring.into_iter().for_each(|it| steps[it.index()] = count);
         }
         steps

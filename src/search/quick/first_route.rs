@@ -20,7 +20,7 @@ pub(super) const HASTY_NODES: usize = 400_000;
 pub(super) fn first_route(goal: &Goal, start: &Position, mut nodes_left: usize) -> Option<Route> {
     let (puzzle, board) = (goal.puzzle(), goal.puzzle().board());
     let placed = |template: &Position| {
-        let is_met = |&(cell, piece): &(_, Piece)| piece == Piece::ANY || piece == start.at(cell);
+        let is_met = |&(cell, piece): &(_, Piece)| piece.allows(start.at(cell));
         template.iter().filter(is_met).count()
     };
     let may_reach = |template: &&Position| {
@@ -67,11 +67,7 @@ fn arrange<'a>(
     board: &Board,
 ) -> Option<Trail<'a>> {
     let (graph, within) = (field.graph, field.within);
-    let astray = |trail: &Trail| {
-        let is_astray =
-            |&cell: &_| ![Piece::ANY, trail.position.at(cell)].contains(&template.at(cell));
-        within.into_iter().filter(is_astray).count()
-    };
+    let astray = |trail: &Trail| trail.astray(template, within).len();
     if astray(&trail) == 0 {
         return Some(trail);
     } else if within

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use crate::puzzle::{Cell, CellSet, Graph, Move, Position, Puzzle, Route};
+use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Move, Position, Puzzle, Route};
 
 /// The most blanks and pieces that one search follows.
 pub(super) const MAX_FOLLOWED: usize = 12;
@@ -35,6 +35,12 @@ impl<'a> Trail<'a> {
         }
     }
 
+    /// The cells `within` that do not meet `template`.
+    pub fn astray(&self, template: &Position, within: CellSet) -> CellSet {
+        let is_astray = |&cell: &Cell| !template.at(cell).allows(self.position.at(cell));
+        within.into_iter().filter(is_astray).collect()
+    }
+
     pub fn slide(&mut self, (from, to): Slide) {
         let piece = self.position.at(from);
         let step = Move::new(from, to, piece, self.puzzle.piece_cost(piece));
@@ -59,6 +65,12 @@ pub(super) struct Field<'a> {
 }
 
 impl Field<'_> {
+    /// The steps from each cell to each.
+    pub fn steps(&self) -> Vec<[u8; MAX_CELLS]> {
+        let from = |cell| self.graph.steps_from(CellSet::of(cell), self.within);
+        self.graph.cells().into_iter().map(from).collect()
+    }
+
     /// The cells from `from` to the nearest of `ends`, both included.
     pub fn path(&self, from: Cell, ends: CellSet) -> Option<Vec<Cell>> {
         let rings = Vec::from_iter(self.graph.rings(ends, self.within));

@@ -66,11 +66,12 @@ fn fit(pieces: &[Piece], wanted: &[Piece]) -> Option<Vec<isize>> {
     let mut ways = vec![None; pieces.len() + 1];
     ways[0] = Some(Vec::new());
     for (place, &wanted) in (0..).zip(wanted) {
-        let allows = |piece| [Piece::ANY, piece].contains(&wanted);
         for count in (0..ways.len()).rev() {
-            let by_blank = ways[count].take().filter(|_| allows(Piece::BLANK));
+            let by_blank = ways[count].take().filter(|_| wanted.allows(Piece::BLANK));
             ways[count] = by_blank.or_else(|| {
-                let last = count.checked_sub(1).filter(|&it| allows(pieces[it]))?;
+                let last = count
+                    .checked_sub(1)
+                    .filter(|&it| wanted.allows(pieces[it]))?;
                 Some([ways[last].as_deref()?, &[place]].concat())
             });
         }

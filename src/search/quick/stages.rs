@@ -33,17 +33,11 @@ pub(super) fn place_in_stages<'a>(
     field: &mut Field,
 ) -> Option<Trail<'a>> {
     let (start, open) = (trail.position, field.within);
-    let steps = Vec::from_iter(
-        trail
-            .puzzle
-            .cells()
-            .map(|cell| field.graph.steps_from(cell, open)),
-    );
+    let steps = field.steps();
     let blank = (start.cells_of(Piece::BLANK) & open).lowest()?;
     let mut ends = nearest_ends(&start, template, open, &steps)?;
     if exchanges_ends {
-        let suits =
-            |a: Cell, b: Cell| [Piece::ANY, start.at(a)].contains(&template.at(ends[b.index()]));
+        let suits = |a: Cell, b: Cell| template.at(ends[b.index()]).allows(start.at(a));
         let mut pairs = (open - CellSet::of(blank))
             .into_iter()
             .collect_vec()
@@ -75,7 +69,7 @@ fn nearest_ends(
     let pairs = open
         .into_iter()
         .flat_map(|from| open.into_iter().map(move |to| (from, to)));
-    let pairs = pairs.filter(|&(from, to)| [Piece::ANY, start.at(from)].contains(&template.at(to)));
+    let pairs = pairs.filter(|&(from, to)| template.at(to).allows(start.at(from)));
     for (from, to) in pairs.sorted_by_key(|&(from, to)| {
         (
             template.at(to) == Piece::ANY,

@@ -34,12 +34,9 @@ pub(super) fn arrange_by_swaps<'a>(
         .sorted_by_key(|&cell| !blanks.contains(cell));
     for chosen in open.combinations(spare).take(TRIES) {
         bring_blanks(&mut trail, fixed | chosen.into_iter().collect(), field);
-        let is_astray = |cell, trail: &Trail| {
-            ![Piece::ANY, trail.position.at(cell)].contains(&template.at(cell))
-        };
         // Each swap places a piece, or prepares the next to place two.
         for _ in 0..2 * within.len() {
-            let Some(cell) = within.into_iter().find(|&it| is_astray(it, &trail)) else {
+            let Some(cell) = trail.astray(template, within).lowest() else {
                 return trail;
             };
             let Some(slides) = mend(cell, &trail.position, template, field) else {
@@ -144,15 +141,7 @@ fn rotate(
     field: &mut Field,
 ) -> Option<Vec<Slide>> {
     let (graph, within, needed) = (field.graph, field.within, 4 - cells.len());
-    let steps_to = |cells: CellSet| {
-        let mut steps = [u32::from(u8::MAX); 64];
-        for (count, ring) in (0..).zip(graph.rings(cells, within)) {
-            ring.into_iter().for_each(|it| steps[it.index()] = count);
-        }
-        move |cell: Cell| steps[cell.index()]
-    };
-    let between =
-        Vec::from_iter((0..graph.len()).map(|it| graph.steps_from(Cell::new(it), within)));
+    let between = field.steps();
     let yards = block
         .into_iter()
         .sorted_by_key(|&it| between[it.index()][cells[1].index()]);
@@ -163,7 +152,8 @@ fn rotate(
         .collect_vec();
     let counts = needed..=blanks.len().min(MAX_BLANKS);
     counts.cartesian_product(yards).find_map(|(count, yard)| {
-        let to_yard = steps_to(yard);
+        let steps = graph.steps_from(yard, within);
+        let to_yard = |cell: Cell| u32::from(steps[cell.index()]);
         let estimate = |places: &[Cell]| {
             let (blanks, pieces) = places.split_at(count);
             let astray = || pieces.iter().filter(|&&it| !yard.contains(it));
