@@ -135,7 +135,7 @@ pub(crate) fn check(
         let (solver, start) = question(call, chunk)?;
         let notation = suitable(notation, &solver, &start)?;
         let attempt = solver.goal().attempt(&start, &moves, notation);
-        if attempt.is_guessed && attempt.notation.opposite().is_some() {
+        if attempt.rival_notation().is_some() {
             let message = "directions may be the tile's or the blank's; say which with notation=\"tile-direction\" or \"blank-direction\"";
             return Err(PyValueError::new_err(message).into());
         }

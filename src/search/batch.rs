@@ -73,13 +73,12 @@ impl Batch {
             return Ok(solver.clone());
         }
         let has_overflowed = self.model.context.first_use().has_overflowed.load(Relaxed);
-        if self.solvers.len()
-            >= if has_overflowed {
-                MAX_LADEN_SOLVERS
-            } else {
-                MAX_SOLVERS
-            }
-        {
+        let most = if has_overflowed {
+            MAX_LADEN_SOLVERS
+        } else {
+            MAX_SOLVERS
+        };
+        if self.solvers.len() >= most {
             self.solvers.clear();
         }
         let Sources { store, method, .. } = &self.model.engine.sources;

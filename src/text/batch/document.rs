@@ -348,10 +348,10 @@ impl Document {
         {
             queue.refuse(line, &words, may_be_header(&words));
         }
-        let home = Query::new(self.parser.puzzle.home());
         match self.start(lines) {
             Ok(query) => queue.push(number, Ok(query), String::new()),
             Err(_) if is_alone => {
+                let home = Query::new(self.parser.puzzle.home());
                 queue.push(number, self.goal(lines).map(|it| home.with_goal(it)), text)
             }
             Err(error) if self.seen.list && queue.count < 3 && !text.contains("->") => {

@@ -39,6 +39,11 @@ impl Attempt {
         (self.illegal.is_some() || self.misread.is_some()).then(|| self.legal.moves().len() + 1)
     }
 
+    /// The other convention, if these are directions and nothing said whose.
+    pub fn rival_notation(&self) -> Option<Notation> {
+        self.notation.opposite().filter(|_| self.is_guessed)
+    }
+
     /// What can be said with no search, as one line that is safe to print.
     pub fn legality(&self) -> String {
         let (moves, cost) = (self.legal.moves().len(), self.legal.cost());

@@ -38,7 +38,7 @@ impl Convention {
             goal.attempt(start, text, notation)
         };
         let mut attempts = Vec::from_iter(answers.iter().map(|it| read(it, self.given)));
-        let is_open = |it: &Attempt| it.is_guessed && it.notation.opposite().is_some();
+        let is_open = |it: &Attempt| it.rival_notation().is_some();
         for (answer, attempt) in answers.iter().zip(&attempts).filter(|it| is_open(it.1)) {
             if attempt.reaches_goal && !read(answer, attempt.notation.opposite()).reaches_goal {
                 let (line, shown) = *self.shown.get_or_insert((answer.0, attempt.notation));

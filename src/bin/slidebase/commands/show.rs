@@ -100,7 +100,7 @@ impl Args {
         let attempt = goal.read_moves(start, &text, self.notation);
         let attempt = attempt.map_err(|error| misread_moves(error, moves, file.as_deref()))?;
         let end = start.after_all(attempt.legal.moves());
-        if let Some(other) = attempt.notation.opposite().filter(|_| attempt.is_guessed) {
+        if let Some(other) = attempt.rival_notation() {
             let other = goal.attempt(start, &text, Some(other));
             if other.first_illegal().is_none() && start.after_all(other.legal.moves()) != end {
                 reject!(

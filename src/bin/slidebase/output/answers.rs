@@ -8,14 +8,21 @@ use crate::advice::option;
 
 impl Object {
     /// The fields that every answer starts with.
+    pub fn of_status(status: &str, cost: Option<Cost>, goal: &Goal, start: &Position) -> Self {
+        Self::default()
+            .with("position", goal.puzzle().format_position(start))
+            .with("goal", goal.name())
+            .with("status", status)
+            .with("cost", cost.map(Cost::get))
+    }
+
+    /// Those, and what else is known of a distance.
     pub fn of_answer(distance: Distance, goal: &Goal, start: &Position) -> Self {
-        let object = Self::default().with("position", goal.puzzle().format_position(start));
-        let object = object.with("goal", goal.name());
-        let unsolved = |status: &str| object.clone().with("status", status).with("cost", ());
+        let object = |status| Self::of_status(status, distance.exactly(), goal, start);
         match distance {
-            Distance::Exactly(cost) => object.with("status", "solved").with("cost", cost.get()),
-            Distance::AtLeast(bound) => unsolved("gave-up").with("lower_bound", bound.get()),
-            _ => unsolved("unsolvable").with("reason", why_unsolvable(goal, start)),
+            Distance::Exactly(_) => object("solved"),
+            Distance::AtLeast(bound) => object("gave-up").with("lower_bound", bound.get()),
+            _ => object("unsolvable").with("reason", why_unsolvable(goal, start)),
         }
     }
 
@@ -31,9 +38,10 @@ impl Object {
 
     /// The cost of the route that a search had when it gave up.
     pub fn with_upper_bound(self, bound: Option<Cost>) -> Self {
-        bound
-            .into_iter()
-            .fold(self, |it, cost| it.with("upper_bound", cost.get()))
+        match bound {
+            Some(cost) => self.with("upper_bound", cost.get()),
+            None => self,
+        }
     }
 }
 

@@ -159,11 +159,7 @@ impl Question<'_> {
             out.check_reader()?;
         }
         if let Some(max) = max.filter(|_| is_empty) {
-            let position = self.puzzle().format_position(self.start);
-            let object = Object::default()
-                .with("position", position)
-                .with("goal", self.solver.goal().name());
-            let object = object.with("status", "over-max-cost").with("cost", ());
+            let object = Object::of_status("over-max-cost", None, self.solver.goal(), self.start);
             match self.args.input.json {
                 true => out.line(object.with("lower_bound", max.get().saturating_add(1)))?,
                 false => out.line(format_args!("no route costs {max} or less"))?,
