@@ -71,10 +71,8 @@ pub(crate) fn solve(
             false => solver.solve(&start, bounds.limits())?,
         };
         if let Outcome::GaveUp(bound) = report.outcome {
-            let (message, most) = (
-                format!("gave up: {bound}"),
-                report.upper_bound.map(Cost::get),
-            );
+            let message = format!("gave up: {bound}");
+            let most = report.upper_bound.map(Cost::get);
             return Err(GaveUpError::new_err((message, bound.get(), None::<u64>, most)).into());
         }
         let notation = notation.unwrap_or(Notation::default_for(&start));

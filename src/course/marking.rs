@@ -47,14 +47,10 @@ impl Exercise {
             |puzzle: &Puzzle, step: Move| step.slide().costing(puzzle.piece_cost(step.piece()));
         let moves = verdict.attempt.legal.moves().iter();
         let moves = Vec::from_iter(moves.map(|&step| costing(&unweighted, step)));
-        let (store, goal) = (
-            Store::in_memory(),
-            unweighted.goal_of(&self.goal.example())?,
-        );
-        let (method, context) = (
-            Method::new(Some(Algorithm::Bfs), None),
-            context.clone().never_building(),
-        );
+        let store = Store::in_memory();
+        let goal = unweighted.goal_of(&self.goal.example())?;
+        let method = Method::new(Some(Algorithm::Bfs), None);
+        let context = context.clone().never_building();
         let solver = Solver::with_method(&store, &goal, method, &context);
         let mut meter = solver.meter(limits);
         let Some(shortest) = solver.cheapest_route(start, &mut meter)? else {

@@ -134,10 +134,8 @@ impl FillerIndex {
         let orders = self.orders.total();
         (stored.start / orders..stored.end.div_ceil(orders)).map(move |shape| {
             let first = shape * orders;
-            let (start, end) = (
-                stored.start.saturating_sub(first),
-                orders.min(stored.end - first),
-            );
+            let start = stored.start.saturating_sub(first);
+            let end = orders.min(stored.end - first);
             (first, &self.offsets[start as usize..end as usize])
         })
     }

@@ -32,10 +32,8 @@ impl Affinity {
     pub fn new(goal: &Goal, cells: &[Cell], among: PieceSet) -> Self {
         let (puzzle, open, template) = (goal.puzzle(), goal.open_cells(), goal.templates()[0]);
         let graph = puzzle.board().graph();
-        let (around, blanks) = (
-            |cell| graph.around(cell) & open,
-            template.cells_of(Piece::BLANK),
-        );
+        let around = |cell| graph.around(cell) & open;
+        let blanks = template.cells_of(Piece::BLANK);
         let closeness = |a: Cell, b: Cell| match around(a) & around(b) {
             _ if around(a).contains(b) => LINKED,
             // The last move is by one of these.
@@ -50,10 +48,8 @@ impl Affinity {
             .map(|&cell| template.at(cell))
             .chain(among.iter());
         let pieces = met.filter(|&it| among.contains(it)).unique().collect_vec();
-        let (mut pairs, mut neighbours) = (
-            vec![[0; MAX_CELLS]; MAX_CELLS],
-            vec![CellSet::EMPTY; MAX_CELLS],
-        );
+        let mut pairs = vec![[0; MAX_CELLS]; MAX_CELLS];
+        let mut neighbours = vec![CellSet::EMPTY; MAX_CELLS];
         for (&a, &b) in pieces
             .iter()
             .cartesian_product(&pieces)

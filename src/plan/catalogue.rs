@@ -51,10 +51,8 @@ pub(crate) fn catalogues(
     allowance: Allowance,
     context: &Context,
 ) -> Result<Vec<Catalogue>> {
-    let (own, kin) = (
-        Catalogue::new(goal, allowance, context)?,
-        goals_by_blank(goal)?,
-    );
+    let own = Catalogue::new(goal, allowance, context)?;
+    let kin = goals_by_blank(goal)?;
     let room = |(bytes, seconds): (f64, f64)| {
         (
             bytes.min(allowance.disk).min(allowance.memory / 2.0),

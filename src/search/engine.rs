@@ -98,10 +98,8 @@ impl Search<'_, '_> {
             let bound = Manhattan::of_all(&sources.goal).total(self.start);
             self.meter.prove(Cost::new(bound.unwrap_or(0).into()));
         }
-        let (lower, upper) = (
-            self.meter.proven().get(),
-            self.meter.cheapest_found.map(Cost::get),
-        );
+        let lower = self.meter.proven().get();
+        let upper = self.meter.cheapest_found.map(Cost::get);
         route.map_err(|error| error.with_lower_bound(lower).with_upper_bound(upper))
     }
 
@@ -273,10 +271,8 @@ impl Search<'_, '_> {
             return Ok(None);
         };
         self.meter.prove(weighted.0.estimate(0));
-        let (root, style) = (
-            (S::pack(self.start), estimate),
-            self.unless_plain(Style::WithoutTranspositions),
-        );
+        let root = (S::pack(self.start), estimate);
+        let style = self.unless_plain(Style::WithoutTranspositions);
         idastar(
             Descent::new(self.engine.space(), weighted, root, style),
             self.meter,

@@ -80,10 +80,8 @@ impl Budget<'_> {
             return Err(Error::stopped(false, lower_bound));
         }
         if nodes >= LONGEST_STRIDE {
-            let (upper_bound, nodes_left) = (
-                self.known.map(Cost::get),
-                self.expected_nodes.and_then(|all| all.checked_sub(nodes)),
-            );
+            let upper_bound = self.known.map(Cost::get);
+            let nodes_left = self.expected_nodes.and_then(|all| all.checked_sub(nodes));
             self.context.report(Event::Searching {
                 lower_bound,
                 nodes,
@@ -191,10 +189,8 @@ impl<'a> Meter<'a> {
         let Some(deadline) = self.budget.deadline else {
             return 0.0;
         };
-        let (spent, left) = (
-            self.elapsed(),
-            deadline.saturating_duration_since(Instant::now()),
-        );
+        let spent = self.elapsed();
+        let left = deadline.saturating_duration_since(Instant::now());
         spent.as_secs_f64() / (spent + left).as_secs_f64().max(1e-9)
     }
 

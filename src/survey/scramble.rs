@@ -205,8 +205,8 @@ impl Scrambler {
             }
             Way::Descend(table, hardest, wanted) => {
                 let stuck = || table.section().inconsistent();
-                let (mut position, mut left) =
-                    (random.pick(hardest).ok_or_else(stuck)?, table.ceiling());
+                let mut position = random.pick(hardest).ok_or_else(stuck)?;
+                let mut left = table.ceiling();
                 while left > *wanted {
                     let mut lower = Vec::new();
                     for next in puzzle.moves(&position).map(|step| position.after(step)) {

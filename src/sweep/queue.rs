@@ -136,8 +136,8 @@ fn run<E, O>(
                     let opened = open(at.order);
                     for (shape, edge) in edges.row(at.shape as usize) {
                         let Arrival { order, kind, cost } = follow(&opened, edge);
-                        let (known, distance) =
-                            (&mut distances[entry(*shape, order)], depth + cost);
+                        let known = &mut distances[entry(*shape, order)];
+                        let distance = depth + cost;
                         improved[count] = (order, *shape, kind as u32);
                         count += usize::from(distance < *known);
                         *known = distance.min(*known);

@@ -19,10 +19,8 @@ impl Forecast {
     pub fn among(self, spec: &Spec, ranks: usize) -> Self {
         let filler = filler_to_set_apart(spec);
         let counts = Vec::from_iter(spec.counts());
-        let (shapes, heads) = (
-            spec.shapes(),
-            block_count(&counts, spec.halving().is_some()),
-        );
+        let shapes = spec.shapes();
+        let heads = block_count(&counts, spec.halving().is_some());
         let (cut, lists) = match &filler {
             Some((_, rest)) => (
                 Cut::Shapes,

@@ -116,21 +116,15 @@ impl Reader for BitReader<'_> {
 
     #[inline(always)]
     fn request(&self, before: BitIndex, step: Move, _: &Position) -> BitRequest {
-        let (from, to) = (
-            self.cells[step.from().index()],
-            self.cells[step.to().index()],
-        );
+        let from = self.cells[step.from().index()];
+        let to = self.cells[step.to().index()];
         let [from_bit, to_bit] = [from, to].map(|cell| 1_u32.wrapping_shl(cell.index() as u32));
         let others = before.occupied ^ from_bit;
-        let (left, taken) = (
-            (others & (from_bit - 1)).count_ones(),
-            (others & (to_bit - 1)).count_ones(),
-        );
+        let left = (others & (from_bit - 1)).count_ones();
+        let taken = (others & (to_bit - 1)).count_ones();
         let first = self.firsts[(left as usize * MAX_PLACES + taken as usize) % self.firsts.len()];
-        let (occupied, order) = (
-            others | to_bit,
-            self.steps[first as usize + usize::from(before.order)],
-        );
+        let occupied = others | to_bit;
+        let order = self.steps[first as usize + usize::from(before.order)];
         let set_rank = self.ranks.rank(occupied);
         self.zones.prefetch(set_rank);
         BitRequest {

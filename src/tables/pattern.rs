@@ -27,10 +27,8 @@ impl PatternDatabase {
     /// None if the pattern's pieces cannot reach the goal.
     pub fn index(&self, position: &Position) -> Result<Option<PatternIndex>> {
         let placement = self.frame.place(|cell| position.at(cell));
-        let (occupied, order) = (
-            placement.occupied,
-            self.section.layout.orders().rank(&placement.order).0 as u32,
-        );
+        let occupied = placement.occupied;
+        let order = self.section.layout.orders().rank(&placement.order).0 as u32;
         let depth = self.section.depth(&placement)?;
         Ok(depth.map(|depth| PatternIndex {
             occupied,

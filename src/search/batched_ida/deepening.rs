@@ -167,12 +167,10 @@ impl Deepening<'_, '_> {
         schedule: &mut Schedule,
     ) -> Result<End> {
         let (bound, meter) = (schedule.bounds.full, &*self.meter);
-        let (budget, nodes, proven, memory) = (
-            &meter.budget,
-            meter.generated,
-            meter.proven(),
-            meter.memory(),
-        );
+        let budget = &meter.budget;
+        let nodes = meter.generated;
+        let proven = meter.proven();
+        let memory = meter.memory();
         let choices = map_together(budget.context, ends, |end| {
             let affordable = memory / (32 * (Rows::new(&end.additive).bytes_a_row() as u64 + 256));
             let width = (schedule.expected / NODES_A_SAMPLED_NODE)

@@ -160,10 +160,8 @@ impl Sample {
                 let moved = new
                     .iter()
                     .map(|&it| additive.patterns[it].pieces.iter().count());
-                let (lookups, nodes) = (
-                    lookups + moved.sum::<usize>() as f64 / pieces,
-                    all - spared[number],
-                );
+                let lookups = lookups + moved.sum::<usize>() as f64 / pieces;
+                let nodes = all - spared[number];
                 (
                     nodes * (LOOKUPS_A_NODE + lookups),
                     nodes,

@@ -163,10 +163,8 @@ fn last_proof<T>(
     run: impl FnOnce(&Task<'_>, &mut Meter<'_>) -> T,
 ) -> T {
     let (context, automata) = (Context::new(), Automata::default());
-    let (mut meter, views) = (
-        Meter::new(&context, Limits::default()),
-        Views::new(additive, usize::MAX),
-    );
+    let mut meter = Meter::new(&context, Limits::default());
+    let views = Views::new(additive, usize::MAX);
     meter.prove(Cost::new(distance - 1));
     let task = Task {
         views: &views,

@@ -144,10 +144,8 @@ impl<'a, R: Reader> Worker<'a, R> {
                 self.nodes[slot].link = link;
             }
         }
-        let (mut parents, count) = (
-            [Slot::ROOT; PARENTS_AT_ONCE],
-            self.stack.len().min(PARENTS_AT_ONCE),
-        );
+        let mut parents = [Slot::ROOT; PARENTS_AT_ONCE];
+        let count = self.stack.len().min(PARENTS_AT_ONCE);
         parents[..count].copy_from_slice(&self.stack[self.stack.len() - count..]);
         self.stack.truncate(self.stack.len() - count);
         self.expand(&parents[..count], bounds)
@@ -268,10 +266,8 @@ impl<'a, R: Reader> Worker<'a, R> {
         let (readers, requests, mut used) = (self.readers, &mut self.requests[..], 0_usize);
         for &number in &self.survivors[..survivors] {
             let child = &self.children[number as usize];
-            let (indices, board) = (
-                self.nodes.indices(child.parent),
-                &self.nodes[child.parent].board,
-            );
+            let indices = self.nodes.indices(child.parent);
+            let board = &self.nodes[child.parent].board;
             self.automaton.prefetch(child.pruning);
             for pattern in child.others.iter() {
                 if let Some((earlier, request)) = requests.get_mut(used.wrapping_sub(LAG)) {

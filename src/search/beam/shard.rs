@@ -221,15 +221,11 @@ impl Tier {
 
     #[inline(always)]
     fn adopt(&mut self, inputs: &BeamInputs<'_>, parents: &Self, child: &Candidate) {
-        let (parent, row, first) = (
-            child.link.parent as usize,
-            inputs.readers.len(),
-            self.indices.len(),
-        );
-        let (step, before) = (
-            inputs.space.priced(child.link.slide),
-            &parents.indices[parent * row..][..row],
-        );
+        let parent = child.link.parent as usize;
+        let row = inputs.readers.len();
+        let first = self.indices.len();
+        let step = inputs.space.priced(child.link.slide);
+        let before = &parents.indices[parent * row..][..row];
         self.indices.extend_from_slice(before);
         self.nodes.push(parents.nodes[parent]);
         let last = self.nodes.len() - 1;
@@ -338,10 +334,8 @@ impl Tier {
             estimate = estimate.max(node.sums[view].wrapping_add(own as u32));
             rise += own;
         }
-        let (cost, link) = (
-            node.cost + step.cost(),
-            Link::new(parent as u32, step.slide()),
-        );
+        let cost = node.cost + step.cost();
+        let link = Link::new(parent as u32, step.slide());
         if cost + Cost::new(estimate.into()) >= inputs.ceiling {
             return Ok(());
         }
@@ -354,10 +348,8 @@ impl Tier {
         if self.nearest.is_none_or(|(least, _)| estimate < least) {
             self.nearest = Some((estimate, link));
         }
-        let (hash, score) = (
-            inputs.ranking.hash_after(node.hash, step),
-            node.score + inputs.ranking.change(&node.board, step, rise),
-        );
+        let hash = inputs.ranking.hash_after(node.hash, step);
+        let score = node.score + inputs.ranking.change(&node.board, step, rise);
         let shard = ((hash >> 32) * self.children.len() as u64) >> 32;
         self.children[shard as usize].push(Candidate {
             hash,

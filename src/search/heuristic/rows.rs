@@ -182,10 +182,8 @@ impl Estimator for Rows {
             .extend_from_within(parent.number * patterns..(parent.number + 1) * patterns);
         self.sums
             .extend_from_within(parent.number * partitions..(parent.number + 1) * partitions);
-        let (indices, sums) = (
-            &mut self.indices[child * patterns..],
-            &mut self.sums[child * partitions..],
-        );
+        let indices = &mut self.indices[child * patterns..];
+        let sums = &mut self.sums[child * partitions..];
         self.cpu.run(
             #[inline(always)]
             || {

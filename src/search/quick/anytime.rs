@@ -251,10 +251,8 @@ impl Anytime<'_> {
         let least = goal.least_cost().get().max(1);
         let known = self.best.as_ref().map_or(&[][..], Route::moves);
         let (skipped, is_longest_rest) = self.schedule.kept_moves(known.len(), self.spent());
-        let (prefix, rest) = (
-            Route(known[..skipped].to_vec()),
-            Route(known[skipped..].to_vec()),
-        );
+        let prefix = Route(known[..skipped].to_vec());
+        let rest = Route(known[skipped..].to_vec());
         let ceiling = self.best.as_ref().map_or(Cost::INFINITE, |_| rest.cost());
         let most = self
             .best

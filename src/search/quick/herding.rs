@@ -94,10 +94,8 @@ impl Field<'_> {
     ) -> Option<Vec<Slide>> {
         let (len, mut first) = (followed.len(), [Cell::default(); MAX_FOLLOWED]);
         first.get_mut(..len)?.copy_from_slice(followed);
-        let (mut nodes, mut seen) = (
-            vec![(first, 0, 0, Slide::default())],
-            FxHashSet::from_iter([first]),
-        );
+        let mut nodes = vec![(first, 0, 0, Slide::default())];
+        let mut seen = FxHashSet::from_iter([first]);
         let mut open = BinaryHeap::from([Reverse((estimate(followed), 0))]);
         let found = loop {
             let has_room = nodes.len() < MAX_NODES.min(self.nodes_left);

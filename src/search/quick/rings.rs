@@ -19,9 +19,8 @@ pub(super) fn arrange_ring<'a>(
         left = left - CellSet::of(cell);
         (around(cell) & left).lowest()
     }));
-    let (len, piece_at) = (cells.len() as isize, |place: usize| {
-        trail.position.at(cells[place])
-    });
+    let len = cells.len() as isize;
+    let piece_at = |place: usize| trail.position.at(cells[place]);
     let places = Vec::from_iter((0..cells.len()).filter(|&it| piece_at(it).is_piece()));
     let wanted = Vec::from_iter(cells.iter().map(|&cell| template.at(cell)));
     // On a ring, the first few pieces may go round to stand last.

@@ -23,10 +23,8 @@ pub(super) fn arrange_by_swaps<'a>(
     template: &Position,
     field: &mut Field,
 ) -> Trail<'a> {
-    let (blanks, within) = (
-        trail.position.cells_of(Piece::BLANK) & field.within,
-        field.within,
-    );
+    let blanks = trail.position.cells_of(Piece::BLANK) & field.within;
+    let within = field.within;
     let [fixed, open] = [Piece::BLANK, Piece::ANY].map(|it| template.cells_of(it) & within);
     let spare = blanks.len().saturating_sub(fixed.len());
     let open = open
@@ -178,13 +176,11 @@ fn rotate(
         let nearest = blanks
             .into_iter()
             .sorted_by_key(|&it| between[it.index()][cells[0].index()]);
-        let (mut places, mut there) = (
-            nearest
-                .take(count)
-                .chain(cells.iter().copied())
-                .collect_vec(),
-            Vec::new(),
-        );
+        let mut places = nearest
+            .take(count)
+            .chain(cells.iter().copied())
+            .collect_vec();
+        let mut there = Vec::new();
         // One more piece at a time, so that those in the yard do not swell the search for a far one.
         let farthest_first =
             (count..places.len()).sorted_by_key(|&it| Reverse(to_yard(places[it])));

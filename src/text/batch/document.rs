@@ -249,10 +249,8 @@ impl Document {
 
     /// A size, a count, a board's number, the answer to the board above, or the 0 that ends a file.
     fn number(&mut self, line: TextLine, queue: &mut Queue) -> Result<()> {
-        let (digits, is_size) = (
-            words(line.text).join(""),
-            self.reader().splitter.is_size(line.text),
-        );
+        let digits = words(line.text).join("");
+        let is_size = self.reader().splitter.is_size(line.text);
         let is_next = digits
             .parse()
             .is_ok_and(|it| [queue.count, queue.count + 1].contains(&it));

@@ -153,10 +153,8 @@ impl Head {
     }
 
     fn reading(&mut self, delimiter: usize, cells: Cells, records: &mut RecordReader) -> Reading {
-        let (header, mark) = (
-            self.header(delimiter, cells.len()),
-            self.delimiters[delimiter].0,
-        );
+        let header = self.header(delimiter, cells.len());
+        let mark = self.delimiters[delimiter].0;
         let names = header.as_ref().map_or(&[][..], |it| &it.1);
         let start = records
             .start(Record {

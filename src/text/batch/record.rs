@@ -134,10 +134,8 @@ impl RecordReader {
             .iter()
             .rposition(|it| !it.is_empty())
             .map_or(0, |it| it + 1);
-        let (named, extra) = (
-            record.names.len(),
-            filled.saturating_sub(record.names.len()),
-        );
+        let named = record.names.len();
+        let extra = filled.saturating_sub(record.names.len());
         if named == 0 || extra == 0 {
             return Ok(());
         }

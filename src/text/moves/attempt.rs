@@ -156,10 +156,8 @@ impl Goal {
         if as_moves.as_ref().is_ok_and(|it| it.misread.is_none()) {
             return as_moves;
         }
-        let (text, mut written) = (
-            answer.routes.iter().map(|it| &it.text).join("\n"),
-            Vec::new(),
-        );
+        let text = answer.routes.iter().map(|it| &it.text).join("\n");
+        let mut written = Vec::new();
         let usual = notation.unwrap_or(Notation::default_for(start));
         match parse_boards(self.puzzle(), start, &text, &mut written) {
             Ok(false) => as_moves,

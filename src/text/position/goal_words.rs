@@ -19,11 +19,9 @@ impl Goal {
         if let Some((_, GoalRule::Sum(sum))) = puzzle.goal_rule(self.name()) {
             let group =
                 |cells: &Vec<Cell>| cells.iter().map(|&it| puzzle.format_cell(it)).join("+");
-            let (groups, total, blank) = (
-                sum.groups.iter().map(group).join(", "),
-                sum.total,
-                sum.blank,
-            );
+            let groups = sum.groups.iter().map(group).join(", ");
+            let total = sum.total;
+            let blank = sum.blank;
             return format!("these cells add up to {total}, a blank counting {blank}: {groups}");
         }
         let listed = templates.iter().take(LISTED);

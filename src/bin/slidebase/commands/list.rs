@@ -73,10 +73,8 @@ fn object(item: &Item, database: &Database, status: &str) -> Object {
 
 fn checkpoint_words(item: &Item, checkpoint: &Checkpoint) -> String {
     let (title, path) = (title(checkpoint.description()), shown(item.file.path()));
-    let (done, disk) = (
-        grouped(checkpoint.done() as f64),
-        size(checkpoint.disk() as f64),
-    );
+    let done = grouped(checkpoint.done() as f64);
+    let disk = size(checkpoint.disk() as f64);
     let depth = checkpoint.depth();
     format!(
         "{title}, unfinished: checkpoint at depth {depth}, {done} positions so far, {disk}: {path}"

@@ -89,10 +89,8 @@ fn print(
         return printer.out.line(object.with("moves", moves));
     }
     for child in &children.moves {
-        let (text, mark) = (
-            escaped(&text(child)),
-            if child.optimal { "\toptimal" } else { "" },
-        );
+        let text = escaped(&text(child));
+        let mark = if child.optimal { "\toptimal" } else { "" };
         printer
             .out
             .line(format_args!("{text}\t{}{mark}", child.distance))?;

@@ -132,10 +132,8 @@ fn note_unused_checkpoints<'a>(plans: impl Iterator<Item = &'a Plan> + Clone, se
     {
         let is_namesake = |plan: &&Plan| plan.goal().puzzle().label() == file.label();
         if count == plans.clone().filter(is_namesake).count() {
-            let (path, disk) = (
-                shown(file.path()),
-                file.path().metadata().map_or(0, |it| it.len()),
-            );
+            let path = shown(file.path());
+            let disk = file.path().metadata().map_or(0, |it| it.len());
             let disk = size(disk as f64);
             session.note(format_args!("this build does not use the checkpoint {path} ({disk}); to go on from it, give the options and the memory of the build that saved it, or else delete it"));
         }

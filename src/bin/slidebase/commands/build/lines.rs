@@ -30,10 +30,8 @@ impl Args {
                     .with("estimated_seconds", recipe.time().as_secs_f64()),
             );
         }
-        let (disk, mut memory) = (
-            size(recipe.disk()),
-            memory(recipe.memory(), recipe.ranks(), recipe.traffic()),
-        );
+        let disk = size(recipe.disk());
+        let mut memory = memory(recipe.memory(), recipe.ranks(), recipe.traffic());
         if self
             .ranks
             .is_some_and(|ranks| ranks as usize > recipe.ranks())

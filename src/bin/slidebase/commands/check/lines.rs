@@ -25,10 +25,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         let goals = Vec::from_iter(group.queries.iter().map(|query| query.goal_or(&goal)));
         // A start that has no goal gets its error from the batch.
         let answer = |index: usize| {
-            let (own, start) = (
-                goals[index].as_ref().unwrap_or(&goal),
-                group.queries[index].start(),
-            );
+            let own = goals[index].as_ref().unwrap_or(&goal);
+            let start = group.queries[index].start();
             (group.lines[index], own, start, &*group.moves[index])
         };
         let answers = Vec::from_iter((0..goals.len()).map(answer));

@@ -45,10 +45,8 @@ pub(crate) fn run(args: &Args, goal: &Goal, session: &Session) -> Result<()> {
                     }
                 };
                 if !json && count + group.queries.len() > 1 {
-                    let (gap, position) = (
-                        if count > 0 { "\n" } else { "" },
-                        goal.puzzle().format_position(start),
-                    );
+                    let gap = if count > 0 { "\n" } else { "" };
+                    let position = goal.puzzle().format_position(start);
                     printer.out.line(format_args!(
                         "{gap}{} -> {}",
                         escaped(&position),
