@@ -254,22 +254,20 @@ impl Error {
     }
 
     pub(crate) fn io(action: &'static str, path: &Path, cause: io::Error) -> Self {
-        let problem = Problem::Io {
+        Self::new(Problem::Io {
             action,
             path: path.to_owned(),
             source: Arc::new(cause),
-        };
-        Self::new(problem)
+        })
     }
 
     pub(crate) fn does_not_fit(work: String, on_disk: bool, needed: f64, available: u64) -> Self {
-        let problem = Problem::DoesNotFit {
+        Self::new(Problem::DoesNotFit {
             work,
             on_disk,
             needed,
             available,
-        };
-        Self::new(problem)
+        })
     }
 
     pub(crate) fn stopped(is_cancelled: bool, lower_bound: u64) -> Self {

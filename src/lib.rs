@@ -48,15 +48,17 @@
 //! | answer many positions | [`Table::distances`], [`Batch`] |
 //! | guide a search move by move | [`Tracker`] |
 //! | explore | [`Stats`], [`Scrambler`], [`Positions`], [`Children`], [`Routes`], [`Puzzle::picture`] |
+//! | play, with hints and a score | [`Game`] |
 //! | mark an answer | [`Goal::attempt`], [`Verdict`], [`Exercise::mark`] |
 //! | look after files, or read bytes | [`Store`], [`Database`], [`Checkpoint`] |
 //!
 //! Every handle is `Send + Sync`. Without the default `cli` feature no terminal crate is built, and
 //! the library runs on `wasm32-unknown-unknown` with [`Store::in_memory`].
 
-mod course;
+pub mod course;
 mod error;
 mod format;
+mod game;
 mod index;
 mod picture;
 mod plan;
@@ -71,28 +73,48 @@ mod tables;
 mod text;
 pub mod wording;
 
-pub use course::{Exercise, ExerciseGenerator, MoveOrder, OpenNode};
-pub use error::{Choice, Error, ErrorKind, Problem, Result};
-pub use format::{Database, Description, Role};
+pub use course::{Exercise, ExerciseGenerator, MoveOrder};
+pub use error::{Error, ErrorKind, Problem, Result};
+pub use format::Database;
+pub use game::Game;
 pub use index::Rank;
-pub use picture::Layout;
-pub use plan::{Built, Plan, Recipe, Request};
-pub use puzzle::{
-    Cell, Cost, Count, Direction, Distance, Goal, Grid, LowerBound, Move, Partition, Piece,
-    PieceSet, Position, Puzzle, Route, Solvability,
-};
+pub use plan::{Plan, Request};
+pub use puzzle::{Cost, Distance, Goal, Move, Position, Puzzle, Route};
 pub use runtime::{Context, Event, Network};
 pub use search::{
-    Algorithm, Batch, Child, Children, Grade, Heuristic, HeuristicKind, Iteration, Limits, Loss,
-    Means, Method, Outcome, Report, Routes, Solver, Tracker, Verdict, Weight,
+    Algorithm, Batch, Children, Heuristic, HeuristicKind, Limits, Method, Outcome, Report, Routes,
+    Solver, Tracker, Verdict, Weight,
 };
-pub use store::{Checkpoint, Store, StoredFile};
+pub use store::{Checkpoint, Store};
 pub use survey::{Positions, Scrambler, Stats};
 pub use tables::Table;
-pub use text::{
-    Attempt, BatchFormat, Columns, Convention, Notation, Query, QueryLine, QueryReader, Remark,
-    read_text, read_text_file,
-};
+pub use text::{Notation, Query, QueryReader, Remark};
+
+/// The parts of a [`Report`], a [`Verdict`] and other answers.
+pub mod answers {
+    pub use crate::puzzle::{Count, LowerBound, Solvability};
+    pub use crate::search::{Child, Grade, Iteration, Loss};
+}
+
+/// Cells, pieces and geometry, for a drawing or a search of your own.
+pub mod board {
+    pub use crate::picture::Layout;
+    pub use crate::puzzle::{Cell, Direction, Grid, Partition, Piece, PieceSet};
+}
+
+/// The files of a [`Plan`] and of a [`Store`].
+pub mod files {
+    pub use crate::format::{Description, Role};
+    pub use crate::plan::{Built, Recipe};
+    pub use crate::store::StoredFile;
+}
+
+/// Reading tables of positions, and people's answers.
+pub mod reading {
+    pub use crate::error::Choice;
+    pub use crate::text::{Attempt, BatchFormat, Columns, Convention, QueryLine};
+    pub use crate::text::{read_text, read_text_file};
+}
 
 const _: () = {
     const fn is_shareable<T: Send + Sync>() {}

@@ -4,7 +4,8 @@
 
 use std::sync::LazyLock;
 
-use slidebase::{BatchFormat, Columns, Exercise, Puzzle, QueryReader, read_text};
+use slidebase::reading::{BatchFormat, Columns, read_text};
+use slidebase::{Exercise, Puzzle, QueryReader};
 
 static PUZZLES: LazyLock<[Puzzle; 3]> =
     LazyLock::new(|| ["marbles", "minus-cube", "4x4"].map(|name| Puzzle::built_in(name).unwrap()));
@@ -43,6 +44,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         puzzle.goal_in(&text, "board").ok();
         puzzle.partition(&text).ok();
         let goal = puzzle.default_goal().unwrap();
-        goal.read_moves(&puzzle.home(), &text, None).ok();
+        goal.attempt(&puzzle.home(), &text, None);
     }
 });

@@ -1,7 +1,8 @@
 //! Planning and building databases.
 
 use pyo3::prelude::*;
-use slidebase::{Plan, Recipe, Request, Role};
+use slidebase::files::{Recipe, Role};
+use slidebase::{Plan, Request};
 
 use crate::call::{Call, Session};
 use crate::failure::{Failure, Result};

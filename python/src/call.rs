@@ -4,16 +4,18 @@ use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use pyo3::prelude::*;
+use slidebase::reading::read_text_file;
 use slidebase::wording::shown;
-use slidebase::{Context, Goal, Limits, Method, Puzzle, Solver, Store, Table, read_text_file};
+use slidebase::{Context, Goal, Limits, Method, Puzzle, Solver, Store, Table};
 
 use crate::failure::{Failure, Result};
-use crate::progress::{Progress, lock};
+use crate::progress::Progress;
 use crate::puzzle::Rules;
 use crate::rows::Chunk;
 
@@ -149,13 +151,25 @@ impl Session {
     }
 
     fn give_notes(&self, progress: &Progress, bar: &Bound<'_, PyAny>) -> PyResult<()> {
-        let is_new = |note: &String| lock(&self.noted).insert(note.clone());
+        let is_new = |note: &String| self.noted.lock().insert(note.clone());
         let mut notes = progress.take_notes().into_iter().filter(is_new);
         notes.try_for_each(|note| bar.call_method1("note", (note,)).map(drop))
     }
 }
 
 impl Call {
+    /// Records that a row is done, and gives its answer.
+    pub fn finish_row<T>(
+        &self,
+        chunk: &Chunk,
+        index: usize,
+        found: slidebase::Result<T>,
+    ) -> Result<T> {
+        self.context.check()?;
+        self.progress.reach(index + 1);
+        found.map_err(|error| chunk.blame(index, error))
+    }
+
     fn watched(&self, cancelled: Arc<AtomicBool>) -> Self {
         let progress = Arc::new(Progress::default());
         let listener = progress.clone();
@@ -182,8 +196,6 @@ pub(crate) struct Bounds(Option<f64>, Option<u64>);
 impl Bounds {
     pub fn limits(self) -> Limits {
         let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
-        let limits = Limits::default();
-        let limits = self.0.map_or(limits, |it| limits.with_time(time(it)));
-        self.1.map_or(limits, |nodes| limits.with_nodes(nodes))
+        Limits::new(self.0.map(time), self.1)
     }
 }

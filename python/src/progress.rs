@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use pyo3::prelude::*;
 use slidebase::Event;
-use slidebase::wording::grouped;
 
 const BUILD: &str = "Solver.build() makes stronger ones, and searches faster";
 
@@ -14,23 +13,9 @@ const BUILD: &str = "Solver.build() makes stronger ones, and searches faster";
 pub(crate) struct Progress {
     rows: AtomicUsize,
     title: Mutex<String>,
-    stage: Mutex<Stage>,
+    /// In words, and the share of it that is done.
+    stage: Mutex<(String, Option<f64>)>,
     notes: Mutex<HashSet<String>>,
-}
-
-#[derive(Clone, Copy, Default)]
-enum Stage {
-    #[default]
-    Unknown,
-    Waiting,
-    Sweeping {
-        depth: u64,
-        share: f64,
-    },
-    Searching {
-        lower_bound: u64,
-        nodes: u64,
-    },
 }
 
 impl Progress {
@@ -40,26 +25,23 @@ impl Progress {
     }
 
     pub fn set_title(&self, title: String) {
-        *lock(&self.title) = title;
+        *self.title.lock() = title;
     }
 
     pub fn note(&self, text: impl Into<String>) {
-        lock(&self.notes).insert(text.into());
+        self.notes.lock().insert(text.into());
     }
 
     pub fn hear(&self, event: Event<'_>) {
-        *lock(&self.stage) = match event {
+        *self.stage.lock() = match event {
             Event::Sweeping {
                 depth, done, total, ..
             } => {
                 let share = done as f64 / total.max(1) as f64;
-                Stage::Sweeping { depth, share }
+                (format!("building, depth {depth}"), Some(share))
             }
-            Event::Searching {
-                lower_bound, nodes, ..
-            } => Stage::Searching { lower_bound, nodes },
-            Event::Waiting(_) => Stage::Waiting,
-            Event::Finished => Stage::Unknown,
+            Event::Searching { .. } | Event::Waiting(_) => (event.to_string(), None),
+            Event::Finished => Default::default(),
             Event::WeakHeuristic(_) => return self.note(format!("{event}; {BUILD}")),
             Event::MayNotEnd => return self.note(format!("{event}; time_limit= bounds it")),
             Event::NotStored(_)
@@ -71,25 +53,13 @@ impl Progress {
     }
 
     pub fn show(&self, bar: &Bound<'_, PyAny>) -> PyResult<()> {
-        let (stage, share) = match *lock(&self.stage) {
-            Stage::Unknown => (String::new(), None),
-            Stage::Waiting => ("waiting for another build".into(), None),
-            Stage::Sweeping { depth, share } => (format!("building, depth {depth}"), Some(share)),
-            Stage::Searching { lower_bound, nodes } => {
-                let nodes = grouped(nodes as f64);
-                (format!("at least {lower_bound}, {nodes} nodes"), None)
-            }
-        };
-        let text = lock(&self.title).clone() + &stage;
+        let (stage, share) = self.stage.lock().clone();
+        let text = self.title.lock().clone() + &stage;
         bar.call_method1("show", (self.rows.load(Relaxed), text, share))?;
         Ok(())
     }
 
     pub fn take_notes(&self) -> HashSet<String> {
-        std::mem::take(&mut lock(&self.notes))
+        std::mem::take(&mut self.notes.lock())
     }
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,20 +4,16 @@ use std::path::Path;
 
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
-use slidebase::{Direction, Move, Notation, Position, Puzzle, read_text_file};
+use slidebase::board::Direction;
+use slidebase::board::Direction::{Back, Down, Front, Left, Right, Up};
+use slidebase::reading::read_text_file;
+use slidebase::{Move, Notation, Position, Puzzle};
 
 use crate::failure::{Failure, Result};
 use crate::rows::Chunk;
 
 /// The columns of an array of actions. A flat board has the first four.
-const DIRECTIONS: [(&str, Direction); 6] = [
-    ("up", Direction::Up),
-    ("down", Direction::Down),
-    ("left", Direction::Left),
-    ("right", Direction::Right),
-    ("front", Direction::Front),
-    ("back", Direction::Back),
-];
+const DIRECTIONS: [Direction; 6] = [Up, Down, Left, Right, Front, Back];
 
 /// The text of the puzzle file that `name` names, if it names one and no built-in puzzle.
 #[pyfunction]
@@ -71,11 +67,8 @@ impl Rules {
 
     #[getter]
     fn directions(&self) -> Vec<&'static str> {
-        let count = self
-            .0
-            .grid()
-            .map_or(0, |it| if it.is_flat() { 4 } else { 6 });
-        DIRECTIONS[..count].iter().map(|way| way.0).collect()
+        let count = self.0.grid().map_or(0, |it| it.directions().len());
+        DIRECTIONS[..count].iter().map(|way| way.name()).collect()
     }
 
     fn encode(&self, py: Python<'_>, chunk: Chunk) -> Result<Vec<u8>> {
@@ -128,10 +121,8 @@ impl Rules {
                 suits.map_err(|error| chunk.blame(row, error))?;
                 let moves = self.0.moves(position);
                 let moves = Vec::from_iter(moves.filter(|it| marks[it.from().index()] != 0));
-                actions.extend(
-                    ways.iter()
-                        .map(|way| moves.iter().any(|&it| goes(it, way.1))),
-                );
+                let is_legal = |&way| moves.iter().any(|&it| goes(it, way));
+                actions.extend(ways.iter().map(is_legal));
             }
             Result::Ok(actions)
         })?;

@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use slidebase::{Batch, Cost, Distance, Notation, Outcome, Position, Report, Solver};
+use slidebase::{Batch, Cost, Notation, Outcome, Position, Report, Solver};
 
 use crate::call::{Bounds, Call, Session};
 use crate::failure::{GaveUpError, Result};
@@ -139,14 +139,6 @@ pub(crate) fn check(
         }
         let verdict = solver.judge(&start, attempt, bounds.limits())?;
         let attempt = &verdict.attempt;
-        let lower_bound = match verdict.optimum {
-            Distance::AtLeast(bound) => Some(bound.get()),
-            _ => None,
-        };
-        let mut findings = vec![attempt.legality()];
-        findings.extend(verdict.findings());
-        let reading = format!("read as {}", attempt.notation.name());
-        findings.extend(attempt.is_guessed.then_some(reading));
         Ok(Verdict {
             correct: verdict.is_correct(),
             unreadable: attempt.misread.is_some(),
@@ -159,8 +151,7 @@ pub(crate) fn check(
             first_mistake: verdict.first_mistake(),
             better: verdict.better_move(),
             notation: attempt.notation.name(),
-            text: findings.join("; "),
-            lower_bound,
+            text: verdict.to_string(), lower_bound: verdict.optimum.bound(),
         })
     })
 }

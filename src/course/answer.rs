@@ -1,14 +1,16 @@
-//! Solving an exercise, and writing the course program's output.txt.
+//! An exercise's output.txt: writing the course program's, and marking a student's.
 
 use std::ops::ControlFlow;
 
 use super::exercise::Exercise;
 use crate::error::Result;
-use crate::puzzle::{Cost, Position};
+use crate::puzzle::{Cost, Definition, Move, Position, Puzzle, Roster};
 use crate::runtime::Context;
-use crate::search::{Algorithm, Engine, HeuristicKind, Limits, Meter, Method, Sources, Space, bfs};
+use crate::search::{
+    Algorithm, HeuristicKind, Limits, Loss, Meter, Method, Solver, Space, Verdict, bfs,
+};
 use crate::store::Store;
-use crate::text::Notation;
+use crate::text::{Attempt, Notation};
 
 /// A board in a search's open list.
 #[derive(Clone, Copy, Debug)]
@@ -35,18 +37,14 @@ impl Exercise {
     ) -> Result<String> {
         let (marbles, start, algorithm) = (self.goal.puzzle(), &self.start, Some(self.algorithm));
         let method = Method::new(algorithm, heuristic);
-        let engine = Engine::new(Sources::new(store, &self.goal, method));
+        let solver = Solver::with_method(store, &self.goal, method, context);
         // The search has opened the heuristic by now, and meets any error in it too.
-        let estimate = |position: &Position| {
-            let heuristic = engine.sources.heuristic(&mut Meter::new(context, limits));
-            Some(heuristic.ok()?.lower_bound(position).ok()??.0)
-        };
+        let is_informed = !self.algorithm.counts_moves();
+        let estimate = |at| Some(is_informed.then(|| solver.estimate(&at))?.ok()??.0);
         let node = |&(position, g): &(Position, Cost)| OpenNode {
             position,
             g,
-            h: Some(&position)
-                .filter(|_| !self.algorithm.counts_moves())
-                .and_then(estimate),
+            h: estimate(position),
         };
         let mut watcher = |open: &[_]| show(&Vec::from_iter(open.iter().map(node)));
         let mut meter = Meter::new(context, limits);
@@ -54,7 +52,7 @@ impl Exercise {
             meter.watcher = Some(&mut watcher);
         }
         let route = match self.goal.admits(start) {
-            true => engine.search(start, &mut meter).route(algorithm)?,
+            true => solver.engine.search(start, &mut meter).route(algorithm)?,
             false => None,
         };
         // Students compare BFS's count with their own, so it searches even when the answer is known.
@@ -72,5 +70,61 @@ impl Exercise {
             text += &format!("\n{:.3} seconds", meter.elapsed().as_secs_f64());
         }
         Ok(text)
+    }
+
+    /// Judges an output: its path, its `Cost:` line and any claim of `no path`. BFS and DFID are
+    /// asked for the fewest moves, and the others for the least cost. `Num` is not judged.
+    ///
+    /// ```
+    /// use slidebase::{Context, Exercise, Limits, Store};
+    ///
+    /// let exercise = Exercise::parse("BFS\nno time\nno open\nR__/___/___\nGoal:\n_R_/___/___", "")?;
+    /// let attempt = exercise.goal.attempt(&exercise.start, "no path\nNum: 8\nCost: inf", None);
+    /// let verdict = exercise.mark(&Store::in_memory(), attempt, Limits::default(), &Context::new())?;
+    /// assert_eq!(verdict.findings(), ["wrong: there is one, and the fewest moves are 1"]);
+    /// # Ok::<(), slidebase::Error>(())
+    /// ```
+    pub fn mark(
+        &self,
+        store: &Store,
+        attempt: Attempt,
+        limits: Limits,
+        context: &Context,
+    ) -> Result<Verdict> {
+        let (marbles, start) = (self.goal.puzzle(), &self.start);
+        if !self.goal.admits(start) {
+            return Ok(Verdict::unsolvable(marbles, attempt));
+        }
+        let solver = Solver::with_method(store, &self.goal, Method::default(), context);
+        let mut verdict = solver.judge(start, attempt, limits)?;
+        if !self.algorithm.counts_moves() {
+            return Ok(verdict);
+        }
+        // The fewest moves are the least cost of a puzzle in which every move costs 1.
+        let unweighted = Puzzle::new(Definition {
+            roster: Roster::new(marbles.roster().names().to_vec()),
+            every_goal: false,
+            ..marbles.definition().clone()
+        });
+        let costing =
+            |puzzle: &Puzzle, step: Move| step.slide().costing(puzzle.piece_cost(step.piece()));
+        let moves = verdict.attempt.legal.moves().iter();
+        let moves = Vec::from_iter(moves.map(|&step| costing(&unweighted, step)));
+        let store = Store::in_memory();
+        let goal = unweighted.goal_of(&self.goal.example())?;
+        let method = Method::new(Some(Algorithm::Bfs), None);
+        let context = context.clone().never_building();
+        let solver = Solver::with_method(&store, &goal, method, &context);
+        let mut meter = solver.meter(limits);
+        let Some(shortest) = solver.engine.cheapest_route(start, &mut meter)? else {
+            return Ok(verdict);
+        };
+        verdict.fewest_moves = Some(shortest.moves().len());
+        let first_loss = solver.engine.first_loss(start, &moves, &shortest, &meter)?;
+        verdict.first_loss = first_loss.map(|loss| Loss {
+            better: loss.better.map(|step| costing(marbles, step)),
+            ..loss
+        });
+        Ok(verdict)
     }
 }

@@ -4,8 +4,9 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::move_order::MoveOrder;
 use crate::error::{Error, Result};
-use crate::puzzle::{Goal, Position, Puzzle};
+use crate::puzzle::{Cell, Definition, Goal, Position, Puzzle};
 use crate::search::Algorithm;
 use crate::spelling::suggestion;
 use crate::text::{
@@ -91,6 +92,26 @@ impl Exercise {
     /// Whether `text` has one of the lines above an exercise's start, and so is meant as one.
     pub fn is_meant_by(text: &str) -> bool {
         content_lines(&plain(text)).any(|line| choice(line.text).is_some())
+    }
+
+    /// The same exercise, for a program that tries moves in this order.
+    pub fn with_move_order(&self, order: MoveOrder) -> Result<Self> {
+        let marbles = self.goal.puzzle();
+        let turn = |&(from, to): &(Cell, Cell)| {
+            let way = marbles.grid().and_then(|grid| grid.direction(from, to));
+            let way = order.directions.iter().position(|&it| Some(it) == way);
+            (if order.by_blank { to } else { from }, way)
+        };
+        let board = marbles.board();
+        let reordered = Puzzle::new(Definition {
+            board: board.with_links(board.links().sorted_by_key(turn)),
+            ..marbles.definition().clone()
+        });
+        let goal = reordered.goal_of(&self.goal.example())?;
+        Ok(Self {
+            goal,
+            ..self.clone()
+        })
     }
 }
 

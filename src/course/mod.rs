@@ -3,7 +3,6 @@
 mod answer;
 mod exercise;
 mod generator;
-mod marking;
 mod move_order;
 
 pub use answer::OpenNode;

@@ -52,12 +52,11 @@ pub(crate) struct Origin {
 
 impl Origin {
     pub fn damaged(&self, reason: impl Display) -> Error {
-        let problem = Problem::Damaged {
+        Error::new(Problem::Damaged {
             path: self.path.clone(),
             goal: self.goal.clone(),
             reason: reason.to_string(),
-        };
-        Error::new(problem)
+        })
     }
 }
 
@@ -77,8 +76,7 @@ impl Database {
             Flaw::Damage(reason) => origin.damaged(reason),
             Flaw::Newer(version) => {
                 let path = origin.path.clone();
-                let problem = Problem::NewerFormat { path, version };
-                Error::new(problem)
+                Error::new(Problem::NewerFormat { path, version })
             }
         })?;
         Ok(Self(Arc::new(Opened {

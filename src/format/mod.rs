@@ -11,5 +11,6 @@ pub use database::Database;
 pub(crate) use database::{Codes, Origin};
 pub use description::{Description, Role};
 pub(crate) use header::{Details, Header};
+pub(crate) use proof::prove;
 pub(crate) use section::Section;
 pub(crate) use writer::{PAGE, Writer};

@@ -13,48 +13,6 @@ use crate::sweep::Summary;
 /// How many entries a task of a proof takes; a whole number of bitmap words.
 const TASK: u64 = 1 << 14;
 
-impl Database {
-    /// As [`Self::verify`], and also proves every distance from those of its neighbours.
-    pub fn prove(&self, context: &Context) -> Result<()> {
-        self.verify(context)?;
-        let details = self.details()?;
-        let specs = details.specs.iter().map(|bytes| Spec::from_bytes(bytes));
-        let specs: Option<Vec<Spec>> = specs.collect();
-        let listed = self.header().tables.iter().map(|table| table.0);
-        let Some(specs) = specs.filter(|specs| specs.iter().map(Spec::fingerprint).eq(listed))
-        else {
-            return Err(self.damaged("its tables are not those that its header lists"));
-        };
-        // A mark for the goals, or for what is seen and for two frontiers.
-        let marks = if self.header().encoding.is_compact() {
-            3.0
-        } else {
-            1.0
-        };
-        let (needed, available) = (self.entries() as f64 / 8.0 * marks, context.memory());
-        if needed > available as f64 {
-            let work = "a proof".into();
-            return Err(Error::does_not_fit(work, false, needed, available));
-        }
-        let layouts = Layouts::default();
-        let summaries = map_together(context, &specs, |spec| {
-            let section = Section::new(self.clone(), spec, &layouts)?;
-            let shapes = section.layout.shapes();
-            let proof = Proof::new(spec, section, shapes, context);
-            match proof.section.encoding.is_compact() {
-                true => proof.by_levels(),
-                false => proof.by_local_rule(),
-            }
-        });
-        context.report(Event::Finished);
-        let summary = Summary::merged(summaries?);
-        if summary != details.summary || summary.max() != self.header().max {
-            return Err(self.damaged("its histogram does not match its entries"));
-        }
-        Ok(())
-    }
-}
-
 #[derive(derive_more::Constructor)]
 struct Proof<'a> {
     spec: &'a Spec,
@@ -103,7 +61,7 @@ impl Proof<'_> {
         let layout = &self.section.layout;
         let shape = self.shapes[(entry / layout.orders_per_shape()) as usize];
         let at: Placement = layout.placement(shape, entry % layout.orders_per_shape());
-        shape.slides(layout.graph()).filter_map(move |(from, to)| {
+        layout.slides(shape).filter_map(move |(from, to)| {
             Some((layout.rank(&at.after(from, to))?, at.piece_in(from)))
         })
     }
@@ -187,4 +145,42 @@ impl Proof<'_> {
         })?;
         Ok(summary)
     }
+}
+
+pub(crate) fn prove(database: &Database, context: &Context) -> Result<()> {
+    database.verify(context)?;
+    let details = database.details()?;
+    let specs = details.specs.iter().map(|bytes| Spec::from_bytes(bytes));
+    let specs: Option<Vec<Spec>> = specs.collect();
+    let listed = database.header().tables.iter().map(|table| table.0);
+    let Some(specs) = specs.filter(|specs| specs.iter().map(Spec::fingerprint).eq(listed)) else {
+        return Err(database.damaged("its tables are not those that its header lists"));
+    };
+    // A mark for the goals, or for what is seen and for two frontiers.
+    let marks = if database.header().encoding.is_compact() {
+        3.0
+    } else {
+        1.0
+    };
+    let (needed, available) = (database.entries() as f64 / 8.0 * marks, context.memory());
+    if needed > available as f64 {
+        let work = "a proof".into();
+        return Err(Error::does_not_fit(work, false, needed, available));
+    }
+    let layouts = Layouts::default();
+    let summaries = map_together(context, &specs, |spec| {
+        let section = Section::new(database.clone(), spec, &layouts)?;
+        let shapes = section.layout.shapes();
+        let proof = Proof::new(spec, section, shapes, context);
+        match proof.section.encoding.is_compact() {
+            true => proof.by_levels(),
+            false => proof.by_local_rule(),
+        }
+    });
+    context.report(Event::Finished);
+    let summary = Summary::merged(summaries?);
+    if summary != details.summary || summary.max() != database.header().max {
+        return Err(database.damaged("its histogram does not match its entries"));
+    }
+    Ok(())
 }

@@ -107,7 +107,7 @@ impl Section {
             .min(self.layout.entries())
             .min(HIGH.into());
         'walk: for steps in 0..=longest as u32 {
-            for (from, to) in self.layout.shape_of(&at).slides(self.layout.graph()) {
+            for (from, to) in self.layout.slides(self.layout.shape_of(&at)) {
                 let next = at.after(from, to);
                 if self.beside(top - steps, &next)? < top - steps {
                     at = next;

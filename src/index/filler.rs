@@ -22,6 +22,7 @@ impl Spec {
         let mut kinds = self.kinds.clone();
         kinds.remove(filler);
         let rest = Self {
+            rules: self.rules,
             graph: self.graph.clone(),
             kinds,
             zoned: false,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::spec::{Kind, Spec};
-use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, Position};
+use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, Position, Rules};
 
 /// Identifies what a file or a table in it was built from.
 #[derive(
@@ -68,6 +68,7 @@ impl Spec {
         };
         let goal = |codes: &[u8]| Position::of(codes.iter().copied().map(Piece::from_code));
         let spec = Self {
+            rules: Rules::Steps,
             graph: Graph::new(links.chunks(mask_len).map(around).collect()),
             kinds: kinds.chunks(3).map(kind).collect(),
             zoned: zoned == 1,

@@ -10,10 +10,12 @@ use super::rank::{Rank, ShapeId};
 use super::shapes;
 use super::shapes::{Shape, SubsetRanks};
 use super::spec::Spec;
-use super::steps::{OrderSteps, Steps};
+use super::steps::{OrderSteps, Selections};
 use super::zones::Zones;
 use crate::error::Result;
-use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, binomial, shape_parity};
+use crate::puzzle::{
+    Cell, CellSet, Graph, MAX_CELLS, Move, MoveGenerator, Piece, binomial, shape_parity,
+};
 use crate::runtime::{Context, lock};
 
 /// A position in a table's own terms.
@@ -52,12 +54,13 @@ impl Placement {
 
 pub(crate) struct Layout {
     graph: Graph,
+    moves: MoveGenerator,
     orders: Orders,
     zones: Option<Zones>,
     /// The dark cells and the parity class that is stored.
     halving: Option<(CellSet, bool)>,
     subsets: u64,
-    steps: OnceLock<Steps>,
+    selections: OnceLock<Selections>,
     move_tables: OnceLock<(SubsetRanks, Option<OrderSteps>)>,
 }
 
@@ -71,7 +74,8 @@ impl Layout {
             zones: spec.zoned.then(zones).transpose()?,
             halving,
             subsets: binomial(spec.graph.len(), spec.piece_count()),
-            steps: OnceLock::new(),
+            selections: OnceLock::new(),
+            moves: MoveGenerator::on(spec.rules, &spec.graph),
             move_tables: OnceLock::new(),
         })
     }
@@ -104,29 +108,27 @@ impl Layout {
         self.shape_count() * self.orders_per_shape()
     }
 
-    /// Move tables for the unhalved orders, where they are few enough.
-    pub fn steps(&self) -> Option<&Steps> {
-        (self.orders.total() <= Steps::MAX_ORDERS)
-            .then(|| self.steps.get_or_init(|| Steps::new(&self.orders)))
+    /// Of the unhalved orders, where they are few enough.
+    pub fn selections(&self) -> Option<&Selections> {
+        let make = || Selections::new(&self.orders, None);
+        let are_few = self.orders.total() <= Selections::MAX_ORDERS;
+        are_few.then(|| self.selections.get_or_init(make))
+    }
+
+    /// Each move from `shape`, as the cell left and the cell entered.
+    pub fn slides(&self, shape: Shape) -> impl Iterator<Item = (Cell, Cell)> {
+        self.moves.slides(shape.zone, Move::default())
     }
 
     /// What a search needs to move an index without ranking; for the order, if there are few enough.
     #[inline(always)]
     pub fn move_tables(&self) -> &(SubsetRanks, Option<OrderSteps>) {
         self.move_tables.get_or_init(|| {
-            let passed = |cell: Cell| {
-                cell.index()
-                    .checked_sub(self.graph.around(cell).lowest()?.index() + 1)
-            };
-            let reach = self
-                .graph
-                .cells()
-                .into_iter()
-                .filter_map(passed)
-                .max()
-                .unwrap_or(0);
-            let steps = (self.orders.total() <= Steps::MAX_ORDERS)
-                .then(|| OrderSteps::new(&self.orders, reach));
+            let lowest = |cell: Cell| Some(self.graph.around(cell).lowest()?.index());
+            let passed = |cell: Cell| cell.index().checked_sub(lowest(cell)? + 1);
+            let reach = self.graph.cells().into_iter().filter_map(passed).max();
+            let steps = (self.orders.total() <= Selections::MAX_ORDERS)
+                .then(|| OrderSteps::new(&self.orders, reach.unwrap_or(0)));
             (SubsetRanks::new(self.graph.len(), self.orders.len()), steps)
         })
     }

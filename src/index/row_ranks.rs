@@ -4,7 +4,7 @@ use super::fold::Frame;
 use super::layout::Layout;
 use super::rank::Rank;
 use crate::puzzle::{Cell, CellSet, Goal};
-use crate::runtime::Cpu;
+use crate::runtime::{Cpu, run_on};
 
 /// How many rows are ranked together. Each step is a loop over them, which the compiler vectorises.
 pub(crate) const LANES: usize = 64;
@@ -56,10 +56,7 @@ impl<'a> RowRanker<'a> {
     /// Tells `visit` of each row's entry, or that parity leaves it out, and says whether it did.
     /// It does not if there are fewer than [`LANES`] rows, or one lacks the goal's pieces.
     pub fn rank(&self, rows: &[u8], visit: impl FnMut(usize, Option<Rank>)) -> bool {
-        Cpu::detect().run(
-            #[inline(always)]
-            || self.rank_in_lanes(rows, visit),
-        )
+        run_on!(Cpu::detect(), self.rank_in_lanes(rows, visit),)
     }
 
     #[inline(always)]

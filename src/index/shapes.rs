@@ -1,26 +1,12 @@
 //! Which cells hold pieces, ranked by the value of their bit mask.
 
-use crate::puzzle::{Cell, CellSet, Graph, binomial};
+use crate::puzzle::{Cell, CellSet, binomial};
 
 /// The occupied cells, and the free cells that a piece may move into.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::Constructor)]
 pub(crate) struct Shape {
     pub occupied: CellSet,
     pub zone: CellSet,
-}
-
-impl Shape {
-    /// Each move from this shape, as the cell left and the cell entered.
-    pub fn slides(self, graph: &Graph) -> impl Iterator<Item = (Cell, Cell)> {
-        let movable = match self.zone.len() {
-            1 => graph.around_any(self.zone) & self.occupied,
-            _ => self.occupied,
-        };
-        let targets = move |from| (graph.around(from) & self.zone).into_iter();
-        movable
-            .into_iter()
-            .flat_map(move |from| targets(from).map(move |to| (from, to)))
-    }
 }
 
 /// How many sets of the same size have a smaller mask.

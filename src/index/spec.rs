@@ -3,8 +3,8 @@
 use super::encoding::Encoding;
 use super::zones::Zones;
 use crate::puzzle::{
-    CellSet, Count, Graph, Parities, Piece, Position, arrangements, binomial, exact_arrangements,
-    fillings,
+    CellSet, Count, Graph, Parities, Piece, Position, Rules, arrangements, binomial,
+    exact_arrangements, fillings,
 };
 use itertools::Itertools;
 
@@ -16,6 +16,7 @@ pub(crate) struct Kind {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Spec {
+    pub rules: Rules,
     pub graph: Graph,
     /// Sorted; the costs have no common factor.
     pub kinds: Vec<Kind>,

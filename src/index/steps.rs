@@ -5,7 +5,6 @@
 //! place becomes the `n`th order with that kind in the new one.
 
 use std::hint::select_unpredictable;
-use std::sync::OnceLock;
 
 use itertools::Itertools;
 
@@ -19,6 +18,8 @@ pub(crate) struct Selections {
 }
 
 impl Selections {
+    pub const MAX_ORDERS: u64 = 1 << 16;
+
     /// With `odd` given, counts only the permutations of that parity.
     pub fn new(orders: &Orders, odd: Option<bool>) -> Self {
         let kinds = orders.counts().len();
@@ -40,12 +41,12 @@ impl Selections {
         &self.lists[place * self.kinds + kind]
     }
 
-    /// Writes each order's rank once the piece in place `from` has gone to place `to`.
-    fn tabulate(&self, from: usize, to: usize, table: &mut [u16]) {
-        for kind in self.kinds() {
+    /// Each order's rank before and after the piece in place `from` goes to place `to`, and its kind.
+    pub fn steps(&self, from: usize, to: usize) -> impl Iterator<Item = (usize, u16, usize)> {
+        self.kinds().flat_map(move |kind| {
             let pairs = self.with(from, kind).iter().zip(self.with(to, kind));
-            pairs.for_each(|(&before, &after)| table[usize::from(before)] = after);
-        }
+            pairs.map(move |(&before, &after)| (before.into(), after, kind))
+        })
     }
 
     pub fn kinds(&self) -> std::ops::Range<usize> {
@@ -53,52 +54,7 @@ impl Selections {
     }
 }
 
-/// Tables of the order that follows each order, made for each pair of places when first needed.
-pub(crate) struct Steps {
-    places: usize,
-    total: usize,
-    selections: Selections,
-    tables: Vec<OnceLock<Box<[u16]>>>,
-}
-
-impl Steps {
-    pub const MAX_ORDERS: u64 = 1 << 16;
-
-    pub fn new(orders: &Orders) -> Self {
-        let tables = vec![OnceLock::new(); orders.len().pow(2)];
-        Self {
-            places: orders.len(),
-            total: orders.total() as usize,
-            selections: Selections::new(orders, None),
-            tables,
-        }
-    }
-
-    /// Each order's rank once the piece in place `from` has gone to place `to`.
-    #[inline(always)]
-    pub fn table(&self, from: usize, to: usize) -> &[u16] {
-        // The moves that keep the order share one table, which then stays in the cache.
-        let number = select_unpredictable(from == to, 0, from * self.places + to);
-        self.tables[number].get_or_init(|| {
-            let mut table = vec![0; self.total];
-            self.selections.tabulate(from, to, &mut table);
-            table.into()
-        })
-    }
-
-    /// For each order, the kind of the piece in `place`.
-    pub fn kinds_at(&self, place: usize) -> Vec<u8> {
-        let mut kinds = vec![0; self.total];
-        for kind in self.selections.kinds() {
-            for &order in self.selections.with(place, kind) {
-                kinds[usize::from(order)] = kind as u8;
-            }
-        }
-        kinds
-    }
-}
-
-/// The tables of [`Steps`] that a board's moves can need, in one array for a search's inner loop.
+/// The order that follows each order, for each pair of places that a board's moves can need.
 pub(crate) struct OrderSteps {
     pub tables: Vec<u16>,
     total: usize,
@@ -119,7 +75,8 @@ impl OrderSteps {
         for (from, to) in (0..places).cartesian_product(0..places) {
             if from.abs_diff(to) <= reach && (from != to || from == 0) {
                 let first = steps.first(from, to);
-                selections.tabulate(from, to, &mut steps.tables[first..][..total]);
+                let moves = selections.steps(from, to);
+                moves.for_each(|(before, after, _)| steps.tables[first + before] = after);
             }
         }
         steps
@@ -147,14 +104,14 @@ mod tests {
     fn tables_agree_with_moving_and_ranking() {
         for counts in [[1, 1, 1, 1], [2, 1, 3, 1]] {
             let orders = Orders::new(counts.into_iter());
-            let (steps, places) = (Steps::new(&orders), orders.len());
+            let (steps, places) = (OrderSteps::new(&orders, orders.len()), orders.len());
             let flat = OrderSteps::new(&orders, 2);
             for (from, to) in (0..places * places).map(|i| (i / places, i % places)) {
                 for rank in 0..orders.total() {
                     let mut order = orders.unrank(rank);
                     reinsert(&mut order, from, to);
                     let after = orders.rank(&order).0;
-                    assert_eq!(u64::from(steps.table(from, to)[rank as usize]), after);
+                    assert_eq!(u64::from(steps.after(rank as u32, from, to)), after);
                     assert!(
                         from.abs_diff(to) > 2
                             || u64::from(flat.after(rank as u32, from, to)) == after

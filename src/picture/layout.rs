@@ -17,7 +17,7 @@ const SMALLEST_CIRCLE: f64 = 5.0;
 ///
 /// ```
 /// let puzzle = slidebase::Puzzle::built_in("marbles")?;
-/// let (layout, cells) = (slidebase::Layout::of(&puzzle), Vec::from_iter(puzzle.cells()));
+/// let (layout, cells) = (slidebase::board::Layout::of(&puzzle), Vec::from_iter(puzzle.cells()));
 /// assert_eq!((layout.centre(cells[5]), layout.extent()), ([2.0, 1.0], [2.0, 2.0]));
 /// assert!(layout.wraps(cells[0], cells[2]) && layout.way(cells[0], cells[2]) == [-1.0, 0.0]);
 /// # Ok::<(), slidebase::Error>(())

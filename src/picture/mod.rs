@@ -7,3 +7,5 @@ mod scene;
 mod svg;
 
 pub use layout::Layout;
+pub(crate) use palette::colour_of;
+pub(crate) use svg::{position_svg, route_svg};

@@ -1,6 +1,6 @@
 //! The colours that pieces are named after, such as the marbles' `R`, `G` and `B`.
 
-use crate::puzzle::{Piece, Puzzle, Roster};
+use crate::puzzle::{Piece, Roster};
 
 /// Each with its paint, as CSS writes it.
 const COLOURS: [(&str, &str); 8] = [
@@ -13,21 +13,6 @@ const COLOURS: [(&str, &str); 8] = [
     ("magenta", "#c42d96"),
     ("cyan", "#0e8fa3"),
 ];
-
-impl Puzzle {
-    /// The colour, such as `red`, that a piece is named after, if every piece is named after one.
-    ///
-    /// ```
-    /// for (home, colour) in [("Red B _", Some("blue")), ("A B _", None)] {
-    ///     let puzzle = slidebase::Puzzle::from_toml(&format!("size = [3, 1]\nhome = '{home}'"))?;
-    ///     assert_eq!(puzzle.piece_colour(puzzle.home().pieces()[1]), colour);
-    /// }
-    /// # Ok::<(), slidebase::Error>(())
-    /// ```
-    pub fn piece_colour(&self, piece: Piece) -> Option<&'static str> {
-        colour_of(self.roster(), piece).map(|(word, _)| word)
-    }
-}
 
 pub(crate) fn colour_of(roster: &Roster, piece: Piece) -> Option<(&'static str, &'static str)> {
     let named = |name: &str| {

@@ -43,10 +43,8 @@ impl Affinity {
             between if between.len() > 1 => DIAGONAL,
             _ => 0,
         };
-        let met = cells
-            .iter()
-            .map(|&cell| template.at(cell))
-            .chain(among.iter());
+        let placed = cells.iter().map(|&cell| template.at(cell));
+        let met = placed.chain(among.iter());
         let pieces = met.filter(|&it| among.contains(it)).unique().collect_vec();
         let mut pairs = vec![[0; MAX_CELLS]; MAX_CELLS];
         let mut neighbours = vec![CellSet::EMPTY; MAX_CELLS];

@@ -59,10 +59,8 @@ pub(crate) fn catalogues(
             seconds,
         )
     };
-    let first = own.candidates[0]
-        .iter()
-        .map(|it| own.files[it].1)
-        .fold(Forecast::default(), Forecast::then);
+    let forecasts = own.candidates[0].iter().map(|it| own.files[it].1);
+    let first = forecasts.fold(Forecast::default(), Forecast::then);
     let (needed, (bytes, seconds)) = (LEAST_PARTITIONS.max(2 * kin.len()) as f64, room(EVERY_GOAL));
     let (mut all, left) = match !kin.is_empty()
         && needed * first.disk <= bytes
@@ -80,13 +78,8 @@ pub(crate) fn catalogues(
         files: FxHashSet::default(),
         left,
     };
-    while all
-        .iter_mut()
-        .map(|it| it.grow(&mut budget))
-        .filter(|&has_grown| has_grown)
-        .count()
-        > 0
-    {
+    let mut grow = |has_grown, next: &mut Catalogue| next.grow(&mut budget) || has_grown;
+    while all.iter_mut().fold(false, &mut grow) {
         context.check()?;
     }
     all.sort_by_key(|it| it.goal.templates() == goal.templates());
@@ -110,11 +103,8 @@ fn goals_by_blank(goal: &Goal) -> Result<Vec<Goal>> {
             other
         })
     };
-    let all = goal
-        .open_cells()
-        .into_iter()
-        .map(with_blank_in)
-        .collect::<Result<Vec<_>>>()?;
+    let cells = goal.open_cells().into_iter();
+    let all: Vec<Goal> = cells.map(with_blank_in).collect::<Result<_>>()?;
     Ok(all.into_iter().unique_by(pattern_set_fingerprint).collect())
 }
 
@@ -126,8 +116,8 @@ impl Catalogue {
     fn new(goal: &Goal, allowance: Allowance, context: &Context) -> Result<Self> {
         let (first, is_known) = first_partition(goal, allowance, context)?;
         let among: PieceSet = first.iter().flat_map(|it| it.iter()).collect();
-        let (count, pieces) = (first.len(), among.iter().count());
-        let mut sizes = Vec::from_iter(first.iter().map(|it| it.iter().count()));
+        let (count, pieces) = (first.len(), among.len());
+        let mut sizes = Vec::from_iter(first.iter().map(|it| it.len()));
         // As many patterns, but of one size, prune nearly as well and are far smaller.
         let is_levelled = is_uniform(goal) && !is_known;
         if is_levelled {
@@ -190,11 +180,8 @@ impl Catalogue {
         let novelty = |a: Piece, b: Piece| {
             100 - PERCENT_A_REPEAT * repeats[a][b] / self.views.len().max(1) as i64
         };
-        let worths: FxHashMap<_, _> = self
-            .files
-            .keys()
-            .map(|&it| (it, self.affinity.within(&[it], novelty)))
-            .collect();
+        let with_worth = |&it: &PieceSet| (it, self.affinity.within(&[it], novelty));
+        let worths = FxHashMap::from_iter(self.files.keys().map(with_worth));
         let worth = |&it: &&Partition| {
             -it.iter().map(|pattern| worths[pattern]).sum::<i64>()
                 * (100 - PERCENT_A_FILE * new_files(it).len() as i64).max(1)

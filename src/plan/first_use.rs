@@ -40,7 +40,7 @@ pub(crate) struct FoundPatterns {
 impl Planner<'_> {
     /// The complete table if it is stored, or can be built unasked in `seconds`.
     pub fn table_at_hand(&self, seconds: f64) -> Result<Option<Table>> {
-        let (spec, frame) = fold(self.goal, self.goal.inventory().kinds());
+        let (spec, frame) = fold(self.goal, self.goal.kinds());
         let shared = every_goal_fingerprint(self.goal).map_or(Ok(None), |file| self.find(file))?;
         let mut found = match shared {
             None => self.find(spec.fingerprint())?,
@@ -75,7 +75,7 @@ impl Planner<'_> {
         self.check_may_build()?;
         let recipe = self.complete();
         self.check_fit(std::slice::from_ref(&recipe))?;
-        let folded = fold(self.goal, self.goal.inventory().kinds());
+        let folded = fold(self.goal, self.goal.kinds());
         let all_pieces = self.framed(self.build(&recipe)?, folded)?;
         Ok(Table::over(self.goal, all_pieces))
     }
@@ -259,12 +259,5 @@ impl Table {
     /// complete table.
     pub fn open_or_build(store: &Store, goal: &Goal, context: &Context) -> Result<Self> {
         Planner::new(store, goal, context).table()
-    }
-}
-
-impl Store {
-    /// The complete table for `goal`, by [`Table::open_or_build`].
-    pub fn table(&self, goal: &Goal) -> Result<Table> {
-        Table::open_or_build(self, goal, &self.default_context)
     }
 }

@@ -31,8 +31,8 @@ impl Allowance {
     pub fn forecast(&self, goal: &Goal, pattern: PieceSet, spec: &Spec) -> Option<Forecast> {
         let all = goal.inventory().pieces().count();
         // A pattern of nearly every piece would be a complete table under another name.
-        let is_most = 3 * spec.piece_count() > 2 * all && spec.kinds.len() > 1
-            || pattern == goal.inventory().kinds();
+        let is_most =
+            3 * spec.piece_count() > 2 * all && spec.kinds.len() > 1 || pattern == goal.kinds();
         if is_most || binomial(spec.graph.len(), spec.piece_count()) > MAX_CELL_SETS {
             return None;
         }
@@ -92,11 +92,9 @@ fn drawn(goal: &Goal, cells: &[Cell], map: &str) -> Option<Partition> {
 /// Grows each pattern from the dearest piece left by adding near and dear ones, since those
 /// are the pieces whose getting in each other's way costs most.
 fn clustered(goal: &Goal, cells: &[Cell], fits: impl Fn(PieceSet) -> bool) -> Partition {
-    let (graph, pieces) = (goal.puzzle().board().graph(), goal.puzzle().roster());
-    let places = goal
-        .templates()
-        .iter()
-        .cartesian_product(cells.iter().rev());
+    let (graph, pieces) = (goal.graph(), goal.puzzle().roster());
+    let templates = goal.templates().iter();
+    let places = templates.cartesian_product(cells.iter().rev());
     let placed = places.map(|(template, &cell)| (template.at(cell), cell));
     let mut left = Vec::from_iter(placed.filter(|it| it.0.is_piece()).unique_by(|it| it.0));
     left.sort_by_key(|&(piece, _)| std::cmp::Reverse(pieces.cost(piece)));

@@ -25,7 +25,7 @@ fn numbers_of(pattern: PieceSet, numbering: &PieceMap<Piece>) -> PieceSet {
 
 fn pieces_numbered(goal: &Goal, numbering: &PieceMap<Piece>, numbers: PieceSet) -> PieceSet {
     let has_number = |&piece: &Piece| numbers.contains(numbering[piece]);
-    goal.inventory().kinds().iter().filter(has_number).collect()
+    goal.kinds().iter().filter(has_number).collect()
 }
 
 /// Partitions as a file holds them: by the pieces' folded numbers, which symmetric goals share.
@@ -92,7 +92,7 @@ pub(crate) fn check_partitions(goal: &Goal, partitions: &[Partition]) -> Result<
             if pattern == PieceSet::default() {
                 reject!("a pattern is empty; write patterns as 1,2,3/4,5,6");
             }
-            if let Some(piece) = pattern.without(goal.inventory().kinds()).iter().next() {
+            if let Some(piece) = pattern.without(goal.kinds()).iter().next() {
                 let name = goal.puzzle().piece_name(piece);
                 reject!("a pattern has piece {name}, which the goal has not");
             }

@@ -88,13 +88,9 @@ impl Planner<'_> {
     /// The goal's catalogue, then those of any other goals that have none as strong.
     pub fn default_patterns(&self) -> Result<Vec<Recipe>> {
         // Files that are there already take no more room, or a second build would choose fewer.
-        let taken = self
-            .listed_patterns()
-            .iter()
-            .flatten()
-            .filter(|it| it.is_built && !it.is_shared)
-            .map(Recipe::disk)
-            .sum::<f64>();
+        let listed = self.listed_patterns().unwrap_or_default();
+        let stored = listed.iter().filter(|it| it.is_built && !it.is_shared);
+        let taken: f64 = stored.map(Recipe::disk).sum();
         let allowance = self.allowance(FULL_PATTERN_SECONDS, self.free_disk() as f64 + taken);
         let mut all = catalogues(self.goal, allowance, self.context)?;
         let mut recipes = all

@@ -122,17 +122,17 @@ impl Recipe {
     }
 
     pub(crate) fn complete(goal: &Goal, compact: bool) -> Self {
-        Self::table(goal, goal.inventory().kinds(), compact)
+        Self::table(goal, goal.kinds(), compact)
     }
 
     pub(crate) fn pattern(goal: &Goal, followed: PieceSet) -> Self {
         // A pattern of every piece is the complete table, which is quicker to ask in bytes.
-        Self::table(goal, followed, followed != goal.inventory().kinds())
+        Self::table(goal, followed, followed != goal.kinds())
     }
 
     fn table(goal: &Goal, followed: PieceSet, compact: bool) -> Self {
         let spec = fold(goal, followed).0;
-        let (role, pieces) = match followed == goal.inventory().kinds() {
+        let (role, pieces) = match followed == goal.kinds() {
             true => (Role::Complete, String::new()),
             false => (Role::Pattern, goal.puzzle().roster().list(followed.iter())),
         };
@@ -183,6 +183,7 @@ pub(crate) fn every_goal_fingerprint(goal: &Goal) -> Option<Fingerprint> {
     goal.only_position()
         .filter(|_| puzzle.definition().every_goal)?;
     let identity = Spec {
+        rules: board.rules(),
         graph: board.graph().restricted_to(board.symmetries().next()?),
         kinds: Naming::new(goal.inventory(), puzzle.roster())
             .kinds()
@@ -195,5 +196,5 @@ pub(crate) fn every_goal_fingerprint(goal: &Goal) -> Option<Fingerprint> {
 
 /// Of the file that lists the patterns built for this goal.
 pub(crate) fn pattern_set_fingerprint(goal: &Goal) -> Fingerprint {
-    Fingerprint::of(b'P', &fold(goal, goal.inventory().kinds()).0.to_bytes())
+    Fingerprint::of(b'P', &fold(goal, goal.kinds()).0.to_bytes())
 }

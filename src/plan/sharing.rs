@@ -1,4 +1,4 @@
-//! Several processes that build as one.
+//! A store's methods that build: alone, or with several processes as one.
 
 use std::sync::Arc;
 
@@ -6,8 +6,10 @@ use itertools::Itertools;
 
 use super::assignment::Assignment;
 use crate::error::{Result, reject};
+use crate::puzzle::Goal;
 use crate::runtime::{Cluster, Context, Network, lock, machine_name};
 use crate::store::Store;
+use crate::tables::Table;
 
 impl Store {
     /// Joins the other processes of `network`, which all call this with the same folder.
@@ -44,6 +46,11 @@ impl Store {
             assignment.write(None, self, &context, &cluster).ok();
         }
         Ok(None)
+    }
+
+    /// The complete table for `goal`, by [`Table::open_or_build`].
+    pub fn table(&self, goal: &Goal) -> Result<Table> {
+        Table::open_or_build(self, goal, &self.default_context)
     }
 }
 

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::geometry::cell::{Cell, CellSet, MAX_CELLS};
 use super::geometry::graph::Graph;
-use super::geometry::grid::{Direction, Grid};
+use super::geometry::grid::Grid;
 use super::geometry::symmetry::automorphisms;
-use super::links::LinkGroup;
+use super::rules::{MoveGenerator, Rules};
 use crate::error::{Result, reject};
 use crate::wording::counted;
 
@@ -18,7 +18,8 @@ pub(crate) struct Board {
     graph: Graph,
     /// Both ways of every link, in the order that moves are tried.
     links: Vec<(Cell, Cell)>,
-    link_groups: Vec<LinkGroup>,
+    rules: Rules,
+    moves: MoveGenerator,
     symmetries: OnceLock<Vec<Cell>>,
 }
 
@@ -27,8 +28,10 @@ impl Board {
         let cells = size.into_iter().fold(1, usize::saturating_mul);
         Self::check_cell_count(cells)?;
         let grid = Grid { size, wrap };
-        let link = |(from, way)| Some((from, grid.step(from, way)?));
-        let steps = (0..cells).map(Cell::new).cartesian_product(Direction::ALL);
+        let link = |(from, &way)| Some((from, grid.step(from, way)?));
+        let steps = (0..cells)
+            .map(Cell::new)
+            .cartesian_product(grid.directions());
         Ok(Self::new(Some(grid), cells, steps.filter_map(link)))
     }
 
@@ -66,7 +69,8 @@ impl Board {
         Self {
             grid,
             graph: Graph::new(neighbours),
-            link_groups: LinkGroup::all(&links),
+            rules: Rules::Steps,
+            moves: MoveGenerator::new(Rules::Steps, &links),
             links,
             symmetries: OnceLock::new(),
         }
@@ -92,8 +96,12 @@ impl Board {
         self.links.iter().copied()
     }
 
-    pub fn link_groups(&self) -> &[LinkGroup] {
-        &self.link_groups
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    pub fn moves(&self) -> &MoveGenerator {
+        &self.moves
     }
 
     /// How many cells are written on one row.

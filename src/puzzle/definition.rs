@@ -122,10 +122,8 @@ impl Puzzle {
 
     /// Each cell of a grid that has a wall on one side, and that side. A wall is met from both.
     pub fn walls(&self) -> impl Iterator<Item = (Cell, Direction)> + use<'_> {
-        let sides = self
-            .cells()
-            .flat_map(|cell| Direction::ALL.map(|way| (cell, way)));
-        sides.filter(|&(cell, way)| {
+        let sides_of = |cell| Direction::ALL.iter().map(move |&way| (cell, way));
+        self.cells().flat_map(sides_of).filter(|&(cell, way)| {
             let next = self.grid().and_then(|grid| grid.step(cell, way));
             next.is_some_and(|next| !self.board().graph().around(cell).contains(next))
         })
@@ -182,8 +180,7 @@ impl Puzzle {
     /// Each legal move, piece by piece in reading order: up, down, right, left.
     pub fn moves(&self, position: &Position) -> impl Iterator<Item = Move> + use<'_> {
         let (position, blanks) = (*position, position.cells_of(Piece::BLANK));
-        let groups = self.board().link_groups().iter();
-        let slides = groups.flat_map(move |group| group.slides(blanks, Move::default()));
+        let slides = self.board().moves().slides(blanks, Move::default());
         let cost = move |from| self.piece_cost(position.at(from));
         let moves =
             slides.map(move |(from, to)| Move::new(from, to, position.at(from), cost(from)));

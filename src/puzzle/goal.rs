@@ -9,6 +9,7 @@ use super::contents::pieces::{Inventory, InventoryCheck, Piece, PieceSet};
 use super::contents::position::Position;
 use super::definition::Puzzle;
 use super::geometry::cell::CellSet;
+use super::geometry::graph::Graph;
 use super::goal_rule::GoalRule;
 use super::solvability::{ParityTest, Solvability};
 use crate::error::{Result, reject};
@@ -16,13 +17,13 @@ use crate::error::{Result, reject};
 /// Where the pieces of one puzzle should end up: one position or any of several. Cheap to clone.
 ///
 /// ```
-/// use slidebase::{Puzzle, Solvability};
+/// use slidebase::Puzzle;
+/// use slidebase::answers::Solvability;
 ///
 /// let puzzle = Puzzle::built_in("3x3")?;
 /// let swapped = puzzle.position("1 2 3/4 5 6/8 7 _")?;
 /// assert!(puzzle.goal("1 2 3/? ? ?/? ? ?")?.contains(&swapped));
 /// assert_eq!(puzzle.default_goal()?.solvability(&swapped), Solvability::Unsolvable);
-/// assert_eq!(puzzle.goal_within_reach(&swapped).unwrap().name(), "snail");
 /// # Ok::<(), slidebase::Error>(())
 /// ```
 #[derive(Clone, derive_more::Debug)]
@@ -106,7 +107,7 @@ impl Goal {
     }
 
     pub(crate) fn parity_test(&self) -> &ParityTest {
-        let graph = self.puzzle().board().graph();
+        let graph = self.graph();
         let test = || ParityTest::new(graph, self.open_cells(), self.inventory(), self.templates());
         self.0.parity_test.get_or_init(test)
     }
@@ -135,12 +136,20 @@ impl Goal {
         &self.0.inventory
     }
 
+    pub(crate) fn kinds(&self) -> PieceSet {
+        self.0.inventory.kinds()
+    }
+
+    pub(crate) fn graph(&self) -> &Graph {
+        self.0.puzzle.board().graph()
+    }
+
     pub(crate) fn blocked(&self) -> CellSet {
         self.0.blocked
     }
 
     pub(crate) fn open_cells(&self) -> CellSet {
-        self.puzzle().board().graph().cells() - self.0.blocked
+        self.graph().cells() - self.0.blocked
     }
 
     /// The goal's position, if it has just one.
@@ -165,7 +174,7 @@ impl Goal {
     }
 
     fn costs(&self) -> impl Iterator<Item = Cost> {
-        let pieces = self.inventory().kinds().iter();
+        let pieces = self.kinds().iter();
         pieces.map(|piece| self.puzzle().piece_cost(piece))
     }
 
@@ -216,11 +225,21 @@ impl Goal {
             "the start's blocked cells differ from the goal's: cell {cell} is X in only one of them"
         )
     }
+
+    /// Whether the plans for its puzzle's [`goals_to_build`](Puzzle::goals_to_build) cover it.
+    pub fn is_built_by_default(&self) -> bool {
+        let definition = self.puzzle().definition();
+        let home = definition.home.inventory();
+        definition.every_goal
+            && self.only_position().is_some()
+            && home.pieces().eq(self.inventory().pieces())
+            || definition.built_goals.iter().any(|it| it == self.name())
+    }
 }
 
 impl Puzzle {
     /// The first of its named positions that `start` is sure to reach.
-    pub fn goal_within_reach(&self, start: &Position) -> Option<Goal> {
+    pub(crate) fn goal_within_reach(&self, start: &Position) -> Option<Goal> {
         let named = self.definition().goals.iter();
         named
             .filter(|(_, rule)| matches!(rule, GoalRule::AnyOf(positions) if positions.len() == 1))

@@ -7,7 +7,7 @@ mod definition;
 mod geometry;
 mod goal;
 mod goal_rule;
-mod links;
+mod rules;
 mod solvability;
 
 pub use amounts::cost::{Cost, LowerBound};
@@ -31,6 +31,6 @@ pub(crate) use geometry::graph::Graph;
 pub use geometry::grid::{Direction, Grid};
 pub use goal::Goal;
 pub(crate) use goal_rule::{GoalRule, MAX_GOALS, SumRule, add_stages};
-pub(crate) use links::LinkGroup;
+pub(crate) use rules::{MoveGenerator, Rules};
 pub use solvability::Solvability;
 pub(crate) use solvability::{Parities, shape_parity};

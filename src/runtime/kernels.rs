@@ -69,7 +69,7 @@ impl Cpu {
         false
     }
 
-    /// Runs `work`, which must be `#[inline(always)]`, compiled for these instructions.
+    /// See [`run_on`].
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
@@ -141,6 +141,17 @@ impl Cpu {
         bytes
     }
 }
+
+/// Evaluates `$work`, and all that is inlined into it, with the instructions of `$cpu`.
+macro_rules! run_on {
+    ($cpu:expr, $work:expr $(,)?) => {
+        $cpu.run(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use run_on;
 
 /// Starts fetching `items[index]` into the cache. Any index is harmless.
 #[inline(always)]

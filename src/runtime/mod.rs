@@ -14,7 +14,7 @@ pub(crate) use cluster::Cluster;
 pub use cluster::Network;
 pub use context::Context;
 pub use event::Event;
-pub(crate) use kernels::{Cpu, Transfer, Transfers, prefetch};
+pub(crate) use kernels::{Cpu, Transfer, Transfers, prefetch, run_on};
 #[cfg(target_os = "linux")]
 pub(crate) use memory::spare_memory;
 pub(crate) use memory::{has_ended, machine_name};

@@ -6,19 +6,24 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rustc_hash::FxHashMap;
 
 use super::meter::Limits;
+use super::method::Method;
 use super::solver::Solver;
 use super::sources::Sources;
-use crate::error::Result;
+use super::verdict::Verdict;
+use crate::error::{Error, Result};
 use crate::index::{GoalClasses, Rank};
-use crate::puzzle::{Cost, Position};
+use crate::puzzle::{Cost, LowerBound, Position};
 use crate::runtime::in_order;
 use crate::tables::{LOOKUPS_AT_ONCE, Table};
-use crate::text::{Query, QueryGoal};
+use crate::text::{Attempt, Query, QueryGoal};
 
 /// How many goals keep their solvers.
 const MAX_SOLVERS: usize = 1024;
 /// The same, once each may hold patterns of its own in memory.
 const MAX_LADEN_SOLVERS: usize = 8;
+
+/// How many queries that need no search go to a thread together.
+const BRIEF_AT_ONCE: usize = 128;
 
 /// Answers queries in order, with lookups overlapped and searches shared among the threads.
 ///
@@ -96,27 +101,70 @@ impl Batch {
         deliver: impl FnMut(usize, Result<T>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let work = |index: usize, solver: &Solver| work(solver, queries[index].start());
-        self.answer_by_index(queries, work, deliver)
+        let sources = &self.model.engine.sources;
+        let are_lookups = sources.has_table() && sources.method == Method::default();
+        self.share_out(queries, are_lookups, work, deliver)
     }
 
-    /// As [`Self::answer`], for work that needs more of each query than its start, such as
-    /// [judging](Solver::judge) its moves.
-    pub fn answer_by_index<T: Send, E: Send>(
+    /// As [`Self::answer`] with [`Solver::judge`], given an attempt for each query.
+    pub fn judge<E: Send>(
         &mut self,
         queries: &[Query],
+        attempts: &[Attempt],
+        limits: Limits,
+        deliver: impl FnMut(usize, Result<Verdict>) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let judge = |index: usize, solver: &Solver| {
+            solver.judge(queries[index].start(), attempts[index].clone(), limits)
+        };
+        let queries = &queries[..queries.len().min(attempts.len())];
+        self.share_out(queries, false, judge, deliver)
+    }
+
+    /// As [`Self::answer`] with [`Solver::estimate`].
+    pub fn estimates<E: Send>(
+        &mut self,
+        queries: &[Query],
+        deliver: impl FnMut(usize, Result<Option<LowerBound>>) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let estimate = |index: usize, solver: &Solver| solver.estimate(queries[index].start());
+        self.share_out(queries, true, estimate, deliver)
+    }
+
+    fn share_out<T: Send, E: Send>(
+        &mut self,
+        queries: &[Query],
+        is_brief: bool,
         work: impl Fn(usize, &Solver) -> Result<T> + Sync,
         mut deliver: impl FnMut(usize, Result<T>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let abandoned = Arc::new(AtomicBool::new(false));
         let context = self.model.context.clone();
         let context = context.with_cancel_flag(abandoned.clone());
-        let jobs = queries.iter().map(|query| self.solver(query)).enumerate();
-        let answer = |(index, solver): (usize, Result<Solver>)| {
-            let solver = solver.map(|solver| solver.with_context(&context));
-            (index, solver.and_then(|it| work(index, &it)))
+        let is_even = is_brief && !queries.iter().any(Query::has_goal);
+        let together = if is_even { BRIEF_AT_ONCE } else { 1 };
+        let job = |first: usize| match is_even {
+            true => (first, Ok(self.model.clone())),
+            false => (first, self.solver(&queries[first])),
         };
-        in_order(&context, jobs, answer, |(index, result)| {
-            deliver(index, result).inspect_err(|_| abandoned.store(true, Relaxed))
+        let answer = |(first, solver): (usize, Result<Solver>)| {
+            let solver = solver.map(|solver| solver.with_context(&context));
+            let one = |index: usize| {
+                let solver = solver.as_ref().map_err(Error::clone)?;
+                solver.goal().check(queries[index].start())?;
+                work(index, solver)
+            };
+            (
+                first,
+                Vec::from_iter((first..queries.len()).take(together).map(one)),
+            )
+        };
+        let jobs = (0..queries.len()).step_by(together).map(job);
+        in_order(&context, jobs, answer, |(first, results)| {
+            let delivered = (first..)
+                .zip(results)
+                .try_for_each(|it| deliver(it.0, it.1));
+            delivered.inspect_err(|_| abandoned.store(true, Relaxed))
         })
     }
 
@@ -177,13 +225,8 @@ impl Batch {
             QueryGoal::Default => (0, query.start()),
             QueryGoal::Exact(goal) => {
                 image = *query.start();
-                (
-                    1 + self
-                        .classes
-                        .as_mut()?
-                        .fold(query.start(), goal, &mut image)?,
-                    &image,
-                )
+                let classes = self.classes.as_mut()?;
+                (1 + classes.fold(query.start(), goal, &mut image)?, &image)
             }
             QueryGoal::Other(_) => return None,
         };
@@ -194,18 +237,19 @@ impl Batch {
     #[inline(never)]
     fn look_up_by_solver(&mut self, query: &Query, limits: Limits) -> Result<Option<Option<Cost>>> {
         let solver = self.solver(query)?;
-        let Some((table, distance)) = solver.look_up(query.start(), &mut solver.meter(limits))?
+        let Some((table, distance)) = solver
+            .engine
+            .look_up(query.start(), &mut solver.meter(limits))?
         else {
             return Ok(None);
         };
         let new = || GoalClasses::new(table.goal().puzzle());
         let number = match &query.goal {
             QueryGoal::Default => Some(0),
-            QueryGoal::Exact(goal) => self
-                .classes
-                .get_or_insert_with(new)
-                .lead(goal)
-                .map(|class| class + 1),
+            QueryGoal::Exact(goal) => {
+                let classes = self.classes.get_or_insert_with(new);
+                classes.lead(goal).map(|class| class + 1)
+            }
             QueryGoal::Other(_) => None,
         };
         if let Some(number) = number {

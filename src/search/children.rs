@@ -1,7 +1,7 @@
 //! The distance after each legal move, with work shared between the moves.
 
-use super::meter::{Limits, Meter};
-use super::solver::Solver;
+use super::engine::Engine;
+use super::meter::Meter;
 use crate::error::Result;
 use crate::puzzle::{Cost, Distance, LowerBound, Move, Position};
 
@@ -43,20 +43,14 @@ pub struct Child {
 impl Children {
     /// Whether a search reached its limit, so that some distance is only a bound.
     pub fn gave_up(&self) -> bool {
-        let mut all = self
-            .moves
-            .iter()
-            .map(|it| it.distance)
-            .chain([self.distance]);
-        all.any(|distance| matches!(distance, Distance::AtLeast(_)))
+        let is_open = |child: &Child| child.distance.bound().is_some();
+        self.distance.bound().is_some() || self.moves.iter().any(is_open)
     }
 }
 
-impl Solver {
-    /// The distance after each legal move from `start`. Without a table this takes a search for
-    /// each move, but short ones. They share the time limit and each have the node limit.
-    pub fn children(&self, start: &Position, limits: Limits) -> Result<Children> {
-        let (mut meter, mut best) = (self.meter(limits), None);
+impl Engine {
+    pub fn children(&self, start: &Position, mut meter: Meter) -> Result<Children> {
+        let mut best = None;
         let found = self.look_up(start, &mut meter).and_then(|found| {
             if let Some((_, distance)) = found {
                 return Ok(distance);

@@ -16,7 +16,7 @@ use super::textbook::{Descent, Style, astar, bfs, dfbnb, dfid, idastar};
 use super::weight::{Weight, Weighted};
 use crate::error::{Error, ErrorKind, Result, reject};
 use crate::plan::FIRST_USE_SECONDS;
-use crate::puzzle::{Cost, Position, Route, Solvability};
+use crate::puzzle::{Cost, Goal, Position, Route, Solvability};
 use crate::runtime::{Event, Permit};
 use crate::tables::Table;
 
@@ -45,7 +45,7 @@ pub(crate) struct Search<'a, 'm> {
     /// The last to run.
     pub ran: Algorithm,
     /// In place of the engine's own.
-    pub heuristic: Option<Arc<Heuristic>>,
+    heuristic: Option<Arc<Heuristic>>,
 }
 
 impl Engine {
@@ -57,6 +57,10 @@ impl Engine {
             probe_nodes: PROBE_NODES.into(),
             warning: Once::new(),
         }
+    }
+
+    pub fn goal(&self) -> &Goal {
+        &self.sources.goal
     }
 
     pub fn space(&self) -> &Space {
@@ -80,10 +84,44 @@ impl Engine {
     /// What the table or parity says, with no search.
     pub fn solvability(&self, table: Option<&Table>, start: &Position) -> Result<Solvability> {
         let Some(table) = table else {
-            return Ok(self.sources.goal.solvability(start));
+            return Ok(self.goal().solvability(start));
         };
         let distance = table.distance(start)?;
         Ok(distance.map_or(Solvability::Unsolvable, |_| Solvability::Solvable))
+    }
+
+    pub fn least_cost(&self, start: &Position, meter: &mut Meter<'_>) -> Result<Option<Cost>> {
+        match self.look_up(start, meter)? {
+            Some((_, distance)) => Ok(distance),
+            None => Ok(self.cheapest_route(start, meter)?.map(|route| route.cost())),
+        }
+    }
+
+    /// The table and what it says, if it takes no time to have.
+    pub fn look_up(
+        &self,
+        start: &Position,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<(Table, Option<Cost>)>> {
+        let sources = &self.sources;
+        sources.afresh_if_damaged(|| {
+            let table = sources.table(INSTANT_SECONDS, meter)?;
+            table
+                .map(|table| table.distance(start).map(|found| (table, found)))
+                .transpose()
+        })
+    }
+
+    /// By its own algorithm, unless that would count moves where costs differ.
+    pub fn cheapest_route(&self, start: &Position, meter: &mut Meter<'_>) -> Result<Option<Route>> {
+        let own = self.sources.method.algorithm;
+        self.search(start, meter)
+            .route(own.filter(|&it| self.is_exact(it)))
+    }
+
+    /// Whether `algorithm` finds the least cost, and not just the fewest moves.
+    pub fn is_exact(&self, algorithm: Algorithm) -> bool {
+        !algorithm.counts_moves() || self.goal().has_equal_costs()
     }
 }
 
@@ -118,12 +156,7 @@ impl Search<'_, '_> {
         }
         let table = engine.sources.table(FIRST_USE_SECONDS, self.meter)?;
         let is_weighted = self.meter.weight != Weight::default();
-        if is_weighted
-            && !matches!(
-                algorithm,
-                None | Some(Algorithm::AStar | Algorithm::IdaStar)
-            )
-        {
+        if is_weighted && algorithm.is_some_and(|it| !it.takes_weight()) {
             reject!("a weight applies only to astar and idastar");
         }
         let algorithm = algorithm.or(is_weighted.then_some(Algorithm::AStar));
@@ -138,7 +171,7 @@ impl Search<'_, '_> {
             Solvability::Unsolvable => return Ok(None),
             verdict => verdict == Solvability::Solvable,
         };
-        let context = self.meter.budget.context;
+        let context = self.meter.context();
         if !is_solvable {
             let warn = || context.report(Event::MayNotEnd);
             engine.warning.call_once(warn);
@@ -157,18 +190,11 @@ impl Search<'_, '_> {
         let sources = &self.engine.sources;
         for nodes in EARNING_NODES.map(|power| 1 << power) {
             let heuristic = sources.heuristic(self.meter)?;
-            if sources.has_whole_heuristic() || !self.meter.budget.context.may_build_unasked() {
+            if sources.has_whole_heuristic() || !self.meter.context().may_build_unasked() {
                 break;
             }
-            let mut aside = self.meter.aside(self.meter.nodes_left().min(nodes));
-            aside.prove(self.meter.proven());
-            aside.budget.known = self.meter.budget.known;
-            let mut search = self.engine.search(self.start, &mut aside);
-            search.heuristic = Some(heuristic);
-            let found = search.run_fastest(is_solvable);
-            self.ran = search.ran;
-            self.meter.absorb(&aside);
-            match found {
+            let aside = self.meter.aside(self.meter.nodes_left().min(nodes));
+            match self.run_aside(aside, heuristic, is_solvable) {
                 Err(error) if error.is_stop() => self.meter.renew()?,
                 found => return found,
             }
@@ -176,8 +202,25 @@ impl Search<'_, '_> {
         self.run_fastest(is_solvable)
     }
 
-    pub fn run_fastest(&mut self, is_solvable: bool) -> Result<Option<Route>> {
-        if is_solvable && self.engine.sources.goal.inventory().blanks() == 1 {
+    /// Goes on with the proof within the limits of `aside`.
+    pub fn run_aside(
+        &mut self,
+        mut aside: Meter,
+        heuristic: Arc<Heuristic>,
+        is_solvable: bool,
+    ) -> Result<Option<Route>> {
+        aside.prove(self.meter.proven());
+        aside.budget.known = self.meter.budget.known;
+        let mut search = self.engine.search(self.start, &mut aside);
+        search.heuristic = Some(heuristic);
+        let found = search.run_fastest(is_solvable);
+        self.ran = search.ran;
+        self.meter.absorb(&aside);
+        found
+    }
+
+    fn run_fastest(&mut self, is_solvable: bool) -> Result<Option<Route>> {
+        if is_solvable && self.engine.goal().inventory().blanks() == 1 {
             return self.run(Algorithm::IdaStar, true, None);
         }
         // A* sees repeats, and ends when the positions do; IDA* carries on where memory ends.
@@ -194,7 +237,7 @@ impl Search<'_, '_> {
     fn probe(&mut self) -> Result<Option<Route>> {
         let (engine, start) = (self.engine, self.start);
         let nodes = engine.probe_nodes.load(Relaxed);
-        let planner = engine.sources.planner(self.meter.budget.context);
+        let planner = engine.sources.planner(self.meter.context());
         if nodes == 0 || planner.listed_partitions()?.is_some() {
             engine.probe_nodes.store(0, Relaxed);
             return Ok(None);
@@ -246,7 +289,7 @@ impl Search<'_, '_> {
             && self.meter.watcher.is_none()
             && !engine.sources.method.plain
             && !heuristic.is_exact
-            && engine.sources.goal.inventory().blanks() == 1
+            && engine.goal().inventory().blanks() == 1
         {
             let (sources, automata, thresholds) =
                 (&engine.sources, &engine.automata, Thresholds::MEASURED);

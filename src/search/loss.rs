@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::engine::Engine;
 use super::meter::Meter;
-use super::solver::Solver;
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Move, Position, Route};
 
@@ -19,7 +19,7 @@ pub struct Loss {
     pub better: Option<Move>,
 }
 
-impl Solver {
+impl Engine {
     /// `best` is a cheapest route from `start`.
     pub(crate) fn first_loss(
         &self,

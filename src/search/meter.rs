@@ -27,6 +27,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Whichever of the two are given.
+    pub fn new(time: Option<Duration>, nodes: Option<u64>) -> Self {
+        Self { time, nodes }
+    }
+
     /// Gives up on a position after this long. Building on first use may add half a second.
     #[must_use]
     pub fn with_time(mut self, time: Duration) -> Self {
@@ -175,6 +180,10 @@ impl<'a> Meter<'a> {
         result.map_err(|error| error.with_lower_bound(self.proven.get()))
     }
 
+    pub fn context(&self) -> &'a Context {
+        self.budget.context
+    }
+
     pub fn nodes_left(&self) -> u64 {
         self.budget.nodes.saturating_sub(self.generated)
     }
@@ -228,11 +237,7 @@ impl<'a> Meter<'a> {
     }
 
     pub fn iterations(&self) -> Vec<Iteration> {
-        self.iterations
-            .iter()
-            .copied()
-            .chain(self.current_so_far())
-            .collect()
+        [&self.iterations, self.current_so_far().as_slice()].concat()
     }
 
     fn current_so_far(&self) -> Option<Iteration> {
@@ -308,11 +313,10 @@ impl<'a> Meter<'a> {
         if bytes <= 1 << 20 || bytes as u64 <= self.memory() {
             return Ok(());
         }
-        let problem = Problem::SearchOutOfMemory {
+        Err(Error::new(Problem::SearchOutOfMemory {
             limit: self.memory(),
             lower_bound: self.proven.get(),
-        };
-        Err(Error::new(problem))
+        }))
     }
 }
 

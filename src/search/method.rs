@@ -38,6 +38,11 @@ impl Algorithm {
         matches!(self, Self::Bfs | Self::Dfid)
     }
 
+    /// Whether a [`Weight`] applies to it.
+    pub fn takes_weight(self) -> bool {
+        matches!(self, Self::AStar | Self::IdaStar)
+    }
+
     /// Every algorithm with each heuristic that it can use: the rows of a comparison.
     ///
     /// ```

@@ -2,17 +2,22 @@
 
 use std::sync::Arc;
 
-use super::engine::{Engine, INSTANT_SECONDS};
+use super::children::Children;
+use super::engine::Engine;
+use super::heuristic::Heuristic;
 use super::meter::{Limits, Meter};
-use super::method::{Algorithm, Method};
+use super::method::Method;
 use super::report::Report;
+use super::routes::Routes;
 use super::sources::Sources;
+use super::verdict::Verdict;
 use crate::error::Result;
 use crate::plan::FIRST_USE_SECONDS;
-use crate::puzzle::{Cost, Goal, LowerBound, Position, Route};
+use crate::puzzle::{Cost, Count, Goal, LowerBound, Position, Route};
 use crate::runtime::Context;
 use crate::store::Store;
 use crate::tables::Table;
+use crate::text::Attempt;
 
 /// Finds routes to one goal: from a complete table where there is one, else by search.
 ///
@@ -35,7 +40,7 @@ use crate::tables::Table;
 /// # Ok::<(), slidebase::Error>(())
 /// ```
 #[derive(Clone, derive_more::Debug)]
-#[debug("Solver({:?}, {:?})", self.goal(), self.method())]
+#[debug("Solver({:?}, {:?})", self.goal(), self.engine.sources.method)]
 pub struct Solver {
     pub(crate) engine: Arc<Engine>,
     pub(crate) context: Context,
@@ -80,76 +85,103 @@ impl Solver {
     /// Searches for a route from `start`.
     pub fn solve(&self, start: &Position, limits: Limits) -> Result<Report> {
         let mut meter = self.meter(limits);
-        meter.weight = self.method().weight.unwrap_or_default();
+        meter.weight = self.engine.sources.method.weight.unwrap_or_default();
         let mut search = self.engine.search(start, &mut meter);
-        let (found, algorithm) = (search.route(self.method().algorithm), search.ran);
+        let (found, algorithm) = (
+            search.route(self.engine.sources.method.algorithm),
+            search.ran,
+        );
         if let Ok(Some(route)) = &found
-            && self.is_exact(algorithm)
+            && self.engine.is_exact(algorithm)
         {
             meter.prove_weighted(route.cost());
         }
         Report::new(found, algorithm, &meter)
     }
 
-    /// What its heuristic says of `start`, with no search; `None` if that shows that there is no route.
-    pub fn estimate(&self, start: &Position) -> Result<Option<LowerBound>> {
-        let sources = &self.engine.sources;
-        sources.afresh_if_damaged(|| {
-            sources
-                .heuristic(&mut self.meter(Limits::default()))?
-                .lower_bound(start)
-        })
+    /// The heuristic of its method, to use in a search of your own.
+    pub fn heuristic(&self) -> Result<Arc<Heuristic>> {
+        let mut meter = self.meter(Limits::default());
+        self.engine.sources.heuristic(&mut meter)
     }
 
-    /// Whether `algorithm` finds the least cost, and not just the fewest moves.
-    fn is_exact(&self, algorithm: Algorithm) -> bool {
-        !algorithm.counts_moves() || self.goal().has_equal_costs()
+    /// What its heuristic says of `start`, with no search; `None` if that shows that there is no route.
+    pub fn estimate(&self, start: &Position) -> Result<Option<LowerBound>> {
+        let estimate = || self.heuristic()?.lower_bound(start);
+        self.engine.sources.afresh_if_damaged(estimate)
     }
 
     /// The least cost from `start`, or `None` if there is no route. Giving up is an error that
     /// carries a lower bound, as it is for every call but [`Self::solve`].
     pub fn distance(&self, start: &Position, limits: Limits) -> Result<Option<Cost>> {
-        self.least_cost(start, &mut self.meter(limits))
+        self.engine.least_cost(start, &mut self.meter(limits))
     }
 
-    pub(crate) fn least_cost(
+    /// Every cheapest route from `start`, whatever the algorithm.
+    pub fn optimal_routes(&self, start: &Position) -> Result<Routes<'_>> {
+        self.routes(start, None, Limits::default())
+    }
+
+    /// Every route that costs at most `max`, or else every cheapest one, until a limit is reached.
+    pub fn routes(
         &self,
         start: &Position,
-        meter: &mut Meter<'_>,
-    ) -> Result<Option<Cost>> {
-        match self.look_up(start, meter)? {
-            Some((_, distance)) => Ok(distance),
-            None => Ok(self.cheapest_route(start, meter)?.map(|route| route.cost())),
-        }
+        max: Option<Cost>,
+        limits: Limits,
+    ) -> Result<Routes<'_>> {
+        self.engine.routes(start, max, self.meter(limits))
     }
 
-    /// The table and what it says, if it takes no time to have.
-    pub(crate) fn look_up(
+    /// How many [`Self::routes`] there are, without listing them.
+    pub fn count_routes(
         &self,
         start: &Position,
-        meter: &mut Meter<'_>,
-    ) -> Result<Option<(Table, Option<Cost>)>> {
-        let sources = &self.engine.sources;
-        sources.afresh_if_damaged(|| {
-            let table = sources.table(INSTANT_SECONDS, meter)?;
-            table
-                .map(|table| table.distance(start).map(|found| (table, found)))
-                .transpose()
-        })
+        max: Option<Cost>,
+        limits: Limits,
+    ) -> Result<Count> {
+        self.engine.count_routes(start, max, self.meter(limits))
     }
 
-    /// By its own algorithm, unless that would count moves where costs differ.
-    pub(crate) fn cheapest_route(
+    /// The distance after each legal move from `start`. Without a table this takes a search for
+    /// each move, but short ones. They share the time limit and each have the node limit.
+    pub fn children(&self, start: &Position, limits: Limits) -> Result<Children> {
+        self.engine.children(start, self.meter(limits))
+    }
+
+    /// Judges an attempt from `start`, in several searches, which share the time limit and each have
+    /// the node limit.
+    pub fn judge(&self, start: &Position, attempt: Attempt, limits: Limits) -> Result<Verdict> {
+        self.engine.judge(start, attempt, self.meter(limits))
+    }
+
+    /// A good route within the limits, or within a second if there are none, with a proven
+    /// [lower bound](Report::lower_bound). It returns early once the route is proved optimal, and with
+    /// the best so far if it is cancelled. `improved` is told of each better route.
+    ///
+    /// Any solvable position of a grid with no walls or blocked cells gets a route. With only a limit on nodes, and
+    /// the same databases and memory, the route is the same on any number of threads. The report names
+    /// IDA*, which gives the bound, whatever found the route.
+    ///
+    /// ```
+    /// use slidebase::{Context, Limits, Puzzle, Scrambler, Solver, Store};
+    ///
+    /// let (store, goal) = (Store::in_memory(), Puzzle::built_in("5x5")?.default_goal()?);
+    /// let start = Scrambler::new(&store, &goal, None, 1, &Context::new())?.draw()?;
+    /// let limits = Limits::default().with_nodes(100_000);
+    /// let report = Solver::new(&store, &goal)?.solve_quickly(&start, limits, |route, bound| {
+    ///     println!("{} moves, {bound}", route.cost());
+    /// })?;
+    /// assert!(goal.contains(&start.after_all(report.outcome.route().unwrap().moves())));
+    /// # Ok::<(), slidebase::Error>(())
+    /// ```
+    pub fn solve_quickly(
         &self,
         start: &Position,
-        meter: &mut Meter<'_>,
-    ) -> Result<Option<Route>> {
-        let algorithm = self.method().algorithm.filter(|&it| self.is_exact(it));
-        self.engine.search(start, meter).route(algorithm)
-    }
-
-    pub(crate) fn method(&self) -> &Method {
-        &self.engine.sources.method
+        limits: Limits,
+        mut improved: impl FnMut(&Route, LowerBound),
+    ) -> Result<Report> {
+        self.engine
+            .solve_quickly(start, limits, &self.context, &mut improved)
     }
 
     pub(crate) fn meter(&self, limits: Limits) -> Meter<'_> {

@@ -83,6 +83,11 @@ impl Sources {
         self.open_heuristic(table, meter)
     }
 
+    pub fn has_table(&self) -> bool {
+        let known = self.known.try_lock();
+        known.is_ok_and(|it| it.table.is_some())
+    }
+
     /// Whether the heuristic is open, and lacks no pattern.
     pub fn has_whole_heuristic(&self) -> bool {
         lock(&self.known).heuristic.is_some()
@@ -114,7 +119,7 @@ impl Sources {
                     is_final = !found.are_partial;
                     Heuristic::of_patterns(&self.goal, found.partitions)
                 }
-                (Some(kind), _) => Heuristic::open(&self.store, &self.goal, kind, context)?,
+                (Some(kind), _) => Heuristic::open(self.planner(context), kind)?,
             };
             let heuristic = Arc::new(heuristic);
             known.heuristic = is_final.then(|| heuristic.clone());

@@ -2,10 +2,12 @@
 
 use super::state::{Packings, State};
 use crate::error::Result;
-use crate::puzzle::{Cell, CellSet, Cost, Goal, LinkGroup, Move, Piece, PieceMap, Position, Slide};
+use crate::puzzle::{
+    Cell, CellSet, Cost, Goal, Move, MoveGenerator, Piece, PieceMap, Position, Slide,
+};
 
 pub(crate) struct Space {
-    groups: Vec<LinkGroup>,
+    moves: MoveGenerator,
     costs: PieceMap<Cost>,
     open: Packings,
     /// Then the last move shows where it is.
@@ -28,7 +30,7 @@ impl Space {
         let mut marked = goal.templates()[0];
         marked.fill(open, Piece::of_kind(0));
         Self {
-            groups: LinkGroup::all(&links),
+            moves: MoveGenerator::new(puzzle.board().rules(), &links),
             costs: *puzzle.roster().costs(),
             open: Packings::new(&marked),
             has_one_blank: goal.inventory().blanks() == 1,
@@ -65,7 +67,7 @@ impl Space {
     /// No position has more moves than this.
     #[inline(always)]
     pub fn most_moves(&self) -> usize {
-        self.groups.len() * 32
+        self.moves.groups().len() * 32
     }
 
     pub fn goal(&self) -> &Goal {
@@ -89,7 +91,7 @@ impl Space {
             true => CellSet::of(last.from()),
             false => state.blanks(&State::among(&self.open)),
         };
-        for group in &self.groups {
+        for group in self.moves.groups() {
             for (from, to) in group.slides(blanks, last) {
                 let piece = state.at(from);
                 visit(Move::new(from, to, piece, self.costs[piece]))?;

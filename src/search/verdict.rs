@@ -1,11 +1,13 @@
 //! Marking someone's answer: its moves, and what it claims.
 
+use std::fmt;
+
 use rustc_hash::FxHashMap;
 
+use super::engine::Engine;
 use super::loss::Loss;
-use super::meter::Limits;
-use super::solver::Solver;
-use crate::error::{Error, Result};
+use super::meter::Meter;
+use crate::error::Result;
 use crate::puzzle::{Cost, Distance, Goal, Move, Position, Puzzle, Solvability};
 use crate::text::Attempt;
 use crate::wording::escaped;
@@ -19,7 +21,7 @@ use crate::wording::escaped;
 /// let (goal, start) = (puzzle.default_goal()?, puzzle.position("123/456/_78")?);
 /// let attempt = goal.attempt(&start, "7 8\nCost: 1", None);
 /// let verdict = Solver::new(&Store::in_memory(), &goal)?.judge(&start, attempt, Limits::default())?;
-/// assert_eq!(verdict.grade(), slidebase::Grade::Wrong);
+/// assert_eq!(verdict.grade(), slidebase::answers::Grade::Wrong);
 /// assert_eq!(verdict.findings(), ["wrong cost: it claims 1, but the moves cost 2"]);
 /// # Ok::<(), slidebase::Error>(())
 /// ```
@@ -59,37 +61,6 @@ pub enum Grade {
     /// Nothing is known against it, but a search reached its limit.
     #[display("undecided at the limit")]
     Undecided,
-}
-
-impl Solver {
-    /// Judges an attempt from `start`, in several searches, which share the time limit and each have
-    /// the node limit.
-    pub fn judge(&self, start: &Position, attempt: Attempt, limits: Limits) -> Result<Verdict> {
-        let mut verdict = Verdict::unsolvable(self.goal().puzzle(), attempt);
-        let own = verdict.attempt.legal.moves();
-        let (mut meter, shortened) = (self.meter(limits), shortened_cost(self.goal(), start, own));
-        let best = self.cheapest_route(start, &mut meter);
-        let found = best
-            .as_ref()
-            .err()
-            .and_then(Error::upper_bound)
-            .map(Cost::new);
-        if let Ok(Some(best)) = &best {
-            // The least cost stays known, even if the first loss is not found in time.
-            verdict.first_loss = self
-                .first_loss(start, own, best, &meter)
-                .or_else(|error| error.is_stop().then_some(None).ok_or(error))?;
-        }
-        let upper_bound = found.into_iter().chain(shortened).min();
-        verdict.optimum = match Distance::of(best.map(|it| it.map(|route| route.cost())))? {
-            Distance::AtLeast(bound) if Some(bound.0) == upper_bound => Distance::Exactly(bound.0),
-            optimum => optimum,
-        };
-        verdict.upper_bound = verdict.optimum.exactly().or(upper_bound);
-        verdict.has_route = verdict.upper_bound.is_some()
-            || self.goal().solvability(start) == Solvability::Solvable;
-        Ok(verdict)
-    }
 }
 
 /// The cost of `moves` up to the goal, less any loops, if they pass it.
@@ -241,5 +212,41 @@ impl Verdict {
 
     fn move_text(&self, step: Move) -> String {
         self.puzzle.format_moves(&[step], self.attempt.notation)
+    }
+}
+
+impl Engine {
+    pub fn judge(&self, start: &Position, attempt: Attempt, mut meter: Meter) -> Result<Verdict> {
+        let mut verdict = Verdict::unsolvable(self.goal().puzzle(), attempt);
+        let own = verdict.attempt.legal.moves();
+        let shortened = shortened_cost(&self.sources.goal, start, own);
+        let best = self.cheapest_route(start, &mut meter);
+        let found = meter.cheapest_found.filter(|_| best.is_err());
+        if let Ok(Some(best)) = &best {
+            // The least cost stays known, even if the first loss is not found in time.
+            verdict.first_loss = self
+                .first_loss(start, own, best, &meter)
+                .or_else(|error| error.is_stop().then_some(None).ok_or(error))?;
+        }
+        let upper_bound = found.into_iter().chain(shortened).min();
+        verdict.optimum = match Distance::of(best.map(|it| it.map(|route| route.cost())))? {
+            Distance::AtLeast(bound) if Some(bound.0) == upper_bound => Distance::Exactly(bound.0),
+            optimum => optimum,
+        };
+        verdict.upper_bound = verdict.optimum.exactly().or(upper_bound);
+        verdict.has_route = verdict.upper_bound.is_some()
+            || self.goal().solvability(start) == Solvability::Solvable;
+        Ok(verdict)
+    }
+}
+
+/// The whole verdict on one line.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (attempt, mut parts) = (&self.attempt, vec![self.attempt.legality()]);
+        parts.extend(attempt.misread.as_ref().map_or(self.findings(), |_| vec![]));
+        let reading = format!("read as {}", attempt.notation.name());
+        parts.extend(attempt.is_guessed.then_some(reading));
+        f.write_str(&parts.join("; "))
     }
 }

@@ -263,24 +263,15 @@ fn any_goal_position(goal: &Goal, random: &mut Random) -> Position {
 
 /// The arrangements of the goal's pieces that parity does not rule out.
 fn most_positions(goal: &Goal) -> f64 {
-    let inventory = goal.inventory();
-    let counts = inventory
-        .kinds()
-        .iter()
-        .chain([Piece::BLANK])
-        .map(|it| inventory[it]);
-    (arrangements(counts)
-        / if goal.parity_test().halves() {
-            2.0
-        } else {
-            1.0
-        })
-    .ceil()
+    let contents = goal.kinds().iter().chain([Piece::BLANK]);
+    let all = arrangements(contents.map(|it| goal.inventory()[it]));
+    let classes = 1 + u8::from(goal.parity_test().halves());
+    (all / f64::from(classes)).ceil()
 }
 
 /// Of the complete table in bytes, by the figures that never change.
 fn forecast(goal: &Goal) -> Forecast {
-    Forecast::in_file_order(&fold(goal, goal.inventory().kinds()).0, false)
+    Forecast::in_file_order(&fold(goal, goal.kinds()).0, false)
 }
 
 /// One of the positions that an entry stands for.

@@ -6,8 +6,6 @@
 use std::cell::OnceCell;
 use std::collections::VecDeque;
 
-use itertools::Itertools;
-
 use super::environment::{Environment, Progress, Stretch};
 use super::shape_graph::{Edge, Jagged, edges_of};
 use super::summary::Summary;
@@ -47,7 +45,7 @@ pub(crate) fn sweep_queues(
     environment: Environment<'_>,
 ) -> Result<Summary> {
     let (orders, cost) = (layout.orders(), |kind: usize| spec.kinds[kind].cost);
-    let Some(steps) = layout.steps() else {
+    let Some(selections) = layout.selections() else {
         let follow = |order: &[Piece; MAX_CELLS], edge: &Edge| {
             let (mut next, kind) = (*order, order[usize::from(edge.from)].kind());
             reinsert(&mut next, edge.from.into(), edge.to.into());
@@ -68,10 +66,13 @@ pub(crate) fn sweep_queues(
     let tables: Vec<OnceCell<Vec<[u16; 4]>>> = vec![OnceCell::new(); orders.len().pow(2)];
     let table = |edge: Edge| {
         let (from, to) = (usize::from(edge.from), usize::from(edge.to));
-        let arrival = |(&order, kind): (&u16, u8)| [order, kind.into(), cost(kind.into()), 0];
+
         &tables[from * orders.len() + to].get_or_init(|| {
-            let arrivals = steps.table(from, to).iter().zip(steps.kinds_at(from));
-            arrivals.map(arrival).collect()
+            let mut table = vec![[0; 4]; orders.total() as usize];
+            for (before, after, kind) in selections.steps(from, to) {
+                table[before] = [after, kind as u16, cost(kind), 0];
+            }
+            table
         })[..]
     };
     let follow = |&order: &usize, table: &&[[u16; 4]]| {
@@ -165,13 +166,8 @@ fn run<E, O>(
     }
     let histogram = progress.histogram;
     let max = histogram.last().map(|&(depth, _)| depth);
-    let hardest = distances
-        .iter()
-        .positions(|&distance| Some(distance) == max);
-    let hardest = hardest
-        .map(|entry| entry as u64)
-        .take(Summary::MAX_HARDEST)
-        .collect();
+    let farthest = (0..).zip(&*distances).filter(|it| Some(*it.1) == max);
+    let hardest = Vec::from_iter(farthest.map(|it| it.0).take(Summary::MAX_HARDEST));
     Ok(Summary { histogram, hardest })
 }
 

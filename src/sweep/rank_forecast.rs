@@ -2,8 +2,8 @@
 
 use super::bitmap::{Cut, block_count, round_bytes};
 use super::forecast::{Forecast, filler_to_set_apart};
-use crate::index::{Orders, Shape, Spec, Zones, rank_set, reinsert, unrank_set};
-use crate::puzzle::binomial;
+use crate::index::{Orders, Spec, Zones, rank_set, reinsert, unrank_set};
+use crate::puzzle::{Move, MoveGenerator, binomial};
 use crate::runtime::Random;
 
 const SAMPLES: usize = 2000;
@@ -64,6 +64,7 @@ fn crossings(spec: &Spec, cut: Cut, ranks: usize) -> f64 {
     let (graph, orders) = (&spec.graph, Orders::new(spec.counts()));
     let sets = binomial(graph.len(), orders.len());
     let owner = |number: u64, all: u64| u128::from(number) * ranks as u128 / u128::from(all);
+    let moves = MoveGenerator::on(spec.rules, graph);
     let (mut random, mut count) = (Random(0), 0);
     for _ in 0..SAMPLES {
         let (set, rank) = (random.below(sets), random.below(orders.total()));
@@ -79,8 +80,8 @@ fn crossings(spec: &Spec, cut: Cut, ranks: usize) -> f64 {
                 }
             }
         };
-        let shape = Shape::new(occupied, graph.cells() - occupied);
-        count += shape.slides(graph).filter(crosses).count();
+        let slides = moves.slides(graph.cells() - occupied, Move::default());
+        count += slides.filter(crosses).count();
     }
     count as f64 / SAMPLES as f64
 }

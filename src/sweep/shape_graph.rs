@@ -11,7 +11,7 @@ pub(crate) struct Edge {
 }
 
 pub(crate) fn edges_of(layout: &Layout, shape: Shape) -> impl Iterator<Item = Edge> {
-    shape.slides(layout.graph()).map(move |(from, to)| {
+    layout.slides(shape).map(move |(from, to)| {
         let after = shape.occupied.moved(from, to);
         Edge {
             next: layout.shape_id(after, from),

@@ -2,7 +2,6 @@
 
 mod bit_reader;
 mod pattern;
-mod rows;
 mod table;
 
 pub(crate) use bit_reader::{BitReader, Reader};

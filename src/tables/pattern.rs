@@ -162,18 +162,4 @@ impl PatternReader<'_> {
         probe.index.depth = self.codes.encoding.beside(before, code);
         Ok((i64::from(probe.index.depth) - i64::from(before)) * i64::from(self.scale))
     }
-
-    /// All three parts at once.
-    #[inline(always)]
-    pub fn after(
-        &self,
-        before: PatternIndex,
-        step: Move,
-        piece_at: impl Fn(Cell) -> Piece,
-    ) -> Result<(PatternIndex, i64)> {
-        let mut probe = self.shift(before, step, piece_at);
-        self.locate(&mut probe);
-        let rise = self.read(&mut probe)?;
-        Ok((probe.index, rise))
-    }
 }

@@ -112,10 +112,8 @@ pub(crate) fn numbering(line: &str) -> Option<(&str, &str)> {
     let rest = rest
         .strip_prefix(['.', ')'])
         .filter(|_| !number.is_empty())?;
-    let is_float = rest
-        .split_whitespace()
-        .next()
-        .is_some_and(|it| it.ends_with('.'));
+    let next = rest.split_whitespace().next();
+    let is_float = next.is_some_and(|it| it.ends_with('.'));
     (rest.is_empty() || rest.starts_with([' ', '\t']) && !is_float).then_some((number, rest.trim()))
 }
 
@@ -152,4 +150,11 @@ pub(crate) fn without_comment(line: &str) -> Cow<'_, str> {
         false if numbers => uncommented(&[before, rest].concat()).to_owned().into(),
         false => uncommented(line).into(),
     }
+}
+
+/// Whether the numbers among some cells count from 0 or 1, as a data frame's columns do.
+pub(crate) fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let numbers = Vec::from_iter(cells.filter_map(|cell| cell.parse::<u32>().ok()));
+    let follows = |pair: &[u32]| pair[1].checked_sub(1) == Some(pair[0]);
+    matches!(numbers[..], [0 | 1, _, ..]) && numbers.windows(2).all(follows)
 }

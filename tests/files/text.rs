@@ -3,9 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use slidebase::{
-    BatchFormat, Columns, Exercise, Notation, Position, Puzzle, QueryReader, Result, read_text,
-};
+use slidebase::reading::{BatchFormat, Columns, read_text};
+use slidebase::{Exercise, Notation, Position, Puzzle, QueryReader, Result};
 
 use crate::common::Sandbox;
 
@@ -170,10 +169,10 @@ proptest! {
         }
         let (goal, text) = (puzzle.default_goal().unwrap(), puzzle.format_moves(&route, notation));
         if notation.check(&puzzle, &start).is_ok() {
-            let attempt = goal.read_moves(&start, &text, Some(notation)).unwrap();
+            let attempt = goal.attempt(&start, &text, Some(notation));
             prop_assert_eq!(attempt.legal.moves(), route);
         }
-        assert_safe(&goal.read_moves( &start, &decode(&mutated(&text, &edits)), None));
+        assert_safe(&goal.attempt(&start, &decode(&mutated(&text, &edits)), None).misread.map_or(Ok(()), Err));
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up, as docs/architecture.md lists them.
-const ROOMS: &str = "wording error spelling runtime puzzle text index sweep format tables store plan survey search course picture";
+const ROOMS: &str = "wording error spelling runtime puzzle picture text index sweep format tables store plan survey search game course";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

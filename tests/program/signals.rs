@@ -13,6 +13,9 @@ const HARD: &str = "16 5 1 12 6 24 17 9 2 22 4 10 13 18 19 20 0 23 7 21 15 11 8 
 /// Signals a command once it has reported progress that starts with `progress`. It must die of
 /// that signal, or a shell's loop would go on.
 fn interrupt(sandbox: &Sandbox, args: &[&str], progress: &str, signal: Signal) -> Run {
+    // Under `cargo test &` the child would inherit "ignore SIGINT". A handler is not inherited.
+    let always = std::sync::Arc::new(true.into());
+    signal_hook::flag::register_conditional_default(signal.as_raw(), always).unwrap();
     let mut child = sandbox.command(args).spawn().unwrap();
     let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(notes.any(|line| line.unwrap().starts_with(progress)));

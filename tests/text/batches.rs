@@ -2,7 +2,8 @@
 
 use std::io::{self, Cursor, Read};
 
-use slidebase::{BatchFormat, Columns, Puzzle, QueryLine, QueryReader};
+use slidebase::reading::{BatchFormat, Columns, QueryLine};
+use slidebase::{Puzzle, QueryReader};
 
 const START: &str = "_ 1 3/4 2 5/7 8 6";
 

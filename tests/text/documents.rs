@@ -3,7 +3,8 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use slidebase::{BatchFormat, Columns, Move, Notation, Position, Puzzle, QueryReader};
+use slidebase::reading::{BatchFormat, Columns};
+use slidebase::{Move, Notation, Position, Puzzle, QueryReader};
 
 const PUZZLES: [&str; 6] = ["3x3", "4x4", "marbles", "minus-cube", "2x3", "5x2"];
 const TITLES: [&str; 9] = [

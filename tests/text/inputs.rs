@@ -1,6 +1,7 @@
 //! Inputs that are no text.
 
-use slidebase::{ErrorKind, read_text, read_text_file};
+use slidebase::ErrorKind;
+use slidebase::reading::{read_text, read_text_file};
 
 #[test]
 fn endless_missing_and_folder_inputs_are_refused() {

@@ -11,7 +11,8 @@ fn replay((puzzle, start): (&str, &str), text: &str) -> Result<(Notation, String
     let puzzle = Puzzle::built_in(puzzle)?;
     let read = puzzle
         .default_goal()?
-        .read_moves(&puzzle.position(start)?, text, None)?;
+        .attempt(&puzzle.position(start)?, text, None);
+    read.misread.clone().map_or(Ok(()), Err)?;
     let illegal = read
         .illegal
         .map_or(String::new(), |why| format!(" | {why}"));

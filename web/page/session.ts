@@ -43,7 +43,7 @@ export function read({ source, goal, start, moves, at }: Address): Reading {
     reading.remark = found.remark;
     reading.game = new Game(rules, found.goal ?? target.name, found.position);
     field = "moves";
-    reading.game = reading.game.withLine(moves ?? "");
+    reading.game.replay(moves ?? "");
     if (at === undefined) return reading;
     const { length } = reading.game.scene().line;
     if (!/^\d+$/.test(at) || Number(at) > length) {
@@ -51,7 +51,7 @@ export function read({ source, goal, start, moves, at }: Address): Reading {
         `at=${at} in the link must be a number from 0 to ${length}`,
       );
     }
-    reading.game = reading.game.at(Number(at));
+    reading.game.seek(Number(at));
   } catch (error) {
     reading.mistake = { field, message: messageOf(error) };
   }
@@ -112,17 +112,12 @@ export class Session {
 
   /** Moves that follow the line keep the rest of it. */
   play(steps: Step[]): void {
-    const { line, played } = this.scene;
-    const ahead = line.slice(played, played + steps.length);
-    const follows = same(
-      ahead.map((move) => move.step),
-      steps,
-    );
-    const game = follows ? this.game : this.game.continuedBy(steps);
-    this.show(game.at(played + steps.length), "pushState");
+    this.game.play(steps);
+    this.show(this.game, "pushState");
   }
 
   seek(played: number): void {
-    this.show(this.game.at(Math.max(played, 0)), "replaceState");
+    this.game.seek(Math.max(played, 0));
+    this.show(this.game, "replaceState");
   }
 }

@@ -4,10 +4,9 @@ use std::fmt::Write;
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
+use slidebase::course::OpenNode;
 use slidebase::wording::counted;
-use slidebase::{
-    Algorithm, Distance, Exercise, HeuristicKind, Limits, Method, MoveOrder, OpenNode,
-};
+use slidebase::{Algorithm, Distance, Exercise, HeuristicKind, Limits, Method, MoveOrder, Route};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -118,14 +117,11 @@ impl Engine {
         // On a slow device the time limit would cut building short.
         solver.table(Limits::default())?;
         let report = solver.solve(&exercise.start, limits(Some(seconds))?)?;
+        let cost = report.outcome.route().map(Route::cost);
         let trial = Trial {
             algorithm: algorithm.name(),
             heuristic: heuristic.map(HeuristicKind::name),
-            cost: report
-                .outcome
-                .route()
-                .map_or(report.distance(), |it| Distance::Exactly(it.cost()))
-                .into(),
+            cost: cost.map_or(report.distance(), Distance::Exactly).into(),
             moves: report.outcome.route().map(|route| route.moves().len()),
             generated: report.generated,
             seconds: report.elapsed.as_secs_f64(),
@@ -136,7 +132,8 @@ impl Engine {
     /// Marks a student's output.txt.
     pub fn mark(&self, input: &str, output: &str) -> Result<Ts<Mark>> {
         let exercise = parse(input)?;
-        let attempt = exercise.goal.read_moves(&exercise.start, output, None)?;
+        let attempt = exercise.goal.attempt(&exercise.start, output, None);
+        attempt.misread.clone().map_or(Ok(()), Err)?;
         let (legality, remark) = (attempt.legality(), attempt.missing_cost());
         let verdict = exercise.mark(&self.store, attempt, Limits::default(), &self.context())?;
         let grade = verdict.grade().to_string();

@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use slidebase::answers::{Child, LowerBound};
 use slidebase::{
-    Child, Context, Cost, Database, ErrorKind, Goal, Limits, LowerBound, Method, Position, Report,
-    Route, Scrambler, Solver, Stats, Store, Table,
+    Context, Cost, Database, ErrorKind, Goal, Limits, Method, Position, Report, Route, Scrambler,
+    Solver, Stats, Store, Table,
 };
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -219,5 +220,5 @@ impl Engine {
 
 pub fn limits(seconds: Option<f64>) -> Result<Limits> {
     let time = seconds.map(Duration::try_from_secs_f64).transpose()?;
-    Ok(time.map_or_else(Limits::default, |time| Limits::default().with_time(time)))
+    Ok(Limits::new(time, None))
 }

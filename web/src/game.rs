@@ -2,8 +2,10 @@
 
 use std::iter::successors;
 
+use crate::values::Value;
 use serde::Serialize;
-use slidebase::{Goal, Move, Notation, Position, Puzzle};
+use slidebase::answers::LowerBound;
+use slidebase::{Cost, Distance, Goal, Move, Notation, Position, Puzzle};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -11,15 +13,11 @@ use crate::Result;
 use crate::rules::{Rules, Target, cell_names};
 use crate::values::{Question, Source, Step, steps};
 
-/// A game at one moment. It never changes: a move gives a new one.
+/// The library's game, and what defines its puzzle.
 #[wasm_bindgen]
-#[derive(Clone)]
 pub struct Game {
     source: Source,
-    goal: Goal,
-    start: Position,
-    line: Vec<Move>,
-    played: usize,
+    game: slidebase::Game,
 }
 
 /// All that the page shows of a [`Game`].
@@ -58,85 +56,75 @@ impl Game {
     #[wasm_bindgen(constructor)]
     pub fn new(rules: &Rules, goal: &str, start: &str) -> Result<Self> {
         let (goal, start) = (rules.puzzle.goal(goal)?, rules.puzzle.position(start)?);
-        goal.check(&start)?;
-        Ok(Self {
-            source: rules.source.clone(),
-            goal,
-            start,
-            line: Vec::new(),
-            played: 0,
-        })
+        let (source, game) = (rules.source.clone(), slidebase::Game::new(&goal, &start)?);
+        Ok(Self { source, game })
     }
 
-    /// The game with these moves as its line, all played. Fails unless they are all legal.
-    #[wasm_bindgen(js_name = withLine)]
-    pub fn with_line(&self, text: &str) -> Result<Self> {
+    /// Plays these moves from the start. Fails unless they are all legal.
+    pub fn replay(&mut self, text: &str) -> Result<()> {
+        let read = |notation| self.game.goal().attempt(self.game.start(), text, notation);
         // What the page writes must read back the same, even if pieces are named like directions.
-        let usual = self.goal.attempt(&self.start, text, Some(self.notation()));
-        let attempt = match usual.first_illegal() {
-            None => usual,
-            Some(_) => self.goal.read_moves(&self.start, text, None)?,
-        };
+        let usual = Some(read(Some(self.notation()))).filter(|it| it.first_illegal().is_none());
+        let attempt = usual.unwrap_or_else(|| read(None));
+        attempt.misread.clone().map_or(Ok(()), Err)?;
         if attempt.illegal.is_some() {
             return Err(JsError::new(&attempt.legality()));
         }
-        let line = attempt.legal.moves().to_vec();
-        Ok(Self {
-            played: line.len(),
-            line,
-            ..self.clone()
-        })
+        self.game.seek(0);
+        Ok(self.game.play(attempt.legal.moves())?)
     }
 
-    /// The game with this many moves of its line played, or all if there are fewer.
-    pub fn at(&self, played: usize) -> Self {
-        Self {
-            played: played.min(self.line.len()),
-            ..self.clone()
-        }
+    /// Goes to where this many moves of the line are played.
+    pub fn seek(&mut self, played: usize) {
+        self.game.seek(played);
     }
 
-    /// The game with these steps as the rest of its line, not yet played.
-    #[wasm_bindgen(js_name = continuedBy)]
-    pub fn continued_by(&self, steps: Vec<Ts<Step>>) -> Result<Self> {
-        let (mut line, mut position) = (self.line[..self.played].to_vec(), self.position());
-        for step in steps {
-            let step = step.to_rust()?;
-            let found = self.puzzle().moves(&position).find(|&it| step == it.into());
-            let found = found.ok_or_else(|| JsError::new("that move is not legal here"))?;
-            position = position.after(found);
-            line.push(found);
-        }
-        Ok(Self {
-            line,
-            ..self.clone()
-        })
+    /// Makes legal moves. Those that follow the line keep the rest of it.
+    pub fn play(&mut self, steps: Vec<Ts<Step>>) -> Result<()> {
+        Ok(self.game.play(&self.route(steps)?)?)
     }
 
-    /// The position before each of these steps.
-    #[wasm_bindgen(js_name = positionsAlong)]
-    pub fn positions_along(&self, steps: Vec<Ts<Step>>) -> Result<Vec<String>> {
-        let game = self.continued_by(steps)?;
-        let before = |played| self.start.after_all(&game.line[..played]);
-        let positions = (self.played..game.line.len()).map(before);
-        Ok(Vec::from_iter(
-            positions.map(|it| self.puzzle().format_position(&it)),
-        ))
+    /// Takes a route from where it stands, for hints.
+    pub fn advise(&mut self, steps: Vec<Ts<Step>>) -> Result<()> {
+        self.route(steps).map(|route| self.game.advise(&route))
+    }
+
+    /// The next move of that route.
+    pub fn hint(&self) -> Result<Option<Ts<Step>>> {
+        let step = self.game.hint().map(Step::from);
+        Ok(step.map(|it| it.into_ts()).transpose()?)
+    }
+
+    /// Takes what a search has proved of the start's distance, and gives the best that is known.
+    pub fn learn(&mut self, distance: Ts<Value>) -> Result<Ts<Value>> {
+        let distance = match distance.to_rust()? {
+            Value::Exactly { cost } => Distance::Exactly(Cost::new(cost)),
+            Value::AtLeast { cost } => Distance::AtLeast(LowerBound::new(cost)),
+            Value::Infinite => Distance::Infinite,
+        };
+        Ok(Value::from(self.game.learn(distance)).into_ts()?)
+    }
+
+    /// In words, once the goal is reached.
+    pub fn score(&self) -> Option<String> {
+        self.game.score()
     }
 
     /// Why there is no route, given that there is none.
     #[wasm_bindgen(js_name = whyUnsolvable)]
     pub fn why_unsolvable(&self) -> String {
         let choosing = |other: &Goal| format!("the goal {}", other.name());
-        self.goal.why_unsolvable(&self.start, choosing)
+        self.game.goal().why_unsolvable(self.game.start(), choosing)
     }
 
     /// What to show.
     pub fn scene(&self) -> Result<Ts<Scene>> {
-        let (puzzle, position, notation) = (self.puzzle(), self.position(), self.notation());
+        let (puzzle, position, notation) = (self.puzzle(), self.game.position(), self.notation());
+        let (goal, (played, ahead)) = (self.game.goal(), self.game.line());
+        let line = [played, ahead].concat();
         let question = |start| Question {
             source: self.source.clone(),
-            goal: self.goal.name().into(),
+            goal: goal.name().into(),
             start: puzzle.format_position(start),
         };
         let named = |step: Move| NamedStep {
@@ -145,18 +133,18 @@ impl Game {
             piece: puzzle.piece_name(step.piece()).into(),
             cost: step.cost().get(),
         };
-        let played = &self.line[..self.played];
+
         let scene = Scene {
-            outset: question(&self.start),
+            outset: question(self.game.start()),
             here: question(&position),
-            target: Target::of(&self.goal),
+            target: Target::of(goal),
             cells: cell_names(puzzle, &position),
-            line: self.line.iter().copied().map(named).collect(),
-            line_text: puzzle.format_moves(&self.line, notation),
-            played: self.played,
-            spent: played.iter().map(|step| step.cost().get()).sum(),
-            is_solved: self.goal.contains(&position),
-            has_equal_costs: self.goal.has_equal_costs(),
+            line: line.iter().copied().map(named).collect(),
+            line_text: puzzle.format_moves(&line, notation),
+            played: played.len(),
+            spent: self.game.spent().get(),
+            is_solved: goal.contains(&position),
+            has_equal_costs: goal.has_equal_costs(),
             options: puzzle.moves(&position).map(named).collect(),
             pushes: Vec::from_iter(puzzle.moves(&position).map(|it| self.push(position, it))),
         };
@@ -166,15 +154,22 @@ impl Game {
 
 impl Game {
     fn puzzle(&self) -> &Puzzle {
-        self.goal.puzzle()
+        self.game.goal().puzzle()
     }
 
     fn notation(&self) -> Notation {
-        Notation::default_for(&self.start)
+        Notation::default_for(self.game.start())
     }
 
-    fn position(&self) -> Position {
-        self.start.after_all(&self.line[..self.played])
+    fn route(&self, steps: Vec<Ts<Step>>) -> Result<Vec<Move>> {
+        let mut position = self.game.position();
+        let make = |step: Ts<Step>| {
+            let step = step.to_rust()?;
+            let found = self.puzzle().moves(&position).find(|&it| step == it.into());
+            let found = found.inspect(|&it| position = position.after(it));
+            found.ok_or_else(|| JsError::new("that move is not legal here"))
+        };
+        steps.into_iter().map(make).collect()
     }
 
     /// A finger can push a whole row of tiles, though a row that wraps has no end to push from.

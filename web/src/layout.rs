@@ -1,7 +1,8 @@
 //! A board's layout, as the page takes it. A unit is the room of one piece.
 
 use serde::Serialize;
-use slidebase::{Cell, Direction, Grid, Puzzle};
+use slidebase::Puzzle;
+use slidebase::board::{Cell, Grid};
 use tsify::Tsify;
 
 #[derive(Clone, Copy, PartialEq, Eq, Tsify, Serialize)]
@@ -59,7 +60,7 @@ impl Layout {
             Some(_) => (Look::Flat, 0.6),
             None => (Look::Network, 0.75),
         };
-        let layout = slidebase::Layout::of(puzzle);
+        let layout = slidebase::board::Layout::of(puzzle);
         let centre = |cell| layout.centre(cell).map(|it| it + margin);
         let [width, height] = layout.extent().map(|it| it + 2.0 * margin);
         let spot = |cell| Spot {
@@ -72,17 +73,13 @@ impl Layout {
             to: to.index(),
             way: layout.way(from, to),
             wraps: layout.wraps(from, to),
-            direction: grid.and_then(|grid| grid.direction(from, to)).map(name),
+            direction: grid.and_then(|grid| Some(grid.direction(from, to)?.name())),
         };
         let links_from = |from| puzzle.neighbours(from).map(move |to| link(from, to));
         let wall = |(cell, side): (Cell, _)| Some((cell.index(), layout.step(side)?));
         let corner = |place| {
             let is_there = |&cell: &Cell| grid.is_some_and(|it| it.coordinates(cell) == place);
-            puzzle
-                .cells()
-                .find(is_there)
-                .map(centre)
-                .unwrap_or_default()
+            puzzle.cells().find(is_there).map_or([0.0; 2], centre)
         };
         let sides = grid
             .filter(|_| look == Look::Solid)
@@ -107,15 +104,4 @@ fn sides(grid: Grid) -> [[[usize; 3]; 4]; 3] {
     let top = [[0, 0, 0], [x, 0, 0], [x, 0, z], [0, 0, z]];
     let right = [[x, 0, 0], [x, y, 0], [x, y, z], [x, 0, z]];
     [front, top, right]
-}
-
-fn name(direction: Direction) -> &'static str {
-    match direction {
-        Direction::Up => "up",
-        Direction::Down => "down",
-        Direction::Left => "left",
-        Direction::Right => "right",
-        Direction::Front => "front",
-        _ => "back",
-    }
 }

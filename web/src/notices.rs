@@ -3,9 +3,9 @@
 //! Without shared memory a worker can be stopped only by ending it. So whatever is worth keeping
 //! goes to the page as soon as it exists: bounds, routes and databases.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde::Serialize;
 use slidebase::{Database, Event, Store};
 use tsify::{Ts, Tsify};
@@ -71,12 +71,12 @@ impl Reporter {
 
     /// Adds a database that came from the page.
     pub fn receive(&self, database: Database) {
-        lock(&self.sent).push(database.clone());
+        self.sent.lock().push(database.clone());
         self.store.add(database);
     }
 
     pub fn send_new_databases(&self) {
-        let (open, mut sent) = (self.store.open_databases(), lock(&self.sent));
+        let (open, mut sent) = (self.store.open_databases(), self.sent.lock());
         for bytes in open.iter().map(Database::as_bytes) {
             if !sent.iter().any(|it| std::ptr::eq(it.as_bytes(), bytes)) {
                 send_database(bytes);
@@ -99,15 +99,11 @@ impl Reporter {
             },
             _ => return,
         };
-        let mut last_report = lock(&self.last_report);
+        let mut last_report = self.last_report.lock();
         if last_report.elapsed() >= INTERVAL {
             *last_report = Instant::now();
             self.send_new_databases();
             progress.send();
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,8 @@
 //! A puzzle: how it looks, and how its positions and goals are read and written.
 
 use serde::Serialize;
-use slidebase::{Goal, Piece, Position, Puzzle};
+use slidebase::board::Piece;
+use slidebase::{Goal, Position, Puzzle};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -151,5 +152,5 @@ pub fn cell_names(puzzle: &Puzzle, position: &Position) -> Vec<String> {
 /// The text of a file, however it was saved.
 #[wasm_bindgen]
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    Ok(slidebase::read_text(bytes)?)
+    Ok(slidebase::reading::read_text(bytes)?)
 }

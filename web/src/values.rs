@@ -57,7 +57,7 @@ pub fn steps(moves: &[Move]) -> Vec<Step> {
 }
 
 /// A distance, as far as it is known.
-#[derive(Tsify, Serialize)]
+#[derive(Tsify, Serialize, Deserialize)]
 #[serde(tag = "is", rename_all = "camelCase")]
 pub enum Value {
     Exactly { cost: u64 },

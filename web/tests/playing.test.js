@@ -41,7 +41,7 @@ pageTest(
         ...(await centre(page.locator("#board bdi", { hasText: name }))),
       );
     }
-    await shows(page, "#verdict", "Solved in 13 moves. Score: 100%, optimal!");
+    await shows(page, "#verdict", "Solved in 13 moves. Score: 100%, optimal.");
     assert.equal(await drawn(page), "6 7 2 3 5 _ 1 4");
   },
   PHONE,
@@ -73,7 +73,7 @@ pageTest(
     await shows(
       page,
       "#verdict",
-      "Solved in 6 moves. Score: 33%, since the best is 2.",
+      "Solved in 6 moves. Score: 33%, since the least cost is 2.",
     );
   },
 );
@@ -109,7 +109,7 @@ pageTest(
     await shows(
       page,
       "#verdict",
-      "Solved in 7 moves, with hints. Score: 100%, optimal!",
+      "Solved in 7 moves, with hints. Score: 100%, optimal.",
     );
   },
 );

@@ -2,11 +2,12 @@
 
 use std::io::ErrorKind::{FileTooLarge, OutOfMemory, QuotaExceeded, StorageFull};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use itertools::Itertools;
+use parking_lot::Mutex;
+use slidebase::reading::Choice;
 use slidebase::wording::escaped;
-use slidebase::{Choice, Error, ErrorKind, Problem, Puzzle};
+use slidebase::{Error, ErrorKind, Problem, Puzzle};
 
 pub(crate) struct Advisor {
     db_dir: Option<PathBuf>,
@@ -23,7 +24,7 @@ impl Advisor {
     }
 
     pub fn turn_to(&self, puzzle: &Puzzle, argument: &str) {
-        *lock(&self.subject) = Some((puzzle.clone(), argument.into()));
+        *self.subject.lock() = Some((puzzle.clone(), argument.into()));
     }
 
     /// `slidebase VERB PUZZLE`, in backquotes, for this run's folder.
@@ -56,7 +57,7 @@ impl Advisor {
 
     /// The command that builds what the goal with this name needs.
     pub fn build_command(&self, goal: &str) -> String {
-        let Some((puzzle, argument)) = &*lock(&self.subject) else {
+        let Some((puzzle, argument)) = &*self.subject.lock() else {
             return "`slidebase build`".into();
         };
         let is_default = puzzle.goal(goal).is_ok_and(|it| it.is_built_by_default());
@@ -78,10 +79,8 @@ impl Advisor {
             } => return Some(format!("run {}", self.build_command(goal))),
             Problem::Ambiguous { choice, .. } => match choice {
                 Choice::Columns(Some(columns)) => {
-                    let ends = [columns.start(), columns.end()]
-                        .into_iter()
-                        .dedup()
-                        .join("-");
+                    let both = [columns.start(), columns.end()].into_iter();
+                    let ends = both.dedup().join("-");
                     return Some(format!("the line has other columns; use --columns {ends}"));
                 }
                 Choice::Columns(None) => "say where the position is with --columns",
@@ -149,8 +148,4 @@ fn shell_word(text: &str) -> String {
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
-}
-
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

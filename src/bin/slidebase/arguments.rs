@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use slidebase::reading::read_text_file;
 use slidebase::wording::{quoted, shown};
-use slidebase::{Error, Goal, Puzzle, Query, read_text_file};
+use slidebase::{Error, Goal, Puzzle, Query};
 
 use crate::failure::{Failure, Result};
 use crate::output::{input_name, is_dash, read_input};

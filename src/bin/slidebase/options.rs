@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use slidebase::{Algorithm, Error, Goal, HeuristicKind, Limits, Method, Partition, Puzzle, Weight};
+use slidebase::board::Partition;
+use slidebase::{Algorithm, Error, Goal, HeuristicKind, Limits, Method, Puzzle, Weight};
 
 use crate::failure::{Result, reject};
 use crate::output::Object;
@@ -54,10 +55,7 @@ impl Target {
     /// A position as JSON. A goal that was asked for goes with it to the command that reads that.
     pub fn object(&self, position: String, goal: &Goal) -> Object {
         let object = Object::default().with("position", position);
-        match self.goal {
-            Some(_) => object.with("goal", goal.name()),
-            None => object,
-        }
+        object.with_any("goal", self.goal.as_ref().map(|_| goal.name()))
     }
 
     /// Its arguments, which may name files.
@@ -83,12 +81,7 @@ pub(crate) struct LimitArgs {
 
 impl LimitArgs {
     pub fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        if let Some(time) = self.time_limit {
-            limits = limits.with_time(time);
-        }
-        self.node_limit
-            .map_or(limits, |nodes| limits.with_nodes(nodes))
+        Limits::new(self.time_limit, self.node_limit)
     }
 }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 
 use signal_hook::consts::SIGINT;
+use slidebase::reading::Attempt;
 use slidebase::wording::quoted;
 use slidebase::{
-    Attempt, Context, Cost, Error, ErrorKind, Goal, Method, Position, Problem, Puzzle, Query,
-    Solver, Store,
+    Context, Cost, Error, ErrorKind, Goal, Method, Position, Problem, Puzzle, Query, Solver, Store,
 };
 
 use crate::advice::Advisor;

@@ -110,7 +110,8 @@ pub(crate) fn fold(goal: &Goal, followed: PieceSet) -> (Spec, Frame) {
     let scale = naming.kinds().map(|kind| kind.cost).fold(0, gcd).max(1);
     let scaled = |kind: Kind| Kind::new(kind.cost / scale, kind.count);
     let spec = Spec {
-        graph: goal.puzzle().board().graph().restricted_to(&cells),
+        rules: goal.puzzle().board().rules(),
+        graph: goal.graph().restricted_to(&cells),
         kinds: naming.kinds().map(scaled).collect(),
         zoned: seen.zoned,
         goals: templates.iter().map(in_table).sorted().collect(),

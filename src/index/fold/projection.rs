@@ -54,7 +54,7 @@ fn project(goal: &Goal, template: &Position, followed: PieceSet, zoned: bool) ->
     seen.fill(seen.cells_of(Piece::ANY), open);
     if zoned {
         // Only the blank's region matters; forgetting its cell lets more patterns share a file.
-        let graph = goal.puzzle().board().graph();
+        let graph = goal.graph();
         let zone = graph.region(seen.cells_of(Piece::BLANK), seen.cells_of(Piece::OTHER));
         seen.fill(zone, Piece::BLANK);
     }

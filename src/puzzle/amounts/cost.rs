@@ -30,6 +30,11 @@ impl Cost {
 pub struct LowerBound(pub(crate) Cost);
 
 impl LowerBound {
+    /// A bound that was proved elsewhere.
+    pub const fn new(value: u64) -> Self {
+        Self(Cost::new(value))
+    }
+
     /// The bound as a number.
     pub const fn get(self) -> u64 {
         self.0.get()

@@ -25,7 +25,7 @@ impl Distance {
             Ok(distance) => Ok(distance.map_or(Self::Infinite, Self::Exactly)),
             Err(error) => match *error.problem() {
                 Problem::Stopped { lower_bound, .. } => {
-                    Ok(Self::AtLeast(LowerBound(Cost::new(lower_bound))))
+                    Ok(Self::AtLeast(LowerBound::new(lower_bound)))
                 }
                 _ => Err(error),
             },
@@ -36,6 +36,14 @@ impl Distance {
     pub fn exactly(self) -> Option<Cost> {
         match self {
             Self::Exactly(cost) => Some(cost),
+            _ => None,
+        }
+    }
+
+    /// The bound, if that is all that is known.
+    pub fn bound(self) -> Option<u64> {
+        match self {
+            Self::AtLeast(bound) => Some(bound.get()),
             _ => None,
         }
     }

@@ -155,6 +155,10 @@ impl PieceSet {
         Self(self.0 | 1_u64.unbounded_shl(piece.kind() as u32))
     }
 
+    pub(crate) fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
     pub(crate) fn without(self, others: Self) -> Self {
         Self(self.0 & !others.0)
     }

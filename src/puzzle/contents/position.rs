@@ -13,7 +13,7 @@ use crate::puzzle::geometry::cell::{Cell, CellSet, MAX_CELLS};
 /// let marbles = slidebase::Puzzle::built_in("marbles")?;
 /// let position = marbles.position("RR_/BB_/GGX")?;
 /// assert_eq!(marbles.piece_name(position.pieces()[3]), "B");
-/// assert_eq!(position.pieces()[8], slidebase::Piece::BLOCKED);
+/// assert_eq!(position.pieces()[8], slidebase::board::Piece::BLOCKED);
 /// # Ok::<(), slidebase::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, derive_more::Debug)]
@@ -87,6 +87,10 @@ impl Position {
 
     pub(crate) fn cells_of(&self, wanted: Piece) -> CellSet {
         self.cells_where(|piece| piece == wanted)
+    }
+
+    pub(crate) fn first_blank(&self) -> Cell {
+        self.cells_of(Piece::BLANK).lowest().unwrap_or_default()
     }
 
     pub(crate) fn inventory(&self) -> Inventory {

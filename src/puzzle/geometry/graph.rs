@@ -83,10 +83,8 @@ impl Graph {
     /// The dark cells of a two-colouring in which each part's lowest cell is light, if there is one.
     pub fn dark_cells(&self) -> Option<CellSet> {
         let starts = self.regions(self.cells()).filter_map(CellSet::lowest);
-        let odd_rings = self
-            .rings(starts.collect(), self.cells())
-            .skip(1)
-            .step_by(2);
+        let rings = self.rings(starts.collect(), self.cells());
+        let odd_rings = rings.skip(1).step_by(2);
         let dark = odd_rings.fold(CellSet::EMPTY, |dark, ring| dark | ring);
         let apart = |colour: CellSet| (self.around_any(colour) & colour).is_empty();
         (apart(dark) && apart(self.cells() - dark)).then_some(dark)

@@ -1,6 +1,7 @@
 //! The geometry of a rectangular board.
 
 use super::cell::Cell;
+use crate::spelling::{spelled, unknown};
 
 /// The way that a piece moves on a [`Grid`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,17 +21,12 @@ pub enum Direction {
     Back,
 }
 
-impl Direction {
-    /// In the order that searches try them.
-    pub(crate) const ALL: [Self; 6] = [
-        Self::Up,
-        Self::Down,
-        Self::Right,
-        Self::Left,
-        Self::Front,
-        Self::Back,
-    ];
+// In the order that searches try them.
+spelled!(Direction, "direction" {
+    Up => "up", Down => "down", Right => "right", Left => "left", Front => "front", Back => "back",
+});
 
+impl Direction {
     /// The way that the blank goes when a piece goes this way.
     #[must_use]
     pub fn opposite(self) -> Self {
@@ -45,7 +41,8 @@ impl Direction {
 /// Cells in columns, rows and layers.
 ///
 /// ```
-/// use slidebase::{Direction, Puzzle};
+/// use slidebase::board::Direction;
+/// use slidebase::Puzzle;
 ///
 /// let puzzle = Puzzle::built_in("4x3")?;
 /// let (grid, step) = (puzzle.grid().unwrap(), puzzle.moves(&puzzle.home()).next().unwrap());
@@ -75,6 +72,11 @@ impl Grid {
         self.size[2] == 1
     }
 
+    /// The ways that its pieces go: four, or six if it has layers.
+    pub fn directions(&self) -> &'static [Direction] {
+        &Direction::ALL[..if self.is_flat() { 4 } else { 6 }]
+    }
+
     /// Column, row and layer, from 0.
     pub fn coordinates(&self, cell: Cell) -> [usize; 3] {
         let ([width, height, _], i) = (self.size, cell.index());
@@ -96,9 +98,8 @@ impl Grid {
 
     /// The way from one cell to the next; where both ways round lead there, the direct one.
     pub fn direction(&self, from: Cell, to: Cell) -> Option<Direction> {
-        let ways = Direction::ALL
-            .into_iter()
-            .filter(|&way| self.step(from, way) == Some(to));
+        let all = Direction::ALL.iter().copied();
+        let ways = all.filter(|&way| self.step(from, way) == Some(to));
         let goes_round = |way: &Direction| (way.axis_and_step().1 > 0) != (to > from);
         ways.min_by_key(goes_round)
     }

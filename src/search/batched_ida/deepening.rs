@@ -6,6 +6,7 @@ use super::bounds::Schedule;
 use super::ends::End;
 use super::iteration::Task;
 use super::move_pruning::{Automata, Automaton};
+use super::nodes::Node;
 use super::sampling::Sample;
 use super::views::Views;
 use crate::error::Result;
@@ -47,6 +48,9 @@ const NODES_A_BEAM_NODE: u64 = 100;
 /// The nodes of an iteration for each of its subtrees, and the limits of those for each thread.
 const NODES_A_SUBTREE: u64 = 2_000;
 const SUBTREES: [u64; 2] = [1 << 10, 1 << 16];
+
+/// A level may be four times too wide, with its parents beside it, in a list of twice its length.
+const LEVEL_MARGIN: u64 = 16;
 
 pub(crate) struct Deepening<'a, 'm> {
     pub sources: &'a Sources,
@@ -126,7 +130,7 @@ impl Deepening<'_, '_> {
             drop(views);
             let ends = match &ends {
                 Some(ends) => ends,
-                None => ends.insert(first.both(self.sources, self.meter.budget.context)?),
+                None => ends.insert(first.both(self.sources, self.meter.context())?),
             };
             let automaton =
                 self.automata
@@ -148,10 +152,8 @@ impl Deepening<'_, '_> {
         if expected < self.thresholds.split {
             return 1;
         }
-        // A node of a worker takes about as much as a row and a board, and a level may be four times too wide.
-        let affordable =
-            self.meter.memory() / (16 * (Rows::new(&end.additive).bytes_a_row() as u64 + 256));
-        let threads = self.meter.budget.context.threads().min(64) as u64;
+        let affordable = affordable(self.meter.memory(), end);
+        let threads = self.meter.context().threads() as u64;
         (expected / NODES_A_SUBTREE)
             .min(SUBTREES[1])
             .max(SUBTREES[0] * threads)
@@ -172,7 +174,7 @@ impl Deepening<'_, '_> {
         let proven = meter.proven();
         let memory = meter.memory();
         let choices = map_together(budget.context, ends, |end| {
-            let affordable = memory / (32 * (Rows::new(&end.additive).bytes_a_row() as u64 + 256));
+            let affordable = affordable(memory / ends.len() as u64, end);
             let width = (schedule.expected / NODES_A_SAMPLED_NODE)
                 .clamp(SAMPLED_NODES[0], SAMPLED_NODES[1])
                 .min(affordable + 1);
@@ -225,6 +227,12 @@ impl Deepening<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// How many nodes a level may be planned to have.
+fn affordable(memory: u64, end: &End) -> u64 {
+    let bytes = Rows::new(&end.additive).bytes_a_row() + size_of::<Node>();
+    memory / (LEVEL_MARGIN * bytes as u64)
 }
 
 fn cost_of(route: &Option<Route>) -> u32 {

@@ -63,10 +63,8 @@ impl Task<'_> {
             harvest: Mutex::new(Harvest::new(Findings::new(self.bounds), None, None)),
         };
         iteration.run(self.subtrees)?;
-        let harvest = iteration
-            .harvest
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
+        let harvest = iteration.harvest.into_inner();
+        let harvest = harvest.unwrap_or_else(PoisonError::into_inner);
         meter.generated += harvest.findings.generated;
         meter.expanded += harvest.findings.expanded;
         Ok(harvest)

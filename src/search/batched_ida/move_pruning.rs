@@ -59,7 +59,7 @@ impl Automata {
             }
             std::thread::sleep(POLL);
         };
-        let (graph, effort) = (goal.puzzle().board().graph(), AUTOMATA[level].0);
+        let (graph, effort) = (goal.graph(), AUTOMATA[level].0);
         let automaton = Automaton::new(
             graph,
             goal.open_cells(),

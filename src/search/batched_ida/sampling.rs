@@ -10,7 +10,7 @@ use super::ends::End;
 use super::move_pruning::{Automaton, PruningState};
 use super::views::{MAX_PATTERNS, MAX_VIEWS};
 use crate::error::Result;
-use crate::puzzle::{Move, Piece, Position};
+use crate::puzzle::{Move, Position};
 use crate::runtime::Random;
 use crate::search::heuristic::{Additive, Estimator, Numbers, Rows};
 
@@ -63,12 +63,7 @@ impl Sample {
         let (puzzle, partitions) = (end.additive.goal.puzzle(), end.additive.partitions.len());
         let mut rows = Rows::new(&end.additive);
         let (mut children, mut next_rows) = (rows.clone(), rows.clone());
-        let pruning = automaton.start(
-            end.start
-                .cells_of(Piece::BLANK)
-                .lowest()
-                .unwrap_or_default(),
-        );
+        let pruning = automaton.start(end.start.first_blank());
         let root = SampledNode {
             board: end.start,
             cost: 0,
@@ -141,7 +136,7 @@ impl Sample {
 
     /// Adds the partition that saves the most time, again and again, and stops where that is least.
     pub fn choose(mut self, additive: &Additive) -> Choice {
-        let pieces = additive.goal.inventory().kinds().iter().count().max(1) as f64;
+        let pieces = additive.goal.kinds().len().max(1) as f64;
         let (mut chosen, mut patterns, mut lookups) = (Vec::new(), Vec::new(), 0.0);
         let mut best = Choice {
             partitions: vec![0],
@@ -157,9 +152,7 @@ impl Sample {
             let candidate = |number: usize| {
                 let mut new = additive.partitions[number].patterns.clone();
                 new.retain(|pattern| !patterns.contains(pattern));
-                let moved = new
-                    .iter()
-                    .map(|&it| additive.patterns[it].pieces.iter().count());
+                let moved = new.iter().map(|&it| additive.patterns[it].pieces.len());
                 let lookups = lookups + moved.sum::<usize>() as f64 / pieces;
                 let nodes = all - spared[number];
                 (

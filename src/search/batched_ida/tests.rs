@@ -78,12 +78,8 @@ impl Trial {
     fn starts(&self, count: usize, rng: &mut Rng) -> Vec<(Cells, Position, u64)> {
         let mut all = Vec::from_iter(self.plain.distances().into_iter().filter(|it| it.1 > 0));
         all.sort_unstable();
-        let position = |at: &Cells| {
-            self.sources
-                .goal
-                .puzzle()
-                .position(&self.plain.board.text(at))
-        };
+        let puzzle = self.sources.goal.puzzle();
+        let position = |at: &Cells| puzzle.position(&self.plain.board.text(at));
         let chosen = rng.choose_multiple(all, count).into_iter();
         chosen
             .map(|(at, distance)| (at.clone(), position(&at).unwrap(), distance))

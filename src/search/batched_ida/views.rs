@@ -48,7 +48,7 @@ impl<'a> Views<'a> {
             .unwrap_or(1);
         let patterns = &additive.patterns[..additive.patterns_of_first(count)];
         let mut pieces = PieceMap::filled(PieceFacts::default());
-        for piece in additive.goal.inventory().kinds().iter() {
+        for piece in additive.goal.kinds().iter() {
             let affected = additive.affected_by(piece);
             pieces[piece] = PieceFacts {
                 cost: additive.goal.puzzle().piece_cost(piece).get() as u32,

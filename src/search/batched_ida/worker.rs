@@ -13,6 +13,7 @@ use super::trail::Trail;
 use super::views::{Root, Views};
 use crate::error::Result;
 use crate::puzzle::{Cost, Move, Piece, Route};
+use crate::runtime::run_on;
 use crate::search::heuristic::Numbers;
 use crate::tables::Reader;
 
@@ -65,15 +66,11 @@ impl<'a, R: Reader> Worker<'a, R> {
         let puzzle = views.goal().puzzle();
         let most_moves = puzzle.board().graph().max_degree().max(1);
         let room = PARENTS_AT_ONCE * most_moves.next_multiple_of(4);
-        let lookups = puzzle
+        let each = puzzle
             .pieces()
-            .map(|it| views.pieces[it].patterns.iter().count())
-            .fold(0, usize::max);
-        let blank = root
-            .board
-            .cells_of(Piece::BLANK)
-            .lowest()
-            .unwrap_or_default();
+            .map(|it| views.pieces[it].patterns.iter().count());
+        let lookups = each.fold(0, usize::max);
+        let blank = root.board.first_blank();
         let (estimate, telling) = views.greatest(&root.sums);
         let node = Node {
             sums: root.sums,
@@ -153,26 +150,11 @@ impl<'a, R: Reader> Worker<'a, R> {
 
     fn expand(&mut self, parents: &[Slot], bounds: Bounds) -> Result<()> {
         let cpu = self.views.cpu;
-        let generated = cpu.run(
-            #[inline(always)]
-            || self.generate(parents, bounds.full),
-        );
-        cpu.run(
-            #[inline(always)]
-            || self.ask_first(generated),
-        );
-        let survivors = cpu.run(
-            #[inline(always)]
-            || self.prune(generated, bounds),
-        )?;
-        cpu.run(
-            #[inline(always)]
-            || self.ask_others(survivors),
-        );
-        cpu.run(
-            #[inline(always)]
-            || self.keep(survivors, bounds),
-        )?;
+        let generated = run_on!(cpu, self.generate(parents, bounds.full),);
+        run_on!(cpu, self.ask_first(generated),);
+        let survivors = run_on!(cpu, self.prune(generated, bounds),)?;
+        run_on!(cpu, self.ask_others(survivors),);
+        run_on!(cpu, self.keep(survivors, bounds),)?;
         self.findings.expanded += parents.len() as u64;
         self.findings.generated += generated as u64;
         self.nodes.free.extend(parents);

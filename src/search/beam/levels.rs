@@ -8,7 +8,7 @@ use super::ranking::{Ranking, VIEWS};
 use super::shard::{BeamInputs, BeamNode, Candidate, Shard, Tier};
 use crate::error::Result;
 use crate::puzzle::{Cost, Position, Route, Slide};
-use crate::runtime::{Cpu, Random, map_together};
+use crate::runtime::{Cpu, Random, map_together, run_on};
 use crate::search::heuristic::Additive;
 use crate::search::meter::Meter;
 use crate::search::space::Space;
@@ -104,11 +104,8 @@ impl<'a> Beam<'a> {
     /// The least estimate among the children of the last level, or none if the beam has ended.
     pub fn estimate(&self) -> Option<Cost> {
         let cells = self.inputs.space.goal().open_cells().len();
-        let least = self
-            .level
-            .iter()
-            .filter_map(|tier| Some(tier.nearest?.0))
-            .min()?;
+        let nearest = self.level.iter().filter_map(|tier| tier.nearest);
+        let least = nearest.map(|it| it.0).min()?;
         (self.depth - self.nearest.1 <= PATIENCE * cells).then(|| Cost::new(least.into()))
     }
 
@@ -118,15 +115,12 @@ impl<'a> Beam<'a> {
             (&self.inputs, &self.level, self.shards.len(), Cpu::detect());
         self.spare.resize_with(count, Tier::default);
         let jobs = self.shards.iter_mut().zip(&mut self.spare).enumerate();
-        let narrow = map_together(meter.budget.context, jobs, |(own, (shard, tier))| {
-            let is_narrow = cpu.run(
-                #[inline(always)]
-                || shard.choose(inputs, before, own, width.div_ceil(count), tier),
+        let narrow = map_together(meter.context(), jobs, |(own, (shard, tier))| {
+            let is_narrow = run_on!(
+                cpu,
+                shard.choose(inputs, before, own, width.div_ceil(count), tier),
             );
-            cpu.run(
-                #[inline(always)]
-                || tier.expand(inputs, count),
-            )?;
+            run_on!(cpu, tier.expand(inputs, count),)?;
             Ok(is_narrow)
         })?;
         self.is_narrow |= narrow.contains(&true);

@@ -83,16 +83,14 @@ impl Ranking {
             (unit * (cost + making_way) * straggling + SCALE * VIEWS as f64 * making_way * steps)
                 as i64
         };
-        let sides = Direction::ALL
-            .into_iter()
-            .filter_map(|it| Side::new(goal, grid?, it, &homes, unit));
+        let side = |&way: &Direction| Side::new(goal, grid?, way, &homes, unit);
         let mut random = Random(0);
         Self {
             lean: puzzle
                 .pieces()
                 .map(|piece| std::array::from_fn(|cell| lean(piece, Cell::new(cell))))
                 .collect(),
-            sides: sides.collect(),
+            sides: Direction::ALL.iter().filter_map(side).collect(),
             keys: puzzle
                 .pieces()
                 .map(|_| std::array::from_fn(|_| random.word()))

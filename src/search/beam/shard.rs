@@ -44,21 +44,15 @@ impl<'a> BeamInputs<'a> {
         let view = |view: usize| {
             let partition = &additive.partitions[view.min(additive.partitions.len() - 1)];
             let owner = |piece| {
-                partition
-                    .patterns
-                    .iter()
-                    .copied()
-                    .find(|&it| additive.patterns[it].pieces.contains(piece))
+                let mut numbers = partition.patterns.iter().copied();
+                numbers.find(|&it| additive.patterns[it].pieces.contains(piece))
             };
             View {
                 owners: PieceMap::from_fn(|piece| owner(piece).unwrap_or(usize::MAX)),
                 rest: &partition.rest,
             }
         };
-        let patterns = additive
-            .patterns
-            .iter()
-            .take(additive.patterns_of_first(VIEWS));
+        let patterns = additive.patterns[..additive.patterns_of_first(VIEWS)].iter();
         let readers = patterns.map(|it| it.database.reader()).collect();
         Self {
             space,
@@ -165,12 +159,8 @@ impl Shard {
     /// Leaves in `keys` the numbers of the best candidates that are new.
     #[inline(always)]
     fn select(&mut self, width: usize) -> bool {
-        let least = self
-            .candidates
-            .iter()
-            .map(|it| it.1.score)
-            .min()
-            .unwrap_or(0);
+        let scores = self.candidates.iter().map(|it| it.1.score);
+        let least = scores.min().unwrap_or(0);
         let key = |(number, (_, child)): (u64, &(u32, Candidate))| {
             ((child.score - least) as u64).min(u64::MAX >> NUMBER_BITS) << NUMBER_BITS | number
         };
@@ -264,13 +254,7 @@ impl Tier {
         (self.arrival, self.nearest, self.generated) = (None, None, 0);
         let (mut moves, mut probes, row) = (Vec::new(), Vec::new(), inputs.readers.len());
         for first in (0..self.nodes.len()).step_by(PARENTS_AT_ONCE) {
-            for (parent, node) in self
-                .nodes
-                .iter()
-                .enumerate()
-                .skip(first)
-                .take(PARENTS_AT_ONCE)
-            {
+            for (parent, node) in (first..).zip(&self.nodes[first..]).take(PARENTS_AT_ONCE) {
                 inputs.space.each_move::<Error>(
                     &node.board,
                     inputs.space.priced(node.last),

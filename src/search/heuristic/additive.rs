@@ -4,7 +4,8 @@
 use super::manhattan::Manhattan;
 use super::numbers::Numbers;
 use crate::error::Result;
-use crate::puzzle::{Goal, MAX_CELLS, Piece, PieceSet, Position};
+use crate::puzzle::{Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
+use crate::search::state::State;
 use crate::tables::{PatternDatabase, PatternIndex};
 
 pub(crate) struct Additive {
@@ -21,6 +22,22 @@ pub(crate) struct Pattern {
     pub pieces: PieceSet,
     /// Those that it is in.
     pub partitions: Numbers,
+}
+
+impl Pattern {
+    /// The index after `step` on `board`, and what that adds to the pattern's cost.
+    #[inline(always)]
+    pub fn after(
+        &self,
+        before: PatternIndex,
+        step: Move,
+        board: &impl State,
+    ) -> Result<(PatternIndex, i64)> {
+        let reader = self.database.reader();
+        let mut probe = reader.shift(before, step, |cell| board.at(cell));
+        reader.locate(&mut probe);
+        reader.read(&mut probe).map(|rise| (probe.index, rise))
+    }
 }
 
 /// What one partition adds up.
@@ -40,12 +57,12 @@ pub(crate) struct Affected {
 
 impl Additive {
     pub fn new(goal: &Goal, partitions: Vec<Vec<PatternDatabase>>) -> Self {
-        Self::counting(goal, partitions, goal.inventory().kinds())
+        Self::counting(goal, partitions, goal.kinds())
     }
 
     /// With Manhattan distance only for the `counted` pieces.
     pub fn counting(goal: &Goal, partitions: Vec<Vec<PatternDatabase>>, counted: PieceSet) -> Self {
-        let kinds = goal.inventory().kinds();
+        let kinds = goal.kinds();
         let mut all = Self {
             goal: goal.clone(),
             patterns: Vec::new(),
@@ -69,7 +86,7 @@ impl Additive {
     }
 
     fn number_of(&mut self, database: PatternDatabase) -> usize {
-        let kinds = self.goal.inventory().kinds().iter();
+        let kinds = self.goal.kinds().iter();
         let pieces: PieceSet = kinds.filter(|&it| database.frame.follows(it)).collect();
         let known = self.patterns.iter().position(|it| it.pieces == pieces);
         known.unwrap_or_else(|| {
@@ -99,11 +116,8 @@ impl Additive {
 
     /// How many patterns the first `count` partitions have.
     pub fn patterns_of_first(&self, count: usize) -> usize {
-        let numbers = self
-            .partitions
-            .iter()
-            .take(count)
-            .flat_map(|it| &it.patterns);
+        let first = self.partitions.iter().take(count);
+        let numbers = first.flat_map(|it| &it.patterns);
         numbers.max().map_or(0, |last| last + 1)
     }
 

@@ -6,8 +6,7 @@ use super::additive::Additive;
 use super::manhattan::Manhattan;
 use crate::error::Result;
 use crate::plan::Planner;
-use crate::puzzle::{Cost, Goal, LowerBound, PieceSet, Position};
-use crate::runtime::Context;
+use crate::puzzle::{Goal, LowerBound, PieceSet, Position};
 use crate::spelling::{spelled, unknown};
 use crate::store::Store;
 use crate::tables::{PatternDatabase, Table};
@@ -50,20 +49,15 @@ pub struct Heuristic {
 }
 
 impl Heuristic {
-    /// As [`Self::open`], with the store's threads and memory.
-    pub fn new(store: &Store, goal: &Goal, kind: HeuristicKind) -> Result<Self> {
-        Self::open(store, goal, kind, &store.default_context)
-    }
-
     /// Opens the databases that `kind` needs. A missing complete table is built; for missing
     /// patterns small ones stand in, until a [`Plan`](crate::Plan) makes better.
-    pub fn open(
-        store: &Store,
-        goal: &Goal,
-        kind: HeuristicKind,
-        context: &Context,
-    ) -> Result<Self> {
-        let planner = Planner::new(store, goal, context);
+    /// [`Solver::heuristic`](crate::Solver::heuristic) does that with any method and context.
+    pub fn new(store: &Store, goal: &Goal, kind: HeuristicKind) -> Result<Self> {
+        Self::open(Planner::new(store, goal, &store.default_context), kind)
+    }
+
+    pub(crate) fn open(planner: Planner, kind: HeuristicKind) -> Result<Self> {
+        let goal = planner.goal;
         Ok(match kind {
             HeuristicKind::Exact => Self::exact(planner.table()?),
             HeuristicKind::Patterns => {
@@ -82,11 +76,9 @@ impl Heuristic {
     /// is no route.
     pub fn lower_bound(&self, position: &Position) -> Result<Option<LowerBound>> {
         self.additive.goal.check(position)?;
-        let sums = self
-            .additive
-            .start(position, usize::MAX)?
-            .map(|(sums, _)| sums);
-        Ok(sums.map(|sums| LowerBound(Cost::new(sums.into_iter().fold(0, u64::max)))))
+        let start = self.additive.start(position, usize::MAX)?;
+        let sums = start.map(|(sums, _)| sums);
+        Ok(sums.map(|sums| LowerBound::new(sums.into_iter().fold(0, u64::max))))
     }
 
     pub(crate) fn exact(table: Table) -> Self {

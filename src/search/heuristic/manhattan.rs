@@ -13,9 +13,10 @@ pub(crate) struct Manhattan(Vec<[u32; MAX_CELLS]>);
 impl Manhattan {
     /// Counts only the `counted` pieces, so with none it is the zero heuristic.
     pub fn new(goal: &Goal, counted: PieceSet) -> Self {
-        let (graph, pieces) = (goal.puzzle().board().graph(), goal.puzzle().roster());
+        let (graph, pieces) = (goal.graph(), goal.puzzle().roster());
         let mut rows = vec![[0; MAX_CELLS]; pieces.names().len()];
-        for piece in counted.iter() {
+        let adds_up = goal.puzzle().board().rules().are_additive();
+        for piece in counted.iter().filter(|_| adds_up) {
             let ends = |template: &Position| match template.cells_of(piece) {
                 fixed if fixed.len() < goal.inventory()[piece].into() => {
                     fixed | template.cells_of(Piece::ANY)
@@ -35,7 +36,7 @@ impl Manhattan {
     }
 
     pub fn of_all(goal: &Goal) -> Self {
-        Self::new(goal, goal.inventory().kinds())
+        Self::new(goal, goal.kinds())
     }
 
     /// The sum, unless a piece is cut off from everywhere that it may end.
@@ -63,8 +64,7 @@ impl Estimator for &Manhattan {
 
     #[inline(always)]
     fn peek<S: State>(&self, parent: Known<'_, S>, step: Move) -> Result<Cost> {
-        Ok(Cost::new(
-            parent.estimate.get().wrapping_add_signed(self.rise(step)),
-        ))
+        let before = parent.estimate.get();
+        Ok(Cost::new(before.wrapping_add_signed(self.rise(step))))
     }
 }

@@ -7,7 +7,7 @@ use super::estimator::{Estimator, Known};
 use super::numbers::Numbers;
 use crate::error::Result;
 use crate::puzzle::{Cell, Cost, Move, Piece, Position};
-use crate::runtime::Cpu;
+use crate::runtime::{Cpu, run_on};
 use crate::search::state::State;
 use crate::tables::{PatternIndex, Probe};
 
@@ -79,37 +79,34 @@ impl Rows {
         let readers = Vec::from_iter(additive.patterns.iter().map(|it| it.database.reader()));
         self.clear();
         self.probes.clear();
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                for (row, &(parent, step)) in moves.iter().enumerate() {
-                    for &number in &additive.affected_by(step.piece()).patterns {
-                        let probe =
-                            readers[number].shift(parents.indices(parent)[number], step, |cell| {
-                                piece_at(parent, cell)
-                            });
-                        self.probes.push((row, number, probe));
-                    }
+        run_on!(self.cpu, {
+            for (row, &(parent, step)) in moves.iter().enumerate() {
+                for &number in &additive.affected_by(step.piece()).patterns {
+                    let probe =
+                        readers[number].shift(parents.indices(parent)[number], step, |cell| {
+                            piece_at(parent, cell)
+                        });
+                    self.probes.push((row, number, probe));
                 }
-                for (_, number, probe) in &mut self.probes {
-                    readers[*number].locate(probe);
-                }
-                for (row, &(parent, step)) in moves.iter().enumerate() {
-                    self.push_copy(parents, parent);
-                    add_loose(additive, step, &mut self.sums[row * partitions..]);
-                }
-                for (row, number, probe) in &mut self.probes {
-                    let rise = readers[*number].read(probe)?;
-                    self.indices[*row * patterns + *number] = probe.index;
-                    add(
-                        rise,
-                        additive.patterns[*number].partitions,
-                        &mut self.sums[*row * partitions..],
-                    );
-                }
-                Ok(())
-            },
-        )
+            }
+            for (_, number, probe) in &mut self.probes {
+                readers[*number].locate(probe);
+            }
+            for (row, &(parent, step)) in moves.iter().enumerate() {
+                self.push_copy(parents, parent);
+                add_loose(additive, step, &mut self.sums[row * partitions..]);
+            }
+            for (row, number, probe) in &mut self.probes {
+                let rise = readers[*number].read(probe)?;
+                self.indices[*row * patterns + *number] = probe.index;
+                add(
+                    rise,
+                    additive.patterns[*number].partitions,
+                    &mut self.sums[*row * partitions..],
+                );
+            }
+            Ok(())
+        },)
     }
 }
 
@@ -145,30 +142,20 @@ impl Estimator for Rows {
         let (indices, sums) = (self.indices(parent.number), self.sums(parent.number));
         let (additive, mut estimate) = (&*self.additive, 0);
         let affected = additive.affected_by(step.piece());
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                for &number in &affected.patterns {
-                    let pattern = &additive.patterns[number];
-                    let (_, rise) =
-                        pattern
-                            .database
-                            .reader()
-                            .after(indices[number], step, |cell| parent.state.at(cell))?;
-                    let greatest = pattern
-                        .partitions
-                        .iter()
-                        .map(|it| sums[it])
-                        .fold(0, u64::max);
-                    estimate = greatest.wrapping_add_signed(rise).max(estimate);
-                }
-                for number in affected.loose.iter() {
-                    let rise = additive.partitions[number].rest.rise(step);
-                    estimate = sums[number].wrapping_add_signed(rise).max(estimate);
-                }
-                Ok(Cost::new(estimate))
-            },
-        )
+        run_on!(self.cpu, {
+            for &number in &affected.patterns {
+                let pattern = &additive.patterns[number];
+                let (_, rise) = pattern.after(indices[number], step, parent.state)?;
+                let own = pattern.partitions.iter().map(|it| sums[it]);
+                let greatest = own.fold(0, u64::max);
+                estimate = greatest.wrapping_add_signed(rise).max(estimate);
+            }
+            for number in affected.loose.iter() {
+                let rise = additive.partitions[number].rest.rise(step);
+                estimate = sums[number].wrapping_add_signed(rise).max(estimate);
+            }
+            Ok(Cost::new(estimate))
+        },)
     }
 
     /// Forgets the nodes numbered above `child`.
@@ -184,23 +171,16 @@ impl Estimator for Rows {
             .extend_from_within(parent.number * partitions..(parent.number + 1) * partitions);
         let indices = &mut self.indices[child * patterns..];
         let sums = &mut self.sums[child * partitions..];
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                for &number in &additive.affected_by(step.piece()).patterns {
-                    let pattern = &additive.patterns[number];
-                    let (index, rise) =
-                        pattern
-                            .database
-                            .reader()
-                            .after(indices[number], step, |cell| parent.state.at(cell))?;
-                    indices[number] = index;
-                    add(rise, pattern.partitions, sums);
-                }
-                add_loose(additive, step, sums);
-                Ok(Cost::new(sums.iter().copied().fold(0, u64::max)))
-            },
-        )
+        run_on!(self.cpu, {
+            for &number in &additive.affected_by(step.piece()).patterns {
+                let pattern = &additive.patterns[number];
+                let (index, rise) = pattern.after(indices[number], step, parent.state)?;
+                indices[number] = index;
+                add(rise, pattern.partitions, sums);
+            }
+            add_loose(additive, step, sums);
+            Ok(Cost::new(sums.iter().copied().fold(0, u64::max)))
+        },)
     }
 
     fn bytes(&self) -> usize {

@@ -67,7 +67,7 @@ impl Tracker<'_> {
 
     /// Makes a legal move, and gives the new lower bound. After a failure it is where it was.
     pub fn make(&mut self, step: Move) -> Result<LowerBound> {
-        let graph = self.heuristic.additive.goal.puzzle().board().graph();
+        let graph = self.heuristic.additive.goal.graph();
         let piece = step.piece();
         let is_legal = piece.is_piece()
             && self.position.at(step.from()) == piece

@@ -9,79 +9,19 @@ use crate::error::{ErrorKind, Result};
 use crate::puzzle::{Cost, LowerBound, Position, Route, Solvability};
 use crate::runtime::{Context, Permit};
 use crate::search::beam::{Beam, Ranking};
-use crate::search::engine::INSTANT_SECONDS;
+use crate::search::engine::{Engine, INSTANT_SECONDS};
 use crate::search::heuristic::{Additive, Heuristic, Manhattan};
 use crate::search::lookup::walk_downhill;
 use crate::search::meter::{GRACE, Limits, Meter};
 use crate::search::method::Algorithm;
 use crate::search::report::Report;
-use crate::search::solver::Solver;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 /// Patterns may take one part in this many of the time.
 const PATTERN_PARTS: u32 = 4;
 
-impl Solver {
-    /// A good route within the limits, or within a second if there are none, with a proven
-    /// [lower bound](Report::lower_bound). It returns early once the route is proved optimal, and with
-    /// the best so far if it is cancelled. `improved` is told of each better route.
-    ///
-    /// Any solvable position of a grid with no walls or blocked cells gets a route. With only a limit on nodes, and
-    /// the same databases and memory, the route is the same on any number of threads. The report names
-    /// IDA*, which gives the bound, whatever found the route.
-    ///
-    /// ```
-    /// use slidebase::{Context, Limits, Puzzle, Scrambler, Solver, Store};
-    ///
-    /// let (store, goal) = (Store::in_memory(), Puzzle::built_in("5x5")?.default_goal()?);
-    /// let start = Scrambler::new(&store, &goal, None, 1, &Context::new())?.draw()?;
-    /// let limits = Limits::default().with_nodes(100_000);
-    /// let report = Solver::new(&store, &goal)?.solve_quickly(&start, limits, |route, bound| {
-    ///     println!("{} moves, {bound}", route.cost());
-    /// })?;
-    /// assert!(goal.contains(&start.after_all(report.outcome.route().unwrap().moves())));
-    /// # Ok::<(), slidebase::Error>(())
-    /// ```
-    pub fn solve_quickly(
-        &self,
-        start: &Position,
-        mut limits: Limits,
-        mut improved: impl FnMut(&Route, LowerBound),
-    ) -> Result<Report> {
-        self.goal().check(start)?;
-        if limits.time.is_none() && !self.engine.sources.method.patterns.is_empty() {
-            // The caller's own patterns are worth a wait that the default second would cut short.
-            self.engine
-                .sources
-                .open_heuristic(None, &mut self.meter(Limits::default()))?;
-        }
-        limits.time = limits
-            .time
-            .or(limits.nodes.is_none().then_some(DEFAULT_TIME));
-        let mut anytime = Anytime {
-            solver: self,
-            start,
-            limits,
-            meter: self.meter(limits),
-            ranking: &Ranking::new(self.goal()),
-            best: None,
-            improved: &mut improved,
-            schedule: Schedule::new(),
-        };
-        let _permit = Permit::take(&self.context);
-        let ended = self.engine.sources.afresh_if_damaged(|| anytime.run());
-        let found = match (anytime.best, ended) {
-            (Some(route), Err(error)) if error.is_stop() || error.kind() == ErrorKind::TooLarge => {
-                Ok(Some(route))
-            }
-            (best, ended) => ended.map(|()| best),
-        };
-        Report::new(found, Algorithm::IdaStar, &anytime.meter)
-    }
-}
-
 struct Anytime<'a> {
-    solver: &'a Solver,
+    engine: &'a Engine,
     start: &'a Position,
     limits: Limits,
     meter: Meter<'a>,
@@ -94,7 +34,7 @@ struct Anytime<'a> {
 impl Anytime<'_> {
     /// Succeeds only with a proof: that the best route is optimal, or that there is none.
     fn run(&mut self) -> Result<()> {
-        let (engine, goal, start) = (&self.solver.engine, self.solver.goal(), self.start);
+        let (engine, goal, start) = (self.engine, self.engine.goal(), self.start);
         let manhattan = Manhattan::of_all(goal).total(start);
         let Some(bound) = manhattan.filter(|_| goal.solvability(start) != Solvability::Unsolvable)
         else {
@@ -148,7 +88,7 @@ impl Anytime<'_> {
 
     /// The caller's patterns, else those that can be opened or built in part of the time.
     fn heuristic(&mut self) -> Result<Arc<Heuristic>> {
-        let (sources, context) = (&self.solver.engine.sources, &self.solver.context);
+        let (sources, context) = (&self.engine.sources, self.meter.context());
         if !sources.method.patterns.is_empty() {
             return sources.open_heuristic(None, &mut self.meter);
         }
@@ -179,7 +119,7 @@ impl Anytime<'_> {
     fn gap(&self) -> u64 {
         let best = self.best.as_ref().map_or(Cost::INFINITE, Route::cost);
         (best.get() - self.meter.proven().get())
-            .div_ceil(self.solver.goal().least_cost().get().max(1))
+            .div_ceil(self.engine.goal().least_cost().get().max(1))
     }
 
     fn is_proved(&self) -> bool {
@@ -187,11 +127,7 @@ impl Anytime<'_> {
     }
 
     fn offer(&mut self, route: Route) {
-        if self
-            .best
-            .as_ref()
-            .is_none_or(|best| route.cost() < best.cost())
-        {
+        if route.cost() < self.best.as_ref().map_or(Cost::INFINITE, Route::cost) {
             (self.improved)(&route, LowerBound(self.meter.proven()));
             (self.meter.budget.known, self.best) = (Some(route.cost()), Some(route));
         }
@@ -208,33 +144,23 @@ impl Anytime<'_> {
     fn prove(&mut self, heuristic: &Arc<Heuristic>, until: f64) -> Result<bool> {
         self.meter.renew()?;
         let share = (until.min(1.0) - self.spent()).max(0.0);
-        let part = Limits {
-            time: self
-                .limits
-                .time
-                .and_then(|time| Duration::try_from_secs_f64(time.as_secs_f64() * share).ok()),
-            nodes: self
-                .limits
-                .nodes
-                .map(|nodes| (nodes as f64 * share) as u64 + 1),
-        };
+        let time = |all: Duration| Duration::try_from_secs_f64(all.as_secs_f64() * share).ok();
+        let nodes = |all: u64| (all as f64 * share) as u64 + 1;
+        let part = Limits::new(
+            self.limits.time.and_then(time),
+            self.limits.nodes.map(nodes),
+        );
         // Threads would race to the node limit.
-        let context = self.solver.context.clone();
+        let context = self.meter.context().clone();
         let context = if part.time.is_none() {
             context.with_threads(1)
         } else {
             context
         };
-        let mut meter = Meter::new(&context, part);
-        meter.prove(self.meter.proven());
-        meter.budget.known = self.meter.budget.known;
         let is_solvable = self.best.is_some()
-            || self.solver.goal().solvability(self.start) == Solvability::Solvable;
-        let mut search = self.solver.engine.search(self.start, &mut meter);
-        search.heuristic = Some(heuristic.clone());
-        let found = search.run_fastest(is_solvable);
-        self.meter.absorb(&meter);
-        match found {
+            || self.engine.goal().solvability(self.start) == Solvability::Solvable;
+        let mut search = self.engine.search(self.start, &mut self.meter);
+        match search.run_aside(Meter::new(&context, part), heuristic.clone(), is_solvable) {
             Ok(cheapest) => {
                 self.conclude(cheapest);
                 Ok(true)
@@ -247,17 +173,15 @@ impl Anytime<'_> {
     /// Runs a beam as wide as the schedule allows. Says whether another could do better.
     fn beam(&mut self, additive: &Additive) -> Result<bool> {
         self.meter.renew()?;
-        let (goal, space) = (self.solver.goal(), self.solver.engine.space());
+        let (goal, space) = (self.engine.goal(), self.engine.space());
         let least = goal.least_cost().get().max(1);
         let known = self.best.as_ref().map_or(&[][..], Route::moves);
         let (skipped, is_longest_rest) = self.schedule.kept_moves(known.len(), self.spent());
         let prefix = Route(known[..skipped].to_vec());
         let rest = Route(known[skipped..].to_vec());
-        let ceiling = self.best.as_ref().map_or(Cost::INFINITE, |_| rest.cost());
-        let most = self
-            .best
-            .as_ref()
-            .map_or(u64::MAX, |_| rest.moves().len() as u64);
+        let rest = self.best.is_some().then_some(rest);
+        let ceiling = rest.as_ref().map_or(Cost::INFINITE, Route::cost);
+        let most = rest.map_or(u64::MAX, |it| it.moves().len() as u64);
         let moves = [self.meter.proven().get() / least, most];
         let (widest, expanded) = (Beam::widest(additive, &self.meter), self.meter.expanded);
         let allotment = self.schedule.allot(self.spent(), moves, widest);
@@ -288,10 +212,8 @@ impl Anytime<'_> {
             let width = self
                 .schedule
                 .width(&allotment, self.spent(), nodes, depth, estimate);
-            let advanced = self
-                .meter
-                .allowance()
-                .and_then(|_| beam.advance(width, &mut self.meter));
+            let allowed = self.meter.allowance();
+            let advanced = allowed.and_then(|_| beam.advance(width, &mut self.meter));
             if advanced.is_err() {
                 break advanced;
             }
@@ -311,5 +233,44 @@ impl Anytime<'_> {
             // A beam that left no node out has also settled every later part of the route.
             _ => beam.is_narrow || !is_longest_rest,
         })
+    }
+}
+
+impl Engine {
+    pub fn solve_quickly(
+        &self,
+        start: &Position,
+        mut limits: Limits,
+        context: &Context,
+        improved: &mut dyn FnMut(&Route, LowerBound),
+    ) -> Result<Report> {
+        self.goal().check(start)?;
+        if limits.time.is_none() && !self.sources.method.patterns.is_empty() {
+            // The caller's own patterns are worth a wait that the default second would cut short.
+            let mut patient = Meter::new(context, Limits::default());
+            self.sources.open_heuristic(None, &mut patient)?;
+        }
+        limits.time = limits
+            .time
+            .or(limits.nodes.is_none().then_some(DEFAULT_TIME));
+        let mut anytime = Anytime {
+            engine: self,
+            start,
+            limits,
+            meter: Meter::new(context, limits),
+            ranking: &Ranking::new(self.goal()),
+            best: None,
+            improved,
+            schedule: Schedule::new(),
+        };
+        let _permit = Permit::take(context);
+        let ended = self.sources.afresh_if_damaged(|| anytime.run());
+        let found = match (anytime.best, ended) {
+            (Some(route), Err(error)) if error.is_stop() || error.kind() == ErrorKind::TooLarge => {
+                Ok(Some(route))
+            }
+            (best, ended) => ended.map(|()| best),
+        };
+        Report::new(found, Algorithm::IdaStar, &anytime.meter)
     }
 }

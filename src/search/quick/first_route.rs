@@ -77,10 +77,8 @@ fn arrange<'a>(
         return arrange_ring(trail, template, field);
     }
     // Stages would whittle a wrapped board down to a thin ring, so they may ignore the wrapping.
-    let flat = board
-        .grid()
-        .filter(|it| it.wraps())
-        .and_then(|it| Board::grid_of(it.size(), false).ok());
+    let wrapped = board.grid().filter(|it| it.wraps());
+    let flat = wrapped.and_then(|it| Board::grid_of(it.size(), false).ok());
     let flat =
         flat.map(|it| it.with_links(it.links().filter(|&(a, b)| graph.around(a).contains(b))));
     let flat = flat

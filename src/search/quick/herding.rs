@@ -45,13 +45,8 @@ impl<'a> Trail<'a> {
         let piece = self.position.at(from);
         let step = Move::new(from, to, piece, self.puzzle.piece_cost(piece));
         self.position = self.position.after(step);
-        if piece.is_piece()
-            && self
-                .route
-                .0
-                .pop_if(|last| *last == step.reversed())
-                .is_none()
-        {
+        let is_undone = |last: &mut Move| *last == step.reversed();
+        if piece.is_piece() && self.route.0.pop_if(is_undone).is_none() {
             self.route.0.push(step);
         }
     }

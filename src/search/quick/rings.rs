@@ -10,10 +10,8 @@ pub(super) fn arrange_ring<'a>(
     field: &Field,
 ) -> Option<Trail<'a>> {
     let around = |cell| field.graph.around(cell) & field.within;
-    let end = field
-        .within
-        .into_iter()
-        .find(|&cell| around(cell).len() < 2);
+    let mut cells = field.within.into_iter();
+    let end = cells.find(|&cell| around(cell).len() < 2);
     let mut left = field.within;
     let cells = Vec::from_iter(std::iter::successors(end.or(left.lowest()), |&cell| {
         left = left - CellSet::of(cell);
@@ -43,10 +41,8 @@ pub(super) fn arrange_ring<'a>(
             .into_iter()
             .chain(end.is_none().then_some(onwards))
     };
-    let mut journeys = turns
-        .filter_map(journeys)
-        .flat_map(both_ways)
-        .min_by_key(length)?;
+    let choices = turns.filter_map(journeys).flat_map(both_ways);
+    let mut journeys = choices.min_by_key(length)?;
     let cell = |place: isize| -> Cell { cells[place.rem_euclid(len) as usize] };
     while length(&journeys) > 0 {
         let is_free = |it: &&mut (isize, isize)| {

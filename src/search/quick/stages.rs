@@ -38,11 +38,8 @@ pub(super) fn place_in_stages<'a>(
     let mut ends = nearest_ends(&start, template, open, &steps)?;
     if exchanges_ends {
         let suits = |a: Cell, b: Cell| template.at(ends[b.index()]).allows(start.at(a));
-        let mut pairs = (open - CellSet::of(blank))
-            .into_iter()
-            .collect_vec()
-            .into_iter()
-            .array_combinations();
+        let pieces = Vec::from_iter(open - CellSet::of(blank));
+        let mut pairs = pieces.into_iter().array_combinations();
         let [a, b] = pairs.find(|&[a, b]| suits(a, b) && suits(b, a))?;
         ends.swap(a.index(), b.index());
     }

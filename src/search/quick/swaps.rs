@@ -176,10 +176,8 @@ fn rotate(
         let nearest = blanks
             .into_iter()
             .sorted_by_key(|&it| between[it.index()][cells[0].index()]);
-        let mut places = nearest
-            .take(count)
-            .chain(cells.iter().copied())
-            .collect_vec();
+        let helpers = nearest.take(count);
+        let mut places = helpers.chain(cells.iter().copied()).collect_vec();
         let mut there = Vec::new();
         // One more piece at a time, so that those in the yard do not swell the search for a far one.
         let farthest_first =

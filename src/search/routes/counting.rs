@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Count, Move, Position};
 use crate::runtime::Permit;
+use crate::search::engine::Engine;
 use crate::search::heuristic::{Estimator, Heuristic, Rows};
-use crate::search::meter::{Limits, Meter};
-use crate::search::solver::Solver;
+use crate::search::meter::Meter;
 use crate::search::space::Space;
 use crate::search::state::{State, with_state};
 
@@ -26,27 +26,6 @@ struct Layer<S> {
     nodes: Vec<(S, Move, BigUint)>,
     rows: Rows,
     numbers: FxHashMap<(S, Move), usize>,
-}
-
-impl Solver {
-    /// How many [`Self::routes`] there are, without listing them.
-    pub fn count_routes(
-        &self,
-        start: &Position,
-        max: Option<Cost>,
-        limits: Limits,
-    ) -> Result<Count> {
-        let mut meter = self.meter(limits);
-        let Some(bound) = self.route_bound(start, max, &mut meter)? else {
-            return Ok(Count::default());
-        };
-        let (space, bound) = (self.engine.space(), (bound, max.is_none()));
-        let _permit = Permit::take(&self.context);
-        self.engine.sources.afresh_if_damaged(|| {
-        let heuristic = self.engine.sources.heuristic(&mut meter)?;
-        with_state!(start, S => count_within::<S>(space, &heuristic, start, bound, &mut meter).map(Count))
-    })
-    }
 }
 
 /// How many routes cost at most `bound`. If that is the optimum, a route reaches each position as
@@ -122,4 +101,23 @@ fn count_within<S: State>(
         waiting -= nodes.len();
     }
     Ok(total)
+}
+
+impl Engine {
+    pub fn count_routes(
+        &self,
+        start: &Position,
+        max: Option<Cost>,
+        mut meter: Meter,
+    ) -> Result<Count> {
+        let Some(bound) = self.route_bound(start, max, &mut meter)? else {
+            return Ok(Count::default());
+        };
+        let (space, bound) = (self.space(), (bound, max.is_none()));
+        let _permit = Permit::take(meter.context());
+        self.sources.afresh_if_damaged(|| {
+        let heuristic = self.sources.heuristic(&mut meter)?;
+        with_state!(start, S => count_within::<S>(space, &heuristic, start, bound, &mut meter).map(Count))
+    })
+    }
 }

@@ -3,9 +3,9 @@
 use crate::error::Result;
 use crate::plan::FIRST_USE_SECONDS;
 use crate::puzzle::{Cost, Position, Route, Solvability};
+use crate::search::engine::Engine;
 use crate::search::heuristic::{Estimator, Rows};
-use crate::search::meter::{Limits, Meter};
-use crate::search::solver::Solver;
+use crate::search::meter::Meter;
 use crate::search::textbook::{Descent, Style};
 
 /// The routes from one position, found as they are asked for, in memory that grows only with
@@ -28,26 +28,19 @@ pub struct Routes<'a> {
     meter: Meter<'a>,
 }
 
-impl Solver {
-    /// Every cheapest route from `start`, whatever the algorithm.
-    pub fn optimal_routes(&self, start: &Position) -> Result<Routes<'_>> {
-        self.routes(start, None, Limits::default())
-    }
-
-    /// Every route that costs at most `max`, or else every cheapest one, until a limit is reached.
-    pub fn routes(
-        &self,
+impl Engine {
+    pub fn routes<'a>(
+        &'a self,
         start: &Position,
         max: Option<Cost>,
-        limits: Limits,
-    ) -> Result<Routes<'_>> {
-        let mut meter = self.meter(limits);
+        mut meter: Meter<'a>,
+    ) -> Result<Routes<'a>> {
         let (bound, mut descent) = (self.route_bound(start, max, &mut meter)?, None);
         if let Some(bound) = bound {
-            let mut rows = Rows::new(&self.engine.sources.heuristic(&mut meter)?.additive);
+            let mut rows = Rows::new(&self.sources.heuristic(&mut meter)?.additive);
             if let Some(estimate) = rows.start(start)?.filter(|&it| it <= bound) {
                 meter.prove(estimate);
-                let (space, root) = (self.engine.space(), (*start, estimate));
+                let (space, root) = (self.space(), (*start, estimate));
                 descent = Some(Descent::new(space, rows, root, Style::Listing));
             }
         }
@@ -70,10 +63,9 @@ impl Solver {
             let optimum = self.least_cost(start, meter)?;
             return Ok(optimum.inspect(|&optimum| meter.prove(optimum)));
         };
-        let sources = &self.engine.sources;
+        let sources = &self.sources;
         let solvability = sources.afresh_if_damaged(|| {
-            self.engine
-                .solvability(sources.table(FIRST_USE_SECONDS, meter)?.as_ref(), start)
+            self.solvability(sources.table(FIRST_USE_SECONDS, meter)?.as_ref(), start)
         })?;
         Ok((solvability != Solvability::Unsolvable).then_some(max.min(Cost::INFINITE)))
     }

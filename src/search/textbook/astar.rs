@@ -132,10 +132,8 @@ impl<S: State, E: Estimator> Lists<'_, S, E> {
         let cost_of = |child: Waiting| {
             self.nodes[child.parent as usize].cost + self.space.priced(child.slide).cost()
         };
-        let waiting = self
-            .open
-            .in_order()
-            .map(|child| (self.state_of(child), cost_of(child)));
+        let children = self.open.in_order();
+        let waiting = children.map(|child| (self.state_of(child), cost_of(child)));
         let new =
             waiting.filter(|(state, _)| !self.closed.contains(state) && listed.insert(*state));
         let unpack = |(state, cost)| (self.space.unpack(&state), cost);

@@ -12,7 +12,7 @@ use super::blocks::{Blocks, MAX_WORDS};
 use super::order_maps::{Feed, OrderMaps};
 use super::shares::Shares;
 use super::task::{Task, or_into, union};
-use crate::runtime::{Cpu, prefetch};
+use crate::runtime::{Cpu, prefetch, run_on};
 use crate::sweep::shape_graph::Jagged;
 
 /// A move into a shape, from the shape in this slot of the other side.
@@ -63,9 +63,9 @@ struct Giver<'a> {
 impl<'a> Level<'a> {
     pub(super) fn fill(&self, task: Task<'_>, halo: &Halo<'_>) -> u64 {
         let (blocks, words) = (self.blocks.list.len(), self.blocks.words_per_shape);
-        self.cpu.run(
-            #[inline(always)]
-            || match (self.shares.ranks(), blocks, words) {
+        run_on!(
+            self.cpu,
+            match (self.shares.ranks(), blocks, words) {
                 (1, 1, 1) => self.fill_narrow::<1>(task),
                 (1, 1, 2) => self.fill_narrow::<2>(task),
                 _ => self.fill_blocks(task, halo),

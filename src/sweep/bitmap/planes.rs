@@ -9,7 +9,7 @@ use super::blocks::{Blocks, MAX_WORDS};
 use super::shares::{Shares, Slot};
 use crate::error::Result;
 use crate::index::Encoding;
-use crate::runtime::{Cpu, Zeroed};
+use crate::runtime::{Cpu, Zeroed, run_on};
 
 /// The shapes that one level can write: all, or those at even or at odd depths.
 pub(crate) struct Side {
@@ -76,9 +76,9 @@ impl Planes {
         let (width, mut written) = (encoding.bits() as usize / 8, (range.start - first) as usize);
         while first + (written as u64) < range.end {
             let run = self.run_from(first + written as u64, range.end);
-            self.cpu.run(
-                #[inline(always)]
-                || match encoding {
+            run_on!(
+                self.cpu,
+                match encoding {
                     Encoding::Bit | Encoding::Mod3 => run.pack(encoding, out, written),
                     _ => run.spread(width, bytemuck::cast_slice_mut(out), written, self.cpu),
                 },

@@ -6,14 +6,12 @@ use super::boards::{ENOUGH_ROWS, Row, first_board};
 use super::delimiter::with_columns;
 use super::format::BatchFormat;
 use super::queue::Queue;
-use super::titles::{
-    Looks, counts_columns, entry_name, may_be_goal, may_be_header, names_goal, no_board_after,
-};
+use super::titles::{Looks, entry_name, may_be_goal, may_be_header, names_goal, no_board_after};
 use super::tokens::{Kind, tokens};
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::text::labels::{Label, Role};
-use crate::text::plain::{MAX_LINE_BYTES, plain, without_comment};
+use crate::text::plain::{MAX_LINE_BYTES, counts_up, plain, without_comment};
 use crate::text::position::{PositionReader, QueryParser, is_number, words};
 use crate::text::{Query, QueryGoal, TextLine};
 use crate::wording::counted;
@@ -139,7 +137,7 @@ impl Document {
         if queue.count > 0 || !self.rows.is_empty() || !self.reader().may_be_cells(text) {
             return Ok(false);
         }
-        let counts = counts_columns(words(text)) && !text.contains(['/', '[', '(', '{', ':']);
+        let counts = counts_up(words(text)) && !text.contains(['/', '[', '(', '{', ':']);
         let is_whole = self.parser.parse(text.as_bytes()).is_ok();
         match self.format.header.replace(false) {
             Some(true) if counts => Ok(true),
@@ -212,14 +210,10 @@ impl Document {
 
     /// In a list, text may stand for a position that is missing, so there it must look like a title.
     fn is_title(&self, text: &str) -> bool {
-        let Looks {
-            is_capital,
-            has_number,
-            is_heading,
-        } = Looks::of(text);
-        let looks_like_one = is_heading
-            || self.seen.titles && (is_capital || has_number)
-            || is_capital && (self.seen.gap || has_number);
+        let looks = Looks::of(text);
+        let looks_like_one = looks.is_heading
+            || self.seen.titles && (looks.is_capital || looks.has_number)
+            || looks.is_capital && (self.seen.gap || looks.has_number);
         (looks_like_one || !self.seen.list) && !text.contains(|c: char| c.is_control() && c != '\t')
     }
 

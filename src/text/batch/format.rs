@@ -8,7 +8,8 @@ use crate::error::{Result, reject};
 /// positions, and the names `position`, `goal` and `moves`.
 ///
 /// ```
-/// use slidebase::{BatchFormat, Columns, Puzzle, QueryReader};
+/// use slidebase::reading::{BatchFormat, Columns};
+/// use slidebase::{Puzzle, QueryReader};
 ///
 /// let (puzzle, mut format) = (Puzzle::built_in("2x2")?, BatchFormat::default());
 /// format.columns = Some(Columns::Named("board".into()));

@@ -6,12 +6,13 @@ use super::delimiter::{DELIMITERS, Delimiter};
 use super::format::{BatchFormat, Columns};
 use super::queue::Queue;
 use super::record::{POSITION, Record, RecordReader, no_column};
-use super::titles::{counts_columns, may_be_goal, may_be_header, names_goal};
+use super::titles::{may_be_goal, may_be_header, names_goal};
 use crate::error::{Error, Result};
 use crate::puzzle::Position;
 use crate::spelling::same_word;
 use crate::text::TextLine;
 use crate::text::labels::{Label, Role};
+use crate::text::plain::counts_up;
 use crate::text::position::{PositionReader, words};
 
 /// Past this many, a line is a row whatever it holds.
@@ -100,7 +101,7 @@ impl Head {
         let mut reading = self
             .best(splits, records)
             .map_err(|it| it.on_line(row.number))?;
-        let counts = counts_columns(reading.cells.iter().map(String::as_str));
+        let counts = counts_up(reading.cells.iter().map(String::as_str));
         let mut is_doubtful = false;
         if let Some(titles) = self.above.as_ref().map(|it| it.len()) {
             let lacks_header = reading.header.is_none() && self.format.header == Some(true);
@@ -134,10 +135,8 @@ impl Head {
     }
 
     fn best(&mut self, splits: Vec<Cells>, records: &mut RecordReader) -> Result<Reading> {
-        let readings = splits
-            .into_iter()
-            .enumerate()
-            .map(|(index, cells)| self.reading(index, cells, records));
+        let numbered = splits.into_iter().enumerate();
+        let readings = numbered.map(|(index, cells)| self.reading(index, cells, records));
         let best = readings.max_set_by_key(|it| it.merit);
         if let Some(rival) = best
             .iter()

@@ -34,10 +34,8 @@ impl Json {
     pub fn starts(lines: &Lines) -> Option<bool> {
         let arrived = lines.arrived();
         let first = arrived.iter().find(|it| !b" \t".contains(it));
-        let mut marks = arrived
-            .iter()
-            .take(LOOKAHEAD)
-            .filter(|it| !it.is_ascii_whitespace());
+        let ahead = arrived.iter().take(LOOKAHEAD);
+        let mut marks = ahead.filter(|it| !it.is_ascii_whitespace());
         let mut starts = || {
             let mut marks = marks.by_ref().skip_while(|&&it| it == b'[');
             let has_key =

@@ -14,7 +14,7 @@ pub struct QueryLine {
     pub number: u64,
     /// An error names the input and the line.
     pub query: Result<Query>,
-    /// The moves beside it, if the [format](crate::BatchFormat::moves) has them. With an error,
+    /// The moves beside it, if the [format](crate::reading::BatchFormat::moves) has them. With an error,
     /// the text that was refused.
     pub text: String,
 }

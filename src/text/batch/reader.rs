@@ -11,7 +11,7 @@ use super::lines::Lines;
 use super::queue::{QueryLine, Queue};
 use super::table::Table;
 use crate::error::{Error, Result};
-use crate::puzzle::{Goal, Puzzle};
+use crate::puzzle::Puzzle;
 use crate::text::encoding::{check_file_size, open_input};
 use crate::text::{Query, Remark};
 use crate::wording::shown;
@@ -183,27 +183,7 @@ impl Grammar {
 }
 
 impl Puzzle {
-    /// Reads the text of a file that holds one position. A second board below `Goal state:`, as in
-    /// a course's input.txt, is its goal. `name` is what errors call the text.
-    ///
-    /// ```
-    /// let puzzle = slidebase::Puzzle::built_in("2x2")?;
-    /// let query = puzzle.query_in("Task 1\n1 2\nx 3\nGoal state:\nx 2\n1 3", "task.txt")?;
-    /// assert_eq!(query.goal_or(&puzzle.default_goal()?)?.name(), "_ 2/1 3");
-    /// # Ok::<(), slidebase::Error>(())
-    /// ```
-    pub fn query_in(&self, text: &str, name: &str) -> Result<Query> {
-        self.only_query(text, name, false)
-    }
-
-    /// As [`Self::query_in`], but gives the goal: the second board, or else the only one.
-    pub fn goal_in(&self, text: &str, name: &str) -> Result<Goal> {
-        let query = self.only_query(text, name, true)?;
-        let own = query.own_goal(self);
-        own.unwrap_or_else(|| self.goal_of(query.start()))
-    }
-
-    fn only_query(&self, text: &str, name: &str, is_goal: bool) -> Result<Query> {
+    pub(crate) fn only_query(&self, text: &str, name: &str, is_goal: bool) -> Result<Query> {
         check_file_size(text.len()).map_err(|error| error.at(name))?;
         let format = BatchFormat {
             header: Some(false),

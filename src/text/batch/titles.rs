@@ -39,13 +39,6 @@ pub(super) fn no_board_after(label: &str) -> Error {
     Error::input(format!("no board follows {}", quoted(label))).advise(remedy)
 }
 
-/// Whether the numbers among some cells count from 0 or 1, as a data frame's columns do.
-pub(super) fn counts_columns<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
-    let numbers = Vec::from_iter(cells.filter_map(|cell| cell.parse::<u16>().ok()));
-    let follows = |pair: &[u16]| pair[1].checked_sub(1) == Some(pair[0]);
-    matches!(numbers[..], [0 | 1, _, ..]) && numbers.windows(2).all(follows)
-}
-
 pub(super) fn may_be_header(line: &str) -> Error {
     let doubt = format!("{} may be column names, or a position", quoted(line));
     Error::input(doubt).settled_by(Choice::Header)

@@ -72,10 +72,8 @@ impl Answer {
     }
 
     fn finish(&mut self) -> Result<()> {
-        let ends_in_label = self
-            .routes
-            .last()
-            .is_some_and(|it| it.is_labelled && it.text.is_empty());
+        let last = self.routes.last();
+        let ends_in_label = last.is_some_and(|it| it.is_labelled && it.text.is_empty());
         self.routes.retain(|route| !route.text.is_empty());
         if self.lacks_move || ends_in_label && !self.routes.is_empty() && self.count.is_none() {
             reject!("no move follows the last label or number; write one, or remove that");

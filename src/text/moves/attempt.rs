@@ -8,6 +8,7 @@ use super::notation::Notation;
 use super::written::{Written, parse};
 use crate::error::{Error, Result, reject};
 use crate::puzzle::{Goal, Move, Position, Route};
+use crate::text::plain::counts_up;
 use crate::text::position::{is_number, words};
 use crate::wording::{counted, quoted};
 
@@ -65,21 +66,12 @@ impl Attempt {
 }
 
 impl Goal {
-    /// Plays the moves in `text`, which may be a whole course output, from `start`. With no
-    /// `notation` it takes the one that fits best. Fails on a word that is no move.
-    pub fn read_moves(
+    pub(crate) fn read_answer(
         &self,
         start: &Position,
         text: &str,
         notation: Option<Notation>,
-    ) -> Result<Attempt> {
-        let attempt = self.attempt(start, text, notation);
-        attempt.misread.clone().map_or(Ok(attempt), Err)
-    }
-
-    /// As [`Self::read_moves`], but a word that is no move only ends the attempt, so that it can
-    /// still be [judged](crate::Solver::judge).
-    pub fn attempt(&self, start: &Position, text: &str, notation: Option<Notation>) -> Attempt {
+    ) -> Attempt {
         let usual = notation.unwrap_or(Notation::default_for(start));
         let read = Answer::read(self.puzzle(), text).and_then(|answer| {
             let attempt = self.route_in(&answer, start, notation)?;
@@ -115,12 +107,8 @@ impl Goal {
         };
         let is_other =
             |it: &&Passage| self.puzzle().goal_rule(&it.text).is_some() && !is_asked(&it.text);
-        if let Some(other) = answer
-            .routes
-            .iter()
-            .find(is_other)
-            .filter(|_| answer.routes.len() > 1)
-        {
+        let other = answer.routes.iter().find(is_other);
+        if let Some(other) = other.filter(|_| answer.routes.len() > 1) {
             let doubt = format!(
                 "{} is not the start or the goal that is checked; change one",
                 quoted(other.text.trim())
@@ -175,10 +163,8 @@ impl Goal {
         let pairs = text
             .lines()
             .map(|line| words(line).collect_tuple().map(|(first, _)| first));
-        let steps: Option<Vec<usize>> = pairs.map(|first| first?.parse().ok()).collect();
-        if steps.is_some_and(|it| {
-            matches!(it[..], [0 | 1, _, ..]) && it.windows(2).all(|it| it[0] + 1 == it[1])
-        }) {
+        let steps: Option<Vec<&str>> = pairs.map(|it| it.filter(|it| is_number(it))).collect();
+        if steps.is_some_and(|it| counts_up(it.into_iter())) {
             reject!(
                 "the first column may be moves or their numbers; write \"1.\" for a number, or the moves on one line"
             );

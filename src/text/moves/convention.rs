@@ -9,7 +9,8 @@ use crate::puzzle::{Goal, Position};
 /// the first answer that reaches its goal in only one of those ways shows which.
 ///
 /// ```
-/// use slidebase::{Convention, Puzzle};
+/// use slidebase::reading::Convention;
+/// use slidebase::Puzzle;
 ///
 /// let puzzle = Puzzle::built_in("3x3")?;
 /// let (goal, start) = (puzzle.default_goal()?, puzzle.position("123/456/_78")?);

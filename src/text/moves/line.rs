@@ -56,10 +56,8 @@ pub(super) fn labelled(line: &str) -> (Label<'_>, &str) {
     let colon = Label::split(line).filter(|it| {
         (it.0.0.starts_with(char::is_alphabetic) || it.0.is_route()) && is_closed(it.0)
     });
-    let step = [". ", ") ", " - "]
-        .into_iter()
-        .filter_map(at)
-        .find(|it| it.0.is(STEPS));
+    let mut splits = [". ", ") ", " - "].into_iter().filter_map(at);
+    let step = splits.find(|it| it.0.is(STEPS));
     let mut spaced = [" ", ",", ";", "\t"].into_iter().filter_map(at);
     let statistic = spaced
         .find(|it| it.0.is_statistic() && it.0.words().count() == 1 && is_figure(it.1.trim()));

@@ -11,6 +11,6 @@ mod written;
 
 pub use attempt::Attempt;
 pub use convention::Convention;
-pub(crate) use notation::DIRECTIONS;
 pub use notation::Notation;
+pub(crate) use notation::needs_cells;
 pub(crate) use written::may_be_moves;

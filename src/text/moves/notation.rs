@@ -1,7 +1,7 @@
 //! The ways to write moves.
 
 use crate::error::{Result, reject};
-use crate::puzzle::{Cell, Direction, Move, PieceMap, Position, Puzzle, Route};
+use crate::puzzle::{Move, PieceMap, Position, Puzzle};
 use crate::spelling::{spelled, unknown};
 use itertools::Itertools;
 
@@ -12,7 +12,7 @@ use itertools::Itertools;
 ///
 /// let puzzle = Puzzle::built_in("3x3")?;
 /// let start = puzzle.position("123/456/_78")?;
-/// let attempt = puzzle.default_goal()?.read_moves(&start, "7 8", None)?;
+/// let attempt = puzzle.default_goal()?.attempt(&start, "7 8", None);
 /// assert!(attempt.reaches_goal);
 /// assert_eq!(puzzle.format_moves(attempt.legal.moves(), Notation::BlankDirection), "R2");
 /// # Ok::<(), slidebase::Error>(())
@@ -36,16 +36,6 @@ spelled!(Notation, "notation" {
     TileDirection => "tile-direction",
     BlankDirection => "blank-direction",
 });
-
-/// Their initials are their letters. A flat board has the first four.
-pub(crate) const DIRECTIONS: [(&str, Direction); 6] = [
-    ("Up", Direction::Up),
-    ("Down", Direction::Down),
-    ("Right", Direction::Right),
-    ("Left", Direction::Left),
-    ("Front", Direction::Front),
-    ("Back", Direction::Back),
-];
 
 impl Notation {
     /// Pieces where a piece's name tells the whole move, else cells.
@@ -83,53 +73,14 @@ impl Notation {
 }
 
 impl Puzzle {
-    /// Writes a route by its pieces (`5 1 4`) if they all differ and there is one blank, else by
-    /// its cells (`(1,1):R:(1,3)--(3,1):G:(1,1)`).
-    pub fn format_route(&self, route: &Route) -> String {
-        let notation = match needs_cells(route.moves()) {
-            true => Notation::Cell,
-            false => Notation::default_for(&self.home()),
-        };
-        self.format_moves(route.moves(), notation)
-    }
-
-    /// Writes moves in a notation that [suits](Notation::check) them.
-    pub fn format_moves(&self, moves: &[Move], notation: Notation) -> String {
-        let name = |step: &Move| self.roster().name(step.piece());
-        let by_cells = |step: &Move| {
-            let [from, to] = [step.from(), step.to()].map(|cell| self.format_cell(cell));
-            format!("{from}:{}:{to}", name(step))
-        };
-        match notation {
-            Notation::Piece => moves.iter().map(name).join(" "),
-            Notation::Cell => moves.iter().map(by_cells).join("--"),
-            Notation::TileDirection => self.direction_text(moves.iter().copied()),
-            Notation::BlankDirection => {
-                self.direction_text(moves.iter().map(|step| step.reversed()))
-            }
-        }
-    }
-
-    /// `(row,column)`, `(layer,row,column)` or `(cell)`, from 1.
-    pub fn format_cell(&self, cell: Cell) -> String {
-        let Some(grid) = self.board().grid() else {
-            return format!("({})", cell.index() + 1);
-        };
-        let [column, row, layer] = grid.coordinates(cell).map(|coordinate| coordinate + 1);
-        match grid.is_flat() {
-            true => format!("({row},{column})"),
-            false => format!("({layer},{row},{column})"),
-        }
-    }
-
-    fn direction_text(&self, moves: impl Iterator<Item = Move>) -> String {
+    pub(crate) fn direction_text(&self, moves: impl Iterator<Item = Move>) -> String {
         let letter = |step: Move| {
             let way = self.board().grid()?.direction(step.from(), step.to())?;
-            Some(&DIRECTIONS.iter().find(|known| known.1 == way)?.0[..1])
+            Some(&way.name()[..1])
         };
         let run = |(count, letter): (usize, &str)| match count {
-            1 => letter.to_owned(),
-            _ => format!("{letter}{count}"),
+            1 => letter.to_uppercase(),
+            _ => format!("{}{count}", letter.to_uppercase()),
         };
         let letters = moves.map(|step| letter(step).unwrap_or("?"));
         letters.dedup_with_count().map(run).collect()
@@ -138,7 +89,7 @@ impl Puzzle {
 
 /// Whether the moves themselves betray a second blank or two alike pieces, as they can when a
 /// goal has other pieces than home.
-fn needs_cells(moves: &[Move]) -> bool {
+pub(crate) fn needs_cells(moves: &[Move]) -> bool {
     let mut last_seen = PieceMap::filled(None);
     let jumps = |step: &Move| {
         last_seen[step.piece()]

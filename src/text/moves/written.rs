@@ -1,6 +1,6 @@
 //! Reading moves in each notation.
 
-use super::notation::{DIRECTIONS, Notation};
+use super::notation::Notation;
 use crate::error::{Result, reject};
 use crate::puzzle::{Cell, Direction, Move, Piece, Position, Puzzle};
 use crate::text::position::{characters, sides_of, words};
@@ -10,7 +10,7 @@ use crate::wording::quoted;
 /// The most moves in one text, repeats included.
 pub(super) const MAX_MOVES: usize = 1_000_000;
 
-/// For each of [`DIRECTIONS`]. By now `→` has become `->`.
+/// For each of [`Direction::ALL`]. By now `→` has become `->`.
 const ARROWS: [&str; 6] = ["^↑⬆⇧⇑", "v↓⬇⇩⇓", ">➡⮕⇨⇒", "<←⬅⇦⇐", "", ""];
 
 /// What a written move asks for.
@@ -103,10 +103,8 @@ pub(crate) fn may_be_moves(puzzle: &Puzzle, word: &str) -> bool {
     !word.is_empty() && (rest.is_empty() || is_piece(word) || touch())
 }
 
-fn directions_of(puzzle: &Puzzle) -> &'static [(&'static str, Direction)] {
-    &DIRECTIONS[..puzzle
-        .grid()
-        .map_or(0, |grid| if grid.is_flat() { 4 } else { 6 })]
+fn directions_of(puzzle: &Puzzle) -> &'static [Direction] {
+    puzzle.grid().map_or(&[], |grid| grid.directions())
 }
 
 fn push<'a>(
@@ -246,7 +244,7 @@ fn parse_directions<'a>(
 
 /// The direction and count of a leading `R`, `R2` or `right`, and the text after it.
 fn direction_at<'a>(
-    directions: &[(&str, Direction)],
+    directions: &[Direction],
     are_arrows: bool,
     text: &'a str,
 ) -> Option<(Direction, usize, &'a str)> {
@@ -255,9 +253,9 @@ fn direction_at<'a>(
             .filter(|(start, _)| start.eq_ignore_ascii_case(word))
     };
     let mut words = directions.iter().zip(ARROWS);
-    let (way, rest) = words.find_map(|(&(word, way), arrows)| match are_arrows {
+    let (way, rest) = words.find_map(|(&way, arrows)| match are_arrows {
         true => Some((way, text.strip_prefix(|c| arrows.contains(c))?)),
-        false => Some((way, after(word).or(after(&word[..1]))?.1)),
+        false => Some((way, after(way.name()).or(after(&way.name()[..1]))?.1)),
     })?;
     let (count, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
     let times = match count {

@@ -1,10 +1,8 @@
 //! One position, goal or query, read and written.
 
 mod decoration;
-mod goal_words;
 mod likeness;
 mod names;
-mod partition;
 mod query;
 mod reader;
 mod remark;
@@ -18,4 +16,4 @@ pub(crate) use query::{QueryGoal, QueryParser};
 pub(crate) use reader::PositionReader;
 pub use remark::Remark;
 pub(crate) use rows::{Splitter, characters, sides, sides_of, words};
-pub(crate) use written::{HOME, position_lines};
+pub(crate) use written::{HOME, only_position, position_lines};

@@ -70,19 +70,6 @@ impl Query {
     }
 }
 
-impl Puzzle {
-    /// Reads `START`, or `START -> GOAL`.
-    pub fn query(&self, text: &str) -> Result<Query> {
-        let (puzzle, tidy, goals) = (self.clone(), None, FxHashMap::default());
-        QueryParser {
-            puzzle,
-            tidy,
-            goals,
-        }
-        .parse(text.as_bytes())
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) enum QueryGoal {
     /// None was written.
@@ -102,12 +89,18 @@ pub(crate) struct QueryParser {
 }
 
 impl QueryParser {
-    pub fn new(puzzle: &Puzzle) -> Self {
+    pub fn for_one(puzzle: &Puzzle) -> Self {
         Self {
             puzzle: puzzle.clone(),
-            tidy: Some(TidyReader::new(puzzle)),
+            tidy: None,
             goals: FxHashMap::default(),
         }
+    }
+
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let mut parser = Self::for_one(puzzle);
+        parser.tidy = Some(TidyReader::new(puzzle));
+        parser
     }
 
     pub fn parse(&mut self, text: &[u8]) -> Result<Query> {

@@ -38,10 +38,8 @@ impl<'a> PositionReader<'a> {
         let read = |lines: &[TextLine]| self.named(&self.splitter.cells(lines)?);
         read(lines).or_else(|_| {
             let texts = Vec::from_iter(lines.iter().map(|line| self.undecorated(line.text)));
-            let lines = lines
-                .iter()
-                .zip(&texts)
-                .map(|(line, text)| TextLine::new(line.number, text));
+            let pairs = lines.iter().zip(&texts);
+            let lines = pairs.map(|(line, text)| TextLine::new(line.number, text));
             read(&Vec::from_iter(lines))
         })
     }

@@ -11,10 +11,9 @@ use crate::puzzle::{
     add_stages,
 };
 use crate::spelling::suggestion;
-use crate::text::encoding::read_text_file;
 use crate::text::plain::plain;
 use crate::text::position::{HOME, is_number, sides_of};
-use crate::wording::{quoted, shown};
+use crate::wording::quoted;
 
 const EMBEDDED: [(&str, &str); 2] = [
     ("minus-cube", include_str!("../../../data/minus-cube.toml")),
@@ -24,56 +23,7 @@ const EMBEDDED: [(&str, &str); 2] = [
 const MAX_LABEL_LENGTH: usize = 32;
 /// Longer text is not taken for a board that was given in place of a puzzle.
 const MAX_BOARD_BYTES: usize = 4096;
-const FALLBACK_LABEL: &str = "puzzle";
-
-impl Puzzle {
-    /// A [built-in](Self::built_in) puzzle, or else the puzzle file at that path.
-    pub fn open(name_or_path: &str) -> Result<Self> {
-        if let Some(puzzle) = find_built_in(name_or_path) {
-            return puzzle;
-        }
-        let path = Path::new(name_or_path);
-        if !path.exists() {
-            refuse_position(name_or_path, &quoted(name_or_path))?;
-            if !name_or_path.contains(['.', '/', '\\']) {
-                let choices = "minus-cube, marbles, a size such as 4x4 or 2x2x3, or a puzzle file";
-                return Err(unknown_puzzle(name_or_path, choices));
-            }
-        }
-        Self::from_file_text(&read_text_file(path)?, path)
-    }
-
-    /// The puzzle that [`Self::open`] would give, with the same databases, if the file at `path`
-    /// held `text`. Reads no file.
-    ///
-    /// ```
-    /// let (text, path) = ("size = [3, 1]\nhome = 'AB_'", std::path::Path::new("gone/Row.toml"));
-    /// assert_eq!(slidebase::Puzzle::from_file_text(text, path)?.label(), "row");
-    /// # Ok::<(), slidebase::Error>(())
-    /// ```
-    pub fn from_file_text(text: &str, path: &Path) -> Result<Self> {
-        let name = shown(path);
-        read_puzzle_file(text, &label_for(path), &name)
-            .or_else(|error| refuse_position(text, &name).and(Err(error)))
-    }
-
-    /// `minus-cube`, `marbles`, or numbered tiles on a `WxH` or `WxHxD` board. Reads no file.
-    pub fn built_in(name: &str) -> Result<Self> {
-        let choices = "minus-cube, marbles, or a size such as 4x4 or 2x2x3";
-        find_built_in(name).unwrap_or_else(|| Err(unknown_puzzle(name, choices)))
-    }
-
-    /// The puzzle that the text of a puzzle file defines.
-    ///
-    /// ```
-    /// let ring = slidebase::Puzzle::from_toml("size = [4, 1]\nwrap = true\nhome = 'ABC_'")?;
-    /// assert_eq!(ring.moves(&ring.home()).count(), 2);
-    /// # Ok::<(), slidebase::Error>(())
-    /// ```
-    pub fn from_toml(text: &str) -> Result<Self> {
-        read_puzzle_file(text, FALLBACK_LABEL, FALLBACK_LABEL)
-    }
-}
+pub(crate) const FALLBACK_LABEL: &str = "puzzle";
 
 impl Puzzle {
     /// Whether it is numbered tiles, asked for by a size.
@@ -90,7 +40,7 @@ impl Puzzle {
     }
 }
 
-fn find_built_in(argument: &str) -> Option<Result<Puzzle>> {
+pub(crate) fn find_built_in(argument: &str) -> Option<Result<Puzzle>> {
     let name = plain(argument).trim().to_lowercase();
     if let Some((label, text)) = EMBEDDED.iter().find(|(label, _)| *label == name) {
         return Some(read_puzzle_file(text, label, label));
@@ -102,7 +52,7 @@ fn find_built_in(argument: &str) -> Option<Result<Puzzle>> {
 }
 
 /// Fails if `text`, given as a puzzle and called `name`, is a position of a built-in one.
-fn refuse_position(text: &str, name: &str) -> Result<()> {
+pub(crate) fn refuse_position(text: &str, name: &str) -> Result<()> {
     let sizes = (2..=8).cartesian_product(2..=8);
     let sizes = sizes.map(|(width, height)| format!("{width}x{height}"));
     let fits = |candidate: &String| {
@@ -135,7 +85,7 @@ fn size_called(name: &str) -> Option<String> {
     Some(format!("{side}x{side}"))
 }
 
-fn unknown_puzzle(name: &str, choices: &str) -> Error {
+pub(crate) fn unknown_puzzle(name: &str, choices: &str) -> Error {
     let size = size_called(name);
     let remedy = match size
         .as_deref()
@@ -148,7 +98,7 @@ fn unknown_puzzle(name: &str, choices: &str) -> Error {
 }
 
 /// The file's stem, reduced to what is safe in the name of another file.
-fn label_for(path: &Path) -> String {
+pub(crate) fn label_for(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let parts = stem.split(|c: char| !c.is_ascii_alphanumeric());
     let mut label = parts.filter(|part| !part.is_empty()).join("-");

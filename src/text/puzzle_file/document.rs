@@ -149,10 +149,8 @@ fn is_title(line: &str, keys: &[&str]) -> bool {
             .words()
             .skip(1)
             .any(|it| is_among(it, "true false yes no on off"));
-    let has_list = line
-        .split('[')
-        .skip(1)
-        .any(|it| it.contains(',') && !it.contains(char::is_alphabetic));
+    let mut lists = line.split('[').skip(1);
+    let has_list = lists.any(|it| it.contains(',') && !it.contains(char::is_alphabetic));
     label.words().next().is_none_or(|first| {
         let has_value = is_among(first, "walls wall") && line.contains(char::is_numeric)
             || is_among(first, "name description") && line.ends_with(['"', '\'']);

@@ -1,8 +1,9 @@
 // Finding a route from the position on the board, and counting routes.
 
 import type { Progress, Solution } from "../../generated/slidebase.js";
+import { addressOf } from "../address.ts";
 import { button, find, onClick, onSubmit, setText } from "../dom.ts";
-import { same } from "../session.ts";
+import { read, same } from "../session.ts";
 import type { Session } from "../session.ts";
 import type { Score } from "../stage/score.ts";
 import { counted, grouped, messageOf, sentence } from "../wording.ts";
@@ -37,7 +38,7 @@ export class SolvePanel {
   }
 
   async #solve(call: Call<"solve"> | Call<"solveQuickly">): Promise<void> {
-    const { game, rules, scene } = this.session;
+    const { scene } = this.session;
     const search = ++this.#searches;
     let [found, ending] = [nothingYet(), ""];
     this.#report("");
@@ -61,7 +62,10 @@ export class SolvePanel {
     const steps = found.route?.steps ?? [];
     const show = (): void => {
       if (steps.length > 0) {
-        this.session.show(game.continuedBy(steps), "pushState", rules);
+        const { game, rules } = read(addressOf(scene));
+        game!.play(steps);
+        game!.seek(scene.played);
+        this.session.show(game!, "pushState", rules);
         this.session.aids.add("the solver");
         setText(
           "advice",

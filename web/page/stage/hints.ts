@@ -1,6 +1,5 @@
 // The next move of a good route.
 
-import type { Step } from "../../generated/slidebase.js";
 import { onClick, setText } from "../dom.ts";
 import { same } from "../session.ts";
 import type { Session } from "../session.ts";
@@ -16,23 +15,18 @@ export function connectHints(
   jobs: Jobs,
   player: Player,
 ): void {
-  /** Along the last route found, so that following hints never goes in circles. */
-  let nextSteps = new Map<string, Step>();
   let isOptimal = false;
 
   /** Says why, if it finds no route. */
   async function search(): Promise<string> {
-    const { game, scene } = session;
+    const { scene } = session;
     const call = ["solveQuickly", scene.here, SEARCH_SECONDS] as const;
     // A hint must not cancel a long search.
     const { route, distance } = await (jobs.isBusy
       ? jobs.background.ask([...call])
       : jobs.run("Looking for a hint", [...call]));
-    if (route && same(scene.outset, session.scene.outset)) {
-      const positions = game.positionsAlong(route.steps);
-      nextSteps = new Map(
-        route.steps.map((step, index) => [positions[index], step]),
-      );
+    if (route && same(scene.here, session.scene.here)) {
+      session.game.advise(route.steps);
       isOptimal = distance.is === "exactly";
     }
     return distance.is === "infinite"
@@ -44,11 +38,9 @@ export function connectHints(
     const { here, isSolved } = session.scene;
     if (isSolved) return setText("advice", "No hint: this is the goal.");
     setText("advice", "Looking for a hint…");
-    const obstacle = nextSteps.has(here.start)
-      ? ""
-      : await search().catch(messageOf);
+    const obstacle = session.game.hint() ? "" : await search().catch(messageOf);
     if (!same(here, session.scene.here)) return;
-    const step = nextSteps.get(here.start);
+    const step = session.game.hint();
     if (!step) return setText("advice", sentence(`no hint: ${obstacle}`));
     session.aids.add("hints");
     player.showHint(step);
@@ -60,8 +52,5 @@ export function connectHints(
 
   onClick("hint", hint);
   onKey("h", () => void hint());
-  session.onChange(({ outset }) => {
-    if (outset) nextSteps.clear();
-    setText("advice", "");
-  });
+  session.onChange(() => setText("advice", ""));
 }

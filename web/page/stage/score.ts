@@ -27,19 +27,16 @@ export class Score {
           () => this.learn(outset, { is: "atLeast", cost: 0 }),
         );
       }
+      // Back and Forward bring the same game afresh.
+      if (this.#least) session.game.learn(this.#least);
       this.#draw();
     });
   }
 
   /** Takes what any search has proved, if it is about the start and says more than was known. */
   learn(question: Question, distance: Value): void {
-    const known = this.#least;
-    const saysMore =
-      !known ||
-      (known.is === "atLeast" &&
-        (distance.is !== "atLeast" || distance.cost > known.cost));
-    if (saysMore && same(question, this.session.scene.outset)) {
-      this.#least = distance;
+    if (same(question, this.session.scene.outset)) {
+      this.#least = this.session.game.learn(distance);
       this.#draw();
     }
   }
@@ -65,10 +62,6 @@ export class Score {
     const help =
       aids.size > 0 ? `, with ${new Intl.ListFormat("en").format(aids)}` : "";
     const solved = `Solved in ${counted(played, "move")}${cost}${help}.`;
-    if (!least) return solved;
-    if (least.cost >= spent) return `${solved} Score: 100%, optimal!`;
-    const about = least.is === "atLeast" ? "at least " : "";
-    const share = Math.floor((100 * least.cost) / spent);
-    return `${solved} Score: ${about}${share}%, since the best is ${about}${grouped(least.cost)}.`;
+    return least ? `${solved} Score: ${game.score()}.` : solved;
   }
 }

@@ -59,7 +59,7 @@ fn print(
     match distance {
         _ if printer.json => printer.out.line(
             Object::of_answer(distance, &query.goal_or(printer.goal)?, query.start())
-                .with_upper_bound(upper_bound.map(Cost::new)),
+                .with_any("upper_bound", upper_bound),
         ),
         Distance::AtLeast(_) => {
             printer

@@ -1,6 +1,7 @@
 //! `slidebase estimate`
 
-use slidebase::{Batch, Distance, Goal, HeuristicKind, LowerBound, Method, Position};
+use slidebase::answers::LowerBound;
+use slidebase::{Batch, Distance, HeuristicKind, Method, Query};
 
 use crate::failure::Result;
 use crate::input::{Input, Printer};
@@ -35,31 +36,18 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let mut batch = Batch::new(&session.solver(&goal, method));
     let mut printer = Printer::new(session, &goal, args.input.json);
     args.input.each_group(&mut printer, None, |group, printer| {
-        for (index, query) in group.queries.iter().enumerate() {
-            let estimated = batch
-                .solver(query)
-                .and_then(|it| Ok((it.estimate(query.start())?, it)));
-            match estimated {
-                Ok((bound, solver)) => print(bound, solver.goal(), query.start(), printer)?,
-                Err(error) => printer.fail(group.origin(index), error.into())?,
-            }
-        }
-        Ok(())
+        batch.estimates(&group.queries, |index, bound| match bound {
+            Ok(bound) => print(bound, &group.queries[index], printer),
+            Err(error) => printer.fail(group.origin(index), error.into()),
+        })
     })
 }
 
-fn print(
-    bound: Option<LowerBound>,
-    goal: &Goal,
-    start: &Position,
-    printer: &mut Printer<'_>,
-) -> Result<()> {
+fn print(bound: Option<LowerBound>, query: &Query, printer: &mut Printer<'_>) -> Result<()> {
     match bound.map(LowerBound::get) {
         bound if printer.json => {
-            let object = Object::default().with("position", goal.puzzle().format_position(start));
-            printer
-                .out
-                .line(object.with("goal", goal.name()).with("estimate", bound))
+            let object = Object::of_question(&query.goal_or(printer.goal)?, query.start());
+            printer.out.line(object.with("estimate", bound))
         }
         Some(bound) => printer.out.number(bound),
         None => printer.out.line(Distance::Infinite),

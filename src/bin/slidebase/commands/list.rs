@@ -3,7 +3,7 @@
 use slidebase::wording::{counted, grouped, shown, size};
 use slidebase::{Checkpoint, Database};
 
-use super::selection::{Content, INCOMPLETE, Item, Selection, contents, role_name, title};
+use super::selection::{Content, INCOMPLETE, Item, Selection, contents, open, role_name, title};
 use crate::failure::Result;
 use crate::output::{Object, Output};
 use crate::session::Session;
@@ -20,7 +20,7 @@ pub(crate) struct Args {
 pub(crate) fn run(Args { selection }: &Args, session: &Session) -> Result<()> {
     let (mut out, mut sizes) = (Output::stdout(), Vec::new());
     for item in selection.items(session)? {
-        match item.open() {
+        match open(&item.file) {
             Ok(None) => {}
             Ok(Some(Content::Checkpoint(checkpoint))) => match selection.json {
                 true => out.line(checkpoint_object(&item, &checkpoint))?,

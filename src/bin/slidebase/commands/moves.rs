@@ -1,9 +1,8 @@
 //! `slidebase moves`
 
+use slidebase::answers::Child;
 use slidebase::wording::escaped;
-use slidebase::{
-    Batch, Child, Children, Cost, Distance, Method, Notation, Position, Query, Solver,
-};
+use slidebase::{Batch, Children, Cost, Method, Notation, Position, Query, Solver};
 
 use crate::failure::Result;
 use crate::input::{Input, Printer};
@@ -71,14 +70,11 @@ fn print(
     }
     if printer.json {
         let each = |child: &Child| {
-            let object = Object::default()
+            Object::default()
                 .with("move", text(child))
                 .with("distance", child.distance.exactly().map(Cost::get))
-                .with("optimal", child.optimal);
-            match child.distance {
-                Distance::AtLeast(bound) => object.with("lower_bound", bound.get()),
-                _ => object,
-            }
+                .with("optimal", child.optimal)
+                .with_any("lower_bound", child.distance.bound())
         };
         let object = Object::of_answer(
             children.distance,

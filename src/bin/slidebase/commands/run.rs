@@ -4,8 +4,9 @@ use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use slidebase::course::OpenNode;
 use slidebase::wording::counted;
-use slidebase::{Distance, Exercise, HeuristicKind, MoveOrder, OpenNode, Puzzle};
+use slidebase::{Distance, Exercise, HeuristicKind, MoveOrder, Puzzle};
 
 use crate::failure::Result;
 use crate::options::{LimitArgs, one_of};

@@ -1,10 +1,9 @@
 //! Choosing database files by puzzle, for `list`, `verify` and `clean`.
 
 use itertools::Itertools;
+use slidebase::files::{Description, Role, StoredFile};
 use slidebase::wording::{counted, escaped, grouped, shown, size};
-use slidebase::{
-    Checkpoint, Database, Description, Error, ErrorKind, Problem, Puzzle, Role, StoredFile,
-};
+use slidebase::{Checkpoint, Database, Error, ErrorKind, Problem, Puzzle};
 
 use crate::failure::Result;
 use crate::output::Object;
@@ -27,6 +26,8 @@ pub(crate) struct Selection {
 pub(crate) struct Item {
     pub file: StoredFile,
     puzzle: Option<String>,
+    /// What it calls its puzzle.
+    title: String,
 }
 
 pub(crate) enum Content {
@@ -37,10 +38,17 @@ pub(crate) enum Content {
 impl Selection {
     pub fn items(&self, session: &Session) -> Result<Vec<Item>> {
         let item = |file: StoredFile| {
-            let database = file.open().ok().flatten().filter(|_| !file.is_checkpoint());
-            let name = database.map_or(file.label().into(), |it| it.full_description().puzzle);
-            let puzzle = Some(name).filter(|name| Puzzle::built_in(name).is_ok());
-            Item { file, puzzle }
+            let title = match open(&file) {
+                Ok(Some(Content::Database(database))) => database.full_description().puzzle,
+                Ok(Some(Content::Checkpoint(it))) => it.description().puzzle.clone(),
+                _ => file.label().into(),
+            };
+            let puzzle = Some(title.clone()).filter(|it| Puzzle::built_in(it).is_ok());
+            Item {
+                file,
+                puzzle,
+                title,
+            }
         };
         let files = [session.store.files()?, session.store.checkpoints()?];
         let mut left = Vec::from_iter(files.into_iter().flatten().map(item));
@@ -59,16 +67,16 @@ impl Selection {
             let is_size =
                 Puzzle::built_in(name).is_ok() && puzzle.label().starts_with(char::is_numeric);
             let is_namesake = |item: &Item| item.file.label() == puzzle.label();
-            let has_own_content = |item: &Item| match item.open() {
+            let has_own_content = |item: &Item| match open(&item.file) {
                 Ok(None) => false,
                 Ok(Some(Content::Database(database))) => database.belongs_to(&puzzle),
                 Ok(Some(Content::Checkpoint(checkpoint))) => checkpoint.belongs_to(&puzzle),
                 Err(error) => error.kind() == ErrorKind::Damaged,
             };
             let is_own = |item: &mut Item| is_namesake(item) && (is_size || has_own_content(item));
-            for Item { file, .. } in left.extract_if(.., is_own) {
+            for item in left.extract_if(.., is_own) {
                 let puzzle = Some(name.clone());
-                items.push(Item { file, puzzle });
+                items.push(Item { puzzle, ..item });
             }
             let others = left.iter().filter(|item| is_namesake(item)).count();
             if others > 0 {
@@ -89,28 +97,14 @@ impl Selection {
 }
 
 impl Item {
-    /// `None` if it is no longer there.
-    pub fn open(&self) -> Result<Option<Content>, Error> {
-        Ok(match self.file.is_checkpoint() {
-            true => self
-                .file
-                .open_checkpoint()?
-                .map(Box::new)
-                .map(Content::Checkpoint),
-            false => self.file.open()?.map(Content::Database),
-        })
-    }
-
     /// Why a list of patterns cannot be used, with the remedy, if some of them are missing.
     pub fn lack(&self, database: &Database, session: &Session) -> Result<Option<String>, Error> {
         let description = database.full_description();
         if description.role != Role::PatternSet {
             return Ok(None);
         }
-        let given = self
-            .puzzle
-            .as_deref()
-            .and_then(|name| Some((Puzzle::open(name).ok()?, name)));
+        let argument = self.puzzle.as_deref();
+        let given = argument.and_then(|name| Some((Puzzle::open(name).ok()?, name)));
         let built_in = || Some((database.built_in_puzzle()?, &*description.puzzle));
         let Some((puzzle, name)) = given
             .filter(|it| database.belongs_to(&it.0))
@@ -123,11 +117,8 @@ impl Item {
             return Ok(None);
         };
         let missing = database.missing_patterns(&session.store, &puzzle)?;
-        let pieces = missing
-            .iter()
-            .take(3)
-            .map(|it| escaped(&it.pieces))
-            .join(" and ");
+        let pieces = missing.iter().map(|it| escaped(&it.pieces));
+        let pieces = pieces.take(3).join(" and ");
         let command = session
             .advisor
             .command("build", name, Some(&description.goal));
@@ -139,13 +130,8 @@ impl Item {
 
     /// The JSON fields that every report on a file starts with.
     pub fn object(&self, status: &str) -> Object {
-        let puzzle = match self.open() {
-            Ok(Some(Content::Database(database))) => database.full_description().puzzle,
-            Ok(Some(Content::Checkpoint(checkpoint))) => checkpoint.description().puzzle.clone(),
-            _ => self.file.label().into(),
-        };
         Object::default()
-            .with("puzzle", puzzle)
+            .with("puzzle", &self.title)
             .with("path", self.file.path().to_string_lossy())
             .with("status", status)
     }
@@ -210,4 +196,12 @@ pub(crate) fn contents(database: &Database) -> String {
         Role::PatternSet => format!(", {disk}"),
         _ => format!(", {} positions, {disk}", grouped(database.entries() as f64)),
     }
+}
+
+/// `None` if it is no longer there.
+pub(crate) fn open(file: &StoredFile) -> Result<Option<Content>, Error> {
+    Ok(match file.is_checkpoint() {
+        true => (file.open_checkpoint()?).map(|it| Content::Checkpoint(it.into())),
+        false => file.open()?.map(Content::Database),
+    })
 }

@@ -43,11 +43,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     if let Some(path) = &args.svg {
         check_svg_name(path)?;
         let others = args.position.iter().chain(&args.after).map(Path::new);
-        check_is_no_input(
-            ("--svg", path),
-            args.target.paths().chain(others),
-            &session.store,
-        )?;
+        let inputs = args.target.paths().chain(others);
+        check_is_no_input(("--svg", path), inputs, &session.store)?;
     }
     let goal = session.open_goal(&args.target)?;
     let puzzle = goal.puzzle();
@@ -97,8 +94,10 @@ impl Args {
         session: &Session,
     ) -> Result<Position> {
         let (text, file) = moves_named(moves)?;
-        let attempt = goal.read_moves(start, &text, self.notation);
-        let attempt = attempt.map_err(|error| misread_moves(error, moves, file.as_deref()))?;
+        let attempt = goal.attempt(start, &text, self.notation);
+        if let Some(error) = attempt.misread {
+            return Err(misread_moves(error, moves, file.as_deref()));
+        }
         let end = start.after_all(attempt.legal.moves());
         if let Some(other) = attempt.rival_notation() {
             let other = goal.attempt(start, &text, Some(other));

@@ -3,8 +3,9 @@
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
+use slidebase::answers::Count;
 use slidebase::wording::{escaped, grouped};
-use slidebase::{Cost, Count, Goal, Position, Stats, Table};
+use slidebase::{Cost, Goal, Position, Stats, Table};
 
 use crate::failure::Result;
 use crate::options::{Target, partitions};
@@ -78,10 +79,8 @@ fn print_patterns(args: &Args, goal: &Goal, session: &Session) -> Result<()> {
     {
         let stats = session
             .patiently(|| Stats::of_pattern(&session.store, goal, pattern, &session.context))?;
-        let pieces = pattern
-            .iter()
-            .map(|piece| puzzle.piece_name(piece))
-            .join(",");
+        let mut names = pattern.iter().map(|piece| puzzle.piece_name(piece));
+        let pieces = names.join(",");
         if args.json {
             out.json(&object(&stats, Vec::new(), Some(pieces)))?;
         } else {

@@ -2,7 +2,7 @@
 
 use slidebase::wording::shown;
 
-use super::selection::{Content, INCOMPLETE, Selection, status_of};
+use super::selection::{Content, INCOMPLETE, Selection, open, status_of};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::session::Session;
@@ -23,7 +23,7 @@ pub(crate) struct Args {
 pub(crate) fn run(Args { selection, deep }: &Args, session: &Session) -> Result<()> {
     let mut out = Output::stdout();
     for item in selection.items(session)? {
-        let Some(opened) = item.open().transpose() else {
+        let Some(opened) = open(&item.file).transpose() else {
             continue;
         };
         let context = &session.context;

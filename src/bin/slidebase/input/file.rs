@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use slidebase::{BatchFormat, Columns, Puzzle, QueryReader, Store};
+use slidebase::reading::{BatchFormat, Columns};
+use slidebase::{Puzzle, QueryReader, Store};
 
 use crate::failure::{Result, reject};
 use crate::options::parse_range;

@@ -1,7 +1,8 @@
 //! Reading positions from arguments or a file, in groups that can be answered together.
 
+use slidebase::reading::QueryLine;
 use slidebase::wording::quoted;
-use slidebase::{Error, Puzzle, Query, QueryLine, QueryReader};
+use slidebase::{Error, Puzzle, Query, QueryReader};
 
 use super::file::FileArgs;
 use super::printer::Printer;

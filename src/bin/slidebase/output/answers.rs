@@ -8,12 +8,14 @@ use crate::advice::option;
 
 impl Object {
     /// The fields that every answer starts with.
+    pub fn of_question(goal: &Goal, start: &Position) -> Self {
+        let object = Self::default().with("position", goal.puzzle().format_position(start));
+        object.with("goal", goal.name())
+    }
+
     pub fn of_status(status: &str, cost: Option<Cost>, goal: &Goal, start: &Position) -> Self {
-        Self::default()
-            .with("position", goal.puzzle().format_position(start))
-            .with("goal", goal.name())
-            .with("status", status)
-            .with("cost", cost.map(Cost::get))
+        let object = Self::of_question(goal, start).with("status", status);
+        object.with("cost", cost.map(Cost::get))
     }
 
     /// Those, and what else is known of a distance.
@@ -30,17 +32,8 @@ impl Object {
     pub fn of_report(report: &Report, goal: &Goal, start: &Position) -> Self {
         match report.outcome.route() {
             Some(route) => Self::of_answer(Distance::Exactly(route.cost()), goal, start),
-            None => {
-                Self::of_answer(report.distance(), goal, start).with_upper_bound(report.upper_bound)
-            }
-        }
-    }
-
-    /// The cost of the route that a search had when it gave up.
-    pub fn with_upper_bound(self, bound: Option<Cost>) -> Self {
-        match bound {
-            Some(cost) => self.with("upper_bound", cost.get()),
-            None => self,
+            None => Self::of_answer(report.distance(), goal, start)
+                .with_any("upper_bound", report.upper_bound.map(Cost::get)),
         }
     }
 }

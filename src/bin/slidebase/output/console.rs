@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
+use parking_lot::Mutex;
 use slidebase::{ErrorKind, Event};
 
-use crate::advice::{Advisor, lock};
+use crate::advice::Advisor;
 
 /// Work that is over sooner shows no progress.
 const FIRST_REPORT: Duration = Duration::from_millis(500);
@@ -48,7 +48,7 @@ impl Console {
 
     pub fn note(&self, text: impl Display) {
         let text = text.to_string();
-        let mut last = lock(&self.last_note);
+        let mut last = self.last_note.lock();
         // Each solver of a comparison or a batch gives the same advice.
         if !self.quiet && *last != text {
             self.say(AnsiColor::Cyan.on_default(), "note", &text);
@@ -73,7 +73,7 @@ impl Console {
     }
 
     fn say(&self, style: Style, label: &str, text: impl Display) {
-        let mut progress = lock(&self.progress);
+        let mut progress = self.progress.lock();
         progress.iter_mut().for_each(ProgressLine::erase);
         write_stderr(format!("{style}{label}:{style:#} {text}\n"));
     }
@@ -91,10 +91,7 @@ impl Console {
                     self.suggest_quick();
                 }
             }
-            Event::Finished => lock(&self.progress)
-                .take()
-                .iter_mut()
-                .for_each(ProgressLine::erase),
+            Event::Finished => _ = self.progress.lock().take().map(|mut it| it.erase()),
             Event::WeakHeuristic(_) if self.has_recommended.swap(true, Relaxed) => {}
             Event::WeakHeuristic(goal) => {
                 let command = advisor.build_command(goal);
@@ -115,7 +112,7 @@ impl Console {
 
     /// Says how long the work has been going.
     fn advance(&self, event: Event<'_>, done: u64, left: Option<u64>) -> Duration {
-        let mut progress = lock(&self.progress);
+        let mut progress = self.progress.lock();
         let progress = progress.get_or_insert_with(|| ProgressLine {
             started: Instant::now(),
             head_start: done,

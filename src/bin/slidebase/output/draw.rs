@@ -2,8 +2,9 @@
 
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
+use slidebase::board::{Cell, Direction, Grid, Piece};
 use slidebase::wording::escaped;
-use slidebase::{Cell, Direction, Grid, Move, Notation, Piece, Position, Puzzle};
+use slidebase::{Move, Notation, Position, Puzzle};
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::Canvas;

@@ -5,8 +5,9 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use same_file::Handle;
+use slidebase::Store;
+use slidebase::reading::{read_text, read_text_file};
 use slidebase::wording::shown;
-use slidebase::{Store, read_text, read_text_file};
 
 use crate::advice::option;
 use crate::failure::{Failure, Result, reject};
@@ -70,12 +71,8 @@ fn plain_file(path: &Path, dash: fn() -> io::Result<Handle>) -> Option<Handle> {
         true => dash().ok()?,
         false => Handle::from_path(Some(path).filter(|it| it.is_file())?).ok()?,
     };
-    handle
-        .as_file()
-        .metadata()
-        .ok()?
-        .is_file()
-        .then_some(handle)
+    let is_file = handle.as_file().metadata().ok()?.is_file();
+    is_file.then_some(handle)
 }
 
 /// The endings of pictures that are not SVG.

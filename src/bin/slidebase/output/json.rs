@@ -21,6 +21,11 @@ impl Object {
             .with("reason", reason)
     }
 
+    /// As [`Self::with`], unless there is no value.
+    pub fn with_any(self, name: &'static str, value: Option<impl Serialize>) -> Self {
+        value.iter().fold(self, |all, it| all.with(name, it))
+    }
+
     /// What JSON cannot hold is null.
     pub fn with(mut self, name: &'static str, value: impl Serialize) -> Self {
         self.0

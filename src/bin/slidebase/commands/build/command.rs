@@ -1,8 +1,9 @@
 //! Planning and carrying out what `build` is asked.
 
 use itertools::Itertools;
+use slidebase::files::{Built, Recipe, Role};
 use slidebase::wording::{escaped, shown, size};
-use slidebase::{Built, Context, Error, Goal, Plan, Problem, Puzzle, Recipe, Request, Role};
+use slidebase::{Context, Error, Goal, Plan, Problem, Puzzle, Request};
 
 use super::args::Args;
 use super::lines::{tables, total};
@@ -17,11 +18,8 @@ const DEFAULT_PUZZLES: [&str; 2] = ["minus-cube", "marbles"];
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     on_all_ranks(session, |context| {
-        build(
-            args,
-            session,
-            &context.clone().with_checkpoints_every(args.checkpoint),
-        )
+        let context = context.clone().with_checkpoints_every(args.checkpoint);
+        build(args, session, &context)
     })
 }
 
@@ -43,11 +41,8 @@ fn build(args: &Args, session: &Session, context: &Context) -> Result<()> {
             None => puzzle.goals_to_build()?,
         };
         for goal in goals {
-            plans.push((
-                args.plan(&goal, session, context, &mut out)?,
-                puzzle.clone(),
-                name,
-            ));
+            let plan = args.plan(&goal, session, context, &mut out)?;
+            plans.push((plan, puzzle.clone(), name));
         }
     }
     note_unused_checkpoints(plans.iter().map(|it| &it.0), session);

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use slidebase::Plan;
+use slidebase::files::{Built, Recipe, Role};
 use slidebase::wording::{counted, grouped, shown, size};
-use slidebase::{Built, Plan, Recipe, Role};
 
 use super::args::Args;
 use crate::commands::selection::{contents, role_name, title};

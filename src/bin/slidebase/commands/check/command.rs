@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use slidebase::{Attempt, Exercise, Goal, Method, Position, Verdict};
+use slidebase::reading::Attempt;
+use slidebase::{Exercise, Goal, Method, Position, Verdict};
 
 use super::args::Args;
 use super::marks::{flag, object};

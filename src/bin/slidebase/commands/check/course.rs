@@ -4,11 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
+use slidebase::answers::Grade;
+use slidebase::reading::read_text_file;
 use slidebase::wording::{escaped, shown};
-use slidebase::{ErrorKind, Exercise, Grade, Verdict, read_text_file};
+use slidebase::{ErrorKind, Exercise, Verdict};
 
 use super::args::Args;
-use super::marks::{Tally, flag, line, object};
+use super::marks::{Tally, flag, object};
 use crate::failure::{Failure, Result, reject};
 use crate::output::{Object, Output};
 use crate::session::Session;
@@ -64,7 +66,7 @@ pub(crate) fn mark_folder(
             Ok((verdict, Exercise { goal, start, .. })) => {
                 flag(&verdict, session);
                 tally.add(verdict.grade(), 1);
-                let remarks = [line(&verdict)].into_iter();
+                let remarks = [verdict.to_string()].into_iter();
                 let mut remarks = remarks.chain(verdict.attempt.missing_cost().map(String::from));
                 (object(&verdict, &goal, &start), remarks.join("; "))
             }
@@ -100,11 +102,7 @@ fn mark(
     let attempt = exercise
         .goal
         .attempt(&exercise.start, &read_text_file(output)?, args.notation);
-    let verdict = exercise.mark(
-        &session.store,
-        attempt,
-        args.limits.limits(),
-        &session.context,
-    )?;
+    let limits = args.limits.limits();
+    let verdict = exercise.mark(&session.store, attempt, limits, &session.context)?;
     Ok((verdict, exercise))
 }

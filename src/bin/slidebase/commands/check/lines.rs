@@ -1,9 +1,11 @@
 //! `check --file`: a verdict for each line.
 
-use slidebase::{Batch, Convention, Grade, Method, Solver};
+use slidebase::answers::Grade;
+use slidebase::reading::Convention;
+use slidebase::{Batch, Method};
 
 use super::args::Args;
-use super::marks::{Tally, flag, line, object};
+use super::marks::{Tally, flag, object};
 use crate::failure::Result;
 use crate::input::{Printer, Source};
 use crate::output::setting;
@@ -33,14 +35,8 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         let attempts = convention
             .attempts(&answers)
             .map_err(|it| it.at(args.file.name()))?;
-        let judge = |index: usize, solver: &Solver| {
-            solver.judge(
-                answers[index].2,
-                attempts[index].clone(),
-                args.limits.limits(),
-            )
-        };
-        batch.answer_by_index(&group.queries, judge, |index, verdict| {
+        let limits = args.limits.limits();
+        batch.judge(&group.queries, &attempts, limits, |index, verdict| {
             let verdict = match verdict {
                 Ok(verdict) => verdict,
                 Err(error) => return printer.fail(group.origin(index), error.into()),
@@ -53,7 +49,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
             let (_, goal, start, _) = answers[index];
             match args.json {
                 true => printer.out.line(object(&verdict, goal, start))?,
-                false => printer.out.line(line(&verdict))?,
+                false => printer.out.line(verdict)?,
             }
             printer.keep_up()
         })

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::fmt;
 
 use itertools::Itertools;
-use slidebase::{Cost, Distance, Goal, Grade, Position, Verdict};
+use slidebase::answers::Grade;
+use slidebase::{Cost, Distance, Goal, Position, Verdict};
 
 use crate::output::{Digits, Object};
 use crate::session::{Exit, Session};
@@ -18,34 +19,16 @@ pub(crate) fn flag(verdict: &Verdict, session: &Session) {
     }
 }
 
-/// The whole verdict on one line.
-pub(crate) fn line(verdict: &Verdict) -> String {
-    let attempt = &verdict.attempt;
-    let notation = attempt
-        .is_guessed
-        .then(|| format!("read as {}", attempt.notation.name()));
-    let findings = verdict
-        .findings()
-        .into_iter()
-        .filter(|_| attempt.misread.is_none());
-    [attempt.legality()]
-        .into_iter()
-        .chain(findings)
-        .chain(notation)
-        .join("; ")
-}
-
 pub(crate) fn object(verdict: &Verdict, goal: &Goal, start: &Position) -> Object {
     let attempt = &verdict.attempt;
     let is_false =
         verdict.has_wrong_cost() || attempt.claims_no_path && verdict.grade() == Grade::Wrong;
-    let reason = attempt
-        .misread
-        .as_ref()
-        .map(ToString::to_string)
-        .or(attempt.illegal.clone());
+    let misread = attempt.misread.as_ref().map(ToString::to_string);
+    let reason = misread.or(attempt.illegal.clone());
     let reason = reason.or_else(|| verdict.findings().into_iter().find(|_| is_false));
-    let mut object = Object::default()
+    let claim = |cost: f64| cost.is_finite().then_some(Digits(cost));
+    let lower = verdict.optimum.bound();
+    Object::of_question(goal, start)
         .with("legal", attempt.first_illegal().is_none())
         .with("reaches_goal", attempt.reaches_goal)
         .with("cost", attempt.legal.cost().get())
@@ -61,23 +44,11 @@ pub(crate) fn object(verdict: &Verdict, goal: &Goal, start: &Position) -> Object
         .with("notation", attempt.notation.name())
         .with("correct", verdict.is_correct())
         .with("unreadable", attempt.misread.is_some())
-        .with("position", goal.puzzle().format_position(start))
-        .with("goal", goal.name());
-    if let Some(claim) = attempt.claimed_cost {
-        object = object.with("claimed_cost", claim.is_finite().then_some(Digits(claim)));
-    }
-    if attempt.claims_no_path {
-        object = object.with("claims_no_path", true);
-    }
-    if let Some(fewest) = verdict.fewest_moves {
-        object = object.with("fewest_moves", fewest);
-    }
-    match verdict.optimum {
-        Distance::AtLeast(bound) => object
-            .with("lower_bound", bound.get())
-            .with_upper_bound(verdict.upper_bound),
-        _ => object,
-    }
+        .with_any("claimed_cost", attempt.claimed_cost.map(claim))
+        .with_any("claims_no_path", attempt.claims_no_path.then_some(true))
+        .with_any("fewest_moves", verdict.fewest_moves)
+        .with_any("lower_bound", lower)
+        .with_any("upper_bound", lower.and(verdict.upper_bound).map(Cost::get))
 }
 
 /// How many answers got each mark.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use slidebase::Method;
 
-use super::game::{Aids, Game};
+use super::sitting::{Aids, Sitting};
 use super::{keyboard, lines};
 use crate::commands::scramble::Chance;
 use crate::failure::Result;
@@ -56,15 +56,15 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         hint_time: args.time_limit,
         build_command: session.advisor.build_command(goal.name()),
     };
-    let mut game = session.patiently(|| Game::new(solver, scrambler, start, aids))?;
+    let mut sitting = session.patiently(|| Sitting::new(solver, scrambler, start, aids))?;
     let ended = match is_watched && !is_dumb {
         // Patiently, so that a signal leaves time to restore the terminal.
-        true => session.patiently(|| keyboard::play(&mut game)),
-        false => lines::play(&mut game, session),
+        true => session.patiently(|| keyboard::play(&mut sitting)),
+        false => lines::play(&mut sitting, session),
     };
     let (puzzle, name) = (goal.puzzle(), Some(goal.name()));
     let name = name.filter(|_| name != puzzle.goal_names().next());
-    let start = puzzle.format_position(&game.start);
+    let start = puzzle.format_position(sitting.game.start());
     let command = session
         .advisor
         .command_line("play", &args.target.puzzle, Some(&start), name);

@@ -3,35 +3,40 @@
 use std::io;
 
 use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
-use slidebase::Direction;
+use slidebase::board::Direction;
 
 use super::controls;
-use super::game::{Command, Game};
 use super::screen::Screen;
+use super::sitting::{Command, Sitting};
 use super::view::{rules, view};
 use crate::failure::{Failure, Result};
 
-pub(crate) fn play(game: &mut Game) -> Result<()> {
-    let (screen, legend) = (Screen::enter().map_err(failed)?, legend(game));
+pub(crate) fn play(sitting: &mut Sitting) -> Result<()> {
+    let (screen, legend) = (Screen::enter().map_err(failed)?, legend(sitting));
     loop {
-        let frame = format!("{}{}\n{legend}\n{}", rules(game), view(game), game.message);
+        let frame = format!(
+            "{}{}\n{legend}\n{}",
+            rules(sitting),
+            view(sitting),
+            sitting.message
+        );
         screen.show(frame).map_err(failed)?;
         // Any other event, such as a new window size, only redraws.
         if let Some(key) = event::read().map_err(failed)?.as_key_press_event() {
-            match command(game, key)? {
+            match command(sitting, key)? {
                 Some(Command::Quit) => return Ok(()),
-                Some(command) => game.obey(&[command])?,
+                Some(command) => sitting.obey(&command)?,
                 None => {
-                    game.message = "that key picks no move here; press one in [brackets]".into()
+                    sitting.message = "that key picks no move here; press one in [brackets]".into()
                 }
             }
         }
     }
 }
 
-fn command(game: &Game, key: KeyEvent) -> Result<Option<Command>> {
+fn command(sitting: &Sitting, key: KeyEvent) -> Result<Option<Command>> {
     use Direction::{Back, Down, Front, Left, Right, Up};
-    let slide = |ways: &[_]| controls::for_directions(game, ways);
+    let slide = |ways: &[_]| controls::for_directions(sitting, ways);
     let with_control = key.modifiers.contains(KeyModifiers::CONTROL);
     Ok(match key.code {
         KeyCode::Char('c') if with_control => return Err(Failure::Interrupted),
@@ -43,14 +48,14 @@ fn command(game: &Game, key: KeyEvent) -> Result<Option<Command>> {
         KeyCode::Right => slide(&[Right]),
         KeyCode::Char(' ') => slide(&[Back, Front]),
         KeyCode::Backspace => Some(Command::Undo),
-        KeyCode::Char(key) => controls::for_key(game, key),
+        KeyCode::Char(key) => controls::for_key(sitting, key),
         _ => None,
     })
 }
 
-fn legend(game: &Game) -> String {
+fn legend(sitting: &Sitting) -> String {
     let words = controls::WORDS.map(|(word, _)| format!("[{}]{}", &word[..1], &word[1..]));
-    let slides = match game.goal().puzzle().grid() {
+    let slides = match sitting.goal().puzzle().grid() {
         Some(grid) if grid.is_flat() => "  arrows slide",
         Some(_) => "  arrows and space slide",
         None => "",

@@ -2,10 +2,10 @@
 
 use std::io::{self, BufRead, Read};
 
-use slidebase::read_text;
+use slidebase::reading::read_text;
 
 use super::controls;
-use super::game::{Command, Game};
+use super::sitting::{Command, Sitting};
 use super::view::{rules, view};
 use crate::failure::{Failure, Result, reject};
 use crate::output::Output;
@@ -13,9 +13,9 @@ use crate::session::Session;
 
 const MAX_LINE_BYTES: u64 = 64 << 10;
 
-pub(crate) fn play(game: &mut Game, session: &Session) -> Result<()> {
+pub(crate) fn play(sitting: &mut Sitting, session: &Session) -> Result<()> {
     let mut out = Output::stdout();
-    out.styled(rules(game) + &view(game))?;
+    out.styled(rules(sitting) + &view(sitting))?;
     for number in 1_u64.. {
         out.flush()?;
         out.check_reader()?;
@@ -23,13 +23,13 @@ pub(crate) fn play(game: &mut Game, session: &Session) -> Result<()> {
         let Some(line) = next_line(&place)? else {
             break;
         };
-        match controls::for_line(game, line.trim()).as_deref() {
-            Ok([]) => {}
-            Ok([Command::Quit]) => break,
-            Ok(commands) => {
-                game.obey(commands)?;
-                match game.message.as_str() {
-                    "" => out.styled(format_args!("\n{}", view(game)))?,
+        match controls::for_line(sitting, line.trim()) {
+            Ok(Command::Slide(moves)) if moves.is_empty() => {}
+            Ok(Command::Quit) => break,
+            Ok(command) => {
+                sitting.obey(&command)?;
+                match sitting.message.as_str() {
+                    "" => out.styled(format_args!("\n{}", view(sitting)))?,
                     message => out.line(message)?,
                 }
             }

@@ -2,10 +2,10 @@
 
 mod command;
 mod controls;
-mod game;
 mod keyboard;
 mod lines;
 mod screen;
+mod sitting;
 mod view;
 
 pub(crate) use command::{Args, run};

@@ -77,12 +77,7 @@ impl Args {
                 "--all and --count are about cost, but bfs and dfid count moves; leave out --algorithm"
             );
         }
-        if self.weight.is_some()
-            && !matches!(
-                self.algorithm,
-                None | Some(Algorithm::AStar | Algorithm::IdaStar)
-            )
-        {
+        if self.weight.is_some() && self.algorithm.is_some_and(|it| !it.takes_weight()) {
             reject!("--weight goes with --algorithm astar or idastar");
         }
         let Some(path) = &self.svg else {
@@ -95,10 +90,8 @@ impl Args {
             file,
             ..
         } = &self.input;
-        let inputs = target
-            .paths()
-            .chain(positions.iter().map(Path::new))
-            .chain(file.file.as_deref());
+        let arguments = target.paths().chain(positions.iter().map(Path::new));
+        let inputs = arguments.chain(file.file.as_deref());
         check_is_no_input(("--svg", path), inputs, store)?;
         if is_stdout(path) && (self.input.json || self.show) {
             reject!(

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use slidebase::wording::{counted, escaped, grouped};
 use slidebase::{
-    Algorithm, Distance, ErrorKind, Goal, HeuristicKind, Limits, Means, Method, Outcome, Position,
-    Report,
+    Algorithm, Distance, ErrorKind, Goal, HeuristicKind, Limits, Method, Outcome, Position, Report,
 };
 
 use super::args::Args;
@@ -30,9 +29,12 @@ const HEADINGS: [&str; 7] = [
 /// An algorithm and its heuristic.
 type Rival = (Algorithm, Option<HeuristicKind>);
 
+/// How many positions a rival solved, and its sums of cost, moves, nodes and seconds for those.
+type Totals = (usize, [f64; 4]);
+
 pub(crate) fn run(args: &Args, goal: &Goal, session: &Session) -> Result<()> {
     let (only, json) = (args.method(goal)?, args.input.json);
-    let mut means = Vec::from_iter(Algorithm::pairings().map(|rival| (rival, Means::default())));
+    let mut means = Vec::from_iter(Algorithm::pairings().map(|rival| (rival, Totals::default())));
     let (mut printer, mut count) = (Printer::new(session, goal, json), 0);
     args.input
         .each_group(&mut printer, None, |group, printer| {
@@ -68,24 +70,25 @@ pub(crate) fn run(args: &Args, goal: &Goal, session: &Session) -> Result<()> {
     printer.out.flush()
 }
 
-fn print_means(means: &[(Rival, Means)], count: usize, out: &mut Output) -> Result<()> {
+fn print_means(means: &[(Rival, Totals)], count: usize, out: &mut Output) -> Result<()> {
     out.line(format_args!(
         "\nmeans of {}\n{}",
         counted(count, "position"),
         row(HEADINGS)
     ))?;
-    for ((algorithm, heuristic), means) in means.iter().filter(|it| it.1.solved > 0) {
-        let remark = match means.solved == count as u64 {
+    for &((algorithm, heuristic), (solved, sums)) in means.iter().filter(|it| it.1.0 > 0) {
+        let [cost, moves, generated, seconds] = sums.map(|sum| sum / solved as f64);
+        let remark = match solved == count {
             true => String::new(),
-            false => format!("of the {} that it solved", means.solved),
+            false => format!("of the {solved} that it solved"),
         };
         out.line(row([
             algorithm.name(),
             heuristic.map_or("-", HeuristicKind::name),
-            &format!("{:.1}", means.cost),
-            &format!("{:.1}", means.moves),
-            &grouped(means.generated),
-            &format!("{:.6}", means.seconds),
+            &format!("{cost:.1}"),
+            &format!("{moves:.1}"),
+            &grouped(generated),
+            &format!("{seconds:.6}"),
             &remark,
         ]))?;
     }
@@ -103,7 +106,7 @@ struct Comparison<'a> {
 
 impl Comparison<'_> {
     /// A row for each method, or for those with the algorithm and the heuristic that are given.
-    fn print(&self, only: &Method, means: &mut [(Rival, Means)], out: &mut Output) -> Result<()> {
+    fn print(&self, only: &Method, means: &mut [(Rival, Totals)], out: &mut Output) -> Result<()> {
         let limits = match (self.limits.time_limit, self.limits.node_limit) {
             (None, None) => Limits::default().with_time(DEFAULT_TIME),
             _ => self.limits.limits(),
@@ -140,7 +143,7 @@ impl Comparison<'_> {
                 trial => trial,
             };
             let report = trial.as_ref().ok();
-            report.inspect(|report| means.add(report));
+            report.and_then(|report| add(means, report));
             is_answered |= report.is_some_and(|it| !matches!(it.outcome, Outcome::GaveUp(_)));
             let (algorithm, heuristic) = (algorithm.name(), heuristic.map(HeuristicKind::name));
             let object = self.object(&trial).with("algorithm", algorithm);
@@ -169,6 +172,14 @@ impl Comparison<'_> {
             }
         }
     }
+}
+
+fn add((solved, sums): &mut Totals, report: &Report) -> Option<()> {
+    let (cost, moves) = (report.outcome.route()?.cost().get(), length(report)?);
+    let seconds = report.elapsed.as_secs_f64();
+    let more = [cost as f64, moves as f64, report.generated as f64, seconds];
+    (*solved, *sums) = (*solved + 1, std::array::from_fn(|it| sums[it] + more[it]));
+    Some(())
 }
 
 fn length(report: &Report) -> Option<usize> {

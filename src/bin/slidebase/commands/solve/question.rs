@@ -1,10 +1,10 @@
 //! One position's answer: a route, every route, or how many there are.
 
 use itertools::Itertools;
+use slidebase::answers::Iteration;
 use slidebase::wording::{counted, grouped};
 use slidebase::{
-    Algorithm, Cost, Distance, Iteration, Notation, Position, Problem, Puzzle, Report, Route,
-    Solver, Table,
+    Algorithm, Cost, Distance, Notation, Position, Problem, Puzzle, Report, Route, Solver, Table,
 };
 
 use super::args::Args;
@@ -77,12 +77,8 @@ impl Question<'_> {
         }
         if let Some(route) = route.filter(|_| !args.input.json && (is_alone || self.is_bounded())) {
             let setting = is_alone.then(|| setting(self.solver.goal()));
-            self.session.note(
-                [summary(route, &report)]
-                    .into_iter()
-                    .chain(setting)
-                    .join("; "),
-            );
+            let mut parts = [summary(route, &report)].into_iter().chain(setting);
+            self.session.note(parts.join("; "));
         }
         Ok(route.is_none().then_some(distance))
     }
@@ -94,11 +90,9 @@ impl Question<'_> {
 
     fn report_object(&self, report: &Report) -> Object {
         let route = report.outcome.route();
-        let mut object = Object::of_report(report, self.solver.goal(), self.start);
-        if self.is_bounded() && route.is_some() {
-            object = object.with("lower_bound", report.lower_bound.get());
-        }
-        let object = object
+        let bound = route.filter(|_| self.is_bounded());
+        let object = Object::of_report(report, self.solver.goal(), self.start)
+            .with_any("lower_bound", bound.map(|_| report.lower_bound.get()))
             .with("moves", route.map(|route| self.move_texts(route)))
             .with("optimal", report.optimal)
             .with("generated", report.generated)
@@ -113,10 +107,8 @@ impl Question<'_> {
                 .with("generated", it.generated)
                 .with("expanded", it.expanded)
         };
-        object.with(
-            "iterations",
-            Vec::from_iter(report.iterations.iter().map(each)),
-        )
+        let iterations = Vec::from_iter(report.iterations.iter().map(each));
+        object.with("iterations", iterations)
     }
 
     fn illustrate(&self, route: &Route, out: &mut Output) -> Result<()> {
@@ -171,13 +163,9 @@ impl Question<'_> {
     fn count(&self, out: &mut Output) -> Result<Option<Distance>> {
         let (max, limits) = (self.args.max_cost.map(Cost::new), self.args.limits.limits());
         let count = self.solver.count_routes(self.start, max, limits)?;
-        let object = Object::default().with("position", self.puzzle().format_position(self.start));
+        let object = Object::of_question(self.solver.goal(), self.start);
         match self.args.input.json {
-            true => out.line(
-                object
-                    .with("goal", self.solver.goal().name())
-                    .with("count", count.to_string()),
-            )?,
+            true => out.line(object.with("count", count.to_string()))?,
             false => out.line(count)?,
         }
         out.flush().map(|()| None)

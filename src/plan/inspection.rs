@@ -1,4 +1,4 @@
-//! Which files a puzzle's plans would build, and which goals those cover.
+//! Looking into a file: which puzzle it is for, whether its patterns are there, whether it is right.
 
 use itertools::Itertools;
 
@@ -6,22 +6,12 @@ use super::pattern_set::partitions_in;
 use super::planner::{Planner, still_to_build};
 use super::recipe::{Recipe, every_goal_fingerprint, pattern_set_fingerprint};
 use crate::error::Result;
-use crate::format::{Database, Description, Role};
+use crate::format::{Database, Description, Role, prove};
 use crate::index::{Fingerprint, fold};
-use crate::puzzle::{Goal, Piece, PieceSet, Position, Puzzle};
+use crate::puzzle::{Piece, PieceSet, Position, Puzzle};
 use crate::runtime::Context;
 use crate::store::{Checkpoint, Store};
 use crate::text::piece_called;
-
-impl Goal {
-    /// Whether the plans for its puzzle's [`goals_to_build`](Puzzle::goals_to_build) cover it.
-    pub fn is_built_by_default(&self) -> bool {
-        let definition = self.puzzle().definition();
-        let home = definition.home.inventory();
-        every_goal_fingerprint(self).is_some() && home.pieces().eq(self.inventory().pieces())
-            || definition.built_goals.iter().any(|it| it == self.name())
-    }
-}
 
 impl Database {
     /// Whether building for `puzzle`, with the goal and pieces that this was built for, gives this
@@ -33,10 +23,8 @@ impl Database {
     /// The built-in puzzle that it was built for. The label `4x5` may stand for `5x4`.
     pub fn built_in_puzzle(&self) -> Option<Puzzle> {
         let sides = Vec::from_iter(self.header().puzzle.split('x').take(4));
-        let names = sides
-            .iter()
-            .permutations(sides.len())
-            .map(|it| it.iter().join("x"));
+        let orders = sides.iter().permutations(sides.len());
+        let names = orders.map(|it| it.iter().join("x"));
         let puzzles = names.filter_map(|name| Puzzle::built_in(&name).ok());
         // One list may serve both, but it names the pieces of one.
         let names_pieces = |puzzle: &Puzzle| {
@@ -70,6 +58,11 @@ impl Database {
         let missing = still_to_build(&recipes).filter(is_missing);
         Ok(missing.map(|it| it.description().clone()).collect())
     }
+
+    /// As [`Self::verify`], and also proves every distance from those of its neighbours.
+    pub fn prove(&self, context: &Context) -> Result<()> {
+        prove(self, context)
+    }
 }
 
 impl Checkpoint {
@@ -96,9 +89,9 @@ fn fingerprint_for(description: Description, puzzle: &Puzzle) -> Option<Fingerpr
             let goal = puzzle.goal(&goal).ok()?;
             let pattern = match role {
                 Role::Pattern => puzzle.partition(&pieces).ok()?[0],
-                _ => goal.inventory().kinds(),
+                _ => goal.kinds(),
             };
-            let is_known = pattern.without(goal.inventory().kinds()) == PieceSet::default();
+            let is_known = pattern.without(goal.kinds()) == PieceSet::default();
             is_known.then(|| fold(&goal, pattern).0.fingerprint())
         }
     }

@@ -1,9 +1,10 @@
-//! Goals and boards, in words.
+//! All of a goal's methods that read or write. The others are in puzzle/goal.rs.
 
 use itertools::Itertools;
 
-use crate::puzzle::{Cell, Goal, GoalRule, Piece, Position, Puzzle, Solvability};
-use crate::wording::{counted, escaped, grouped};
+use super::moves::{Attempt, Notation};
+use crate::puzzle::{Cell, Goal, GoalRule, Piece, Position, Solvability};
+use crate::wording::{escaped, grouped};
 
 impl Goal {
     /// What a position must be like to meet it, safe to print.
@@ -39,7 +40,7 @@ impl Goal {
     }
 
     /// Why `start`, which is known to have no route, has none; safe to print. If it can reach
-    /// [another goal](Puzzle::goal_within_reach), `choosing` words that goal as the user would ask for it.
+    /// another named goal, `choosing` words that goal as the user would ask for it.
     ///
     /// ```
     /// let puzzle = slidebase::Puzzle::built_in("3x3")?;
@@ -65,15 +66,11 @@ impl Goal {
         let name = escaped(self.name());
         format!("its parity differs from that of goal {name}, and no move changes parity; {remedy}")
     }
-}
 
-impl Puzzle {
-    /// What follows the word "board": `4 wide and 3 high`, or `of 7 linked cells`.
-    pub fn shape(&self) -> String {
-        match self.grid().map(|grid| grid.size()) {
-            Some([width, height, 1]) => format!("{width} wide and {height} high"),
-            Some([width, height, depth]) => format!("{width} wide, {height} high and {depth} deep"),
-            None => format!("of {}", counted(self.board().len(), "linked cell")),
-        }
+    /// Plays the moves in `text`, which may be a whole course output, from `start`. With no `notation`
+    /// it takes the one that fits best. A word that is no move ends the attempt, as its
+    /// [`misread`](Attempt::misread).
+    pub fn attempt(&self, start: &Position, text: &str, notation: Option<Notation>) -> Attempt {
+        self.read_answer(start, text, notation)
     }
 }
