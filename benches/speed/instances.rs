@@ -73,13 +73,20 @@ impl Instances {
         ))
     }
 
+    pub fn korf_and_felner(&self, numbers: &[u64]) -> Option<Set> {
+        let mut rows = self.rows("korf-felner-50.txt")?;
+        rows.retain(|row| numbers.contains(&row[0]));
+        Some(Set::published(
+            &format!("Korf and Felner's {numbers:?}"),
+            &rows,
+            25,
+        ))
+    }
+
     pub fn few_5x5(&self) -> Set {
-        let Some(mut rows) = self.rows("korf-felner-50.txt") else {
-            let walks = seeded::numbered::<25>(WALK_5X5).take(7);
-            return Set::seeded("7 seeded 5x5 positions", walks);
-        };
-        rows.retain(|row| [5, 16, 22, 29, 36].contains(&row[0]));
-        Set::published("Korf and Felner's 5, 16, 22, 29 and 36", &rows, 25)
+        let walks = seeded::numbered::<25>(WALK_5X5).take(7);
+        let published = self.korf_and_felner(&[5, 16, 22, 29, 36]);
+        published.unwrap_or_else(|| Set::seeded("7 seeded 5x5 positions", walks))
     }
 
     /// The first six for which he needed 200 to 1,000 million expansions.

@@ -37,6 +37,8 @@ enum Section {
     Weighted,
     /// Pattern databases for 5x5
     TwentyFour,
+    /// The fringe of the 5x5, with colourings
+    Fringe,
     /// Thirty 5x5 positions, one at a time
     Thirty,
     /// Quick routes for 5x5, 6x6 and 7x7
@@ -75,7 +77,9 @@ fn main() {
         report::heading(&match (section, against) {
             (Section::Searches, _) => searches::COLUMNS.to_vec(),
             (Section::Quick | Section::Unbuilt, _) => quick::COLUMNS.to_vec(),
-            (Section::Thirty | Section::Ranks, _) | (_, None) => vec!["work", "ours"],
+            (Section::Thirty | Section::Fringe | Section::Ranks, _) | (_, None) => {
+                vec!["work", "ours"]
+            }
             (_, Some(against)) => vec!["work", "ours", against, "ratio"],
         });
         match section {
@@ -88,6 +92,7 @@ fn main() {
             }
             Section::Weighted => patterns::weighted(&bench, &instances),
             Section::TwentyFour => patterns::twenty_four(&bench, &instances),
+            Section::Fringe => patterns::fringe(&bench),
             Section::Thirty => patterns::thirty(&bench, &instances),
             Section::Quick => quick::built(&bench, &instances),
             Section::Unbuilt => quick::unbuilt(&bench),

@@ -11,11 +11,26 @@ pub fn fifteen(bench: &Bench, instances: &Instances) {
     let [unbuilt] = bench.race(5, [FirstQuery(&distance("4x4", &[first], "2"))]);
     report::seconds("the first 4x4 query, two threads", &unbuilt.wall());
 
+    let some = Set::seeded_4x4(200);
+    let file = bench.write("positions.txt", &some.text);
+    let [small] = bench.race(3, [Query(&distance("4x4", &["--file", &file], "1"))]);
+    report::seconds(
+        &format!("{}, first-use patterns, CPU time", some.name),
+        &small.cpu(),
+    );
     let [build] = bench.race(3, [Build(&["4x4", "--threads", "1"])]);
     report::seconds("`build 4x4`, CPU time", &build.cpu());
     bench.report_space(&build);
     solve_on_one_and_two_threads(bench, "4x4", &hundred, 15);
-    solve_on_one_and_two_threads(bench, "4x4", &Set::seeded_4x4(1000), 3);
+    solve_on_one_and_two_threads(bench, "4x4", &Set::seeded_4x4(2000), 3);
+    let file = bench.write("positions.txt", &Set::seeded_4x4(100_000).text);
+    let mut estimate = distance("4x4", &["--file", &file], "1");
+    estimate[0] = "estimate";
+    let [estimates] = bench.race(1, [Query(&estimate)]);
+    report::seconds(
+        "`estimate` for 100,000 positions, CPU time",
+        &estimates.cpu(),
+    );
 
     let file = bench.write("positions.txt", &hundred.text);
     let count = [
@@ -66,6 +81,9 @@ pub fn twenty_four(bench: &Bench, instances: &Instances) {
     let [build] = bench.race(1, [Build(&["5x5", "--threads", "2"])]);
     report::seconds("`build 5x5`, two threads", &build.wall());
     bench.report_space(&build);
+    if let Some(set) = instances.korf_and_felner(&[25, 38, 40]) {
+        solve_on_one_and_two_threads(bench, "5x5", &set, 1);
+    }
     solve_on_one_and_two_threads(bench, "5x5", &set, 1);
     if let Some(set) = instances.clausecker() {
         let file = bench.write("positions.txt", &set.text);
@@ -73,6 +91,32 @@ pub fn twenty_four(bench: &Bench, instances: &Instances) {
         check(&set, &runs);
         report::seconds(&format!("{}, CPU time", set.name), &runs.cpu());
     }
+}
+
+/// On our side only, since an earlier commit proves few of them.
+pub fn fringe(bench: &Bench) {
+    let (ours, goal) = (
+        &bench.sides[0],
+        ["5x5", "--goal", "fringe", "--threads", "2"],
+    );
+    let (build, _) = ours.slidebase(&[&["build"], &goal[..]].concat());
+    report::seconds(
+        "`build 5x5 --goal fringe`, two threads",
+        &Figure(vec![build.wall]),
+    );
+    let (_, starts) = ours.slidebase(&["scramble", "5x5", "--number", "20", "--seed", "1"]);
+    let solve = |start| {
+        ours.slidebase(&[&["distance"], &goal[..], &[start]].concat())
+            .0
+            .wall
+    };
+    let times = Vec::from_iter(starts.lines().map(solve));
+    let slowest = times.iter().copied().fold(0.0, f64::max);
+    report::seconds(
+        "the median of 20 random positions",
+        &Figure(vec![report::median(times)]),
+    );
+    report::seconds("the slowest of them", &Figure(vec![slowest]));
 }
 
 /// On our side only, since an earlier commit may need hours.

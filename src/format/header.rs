@@ -2,7 +2,7 @@
 
 use bincode::config;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::description::Role;
 use crate::error::Result;
@@ -76,7 +76,7 @@ impl Extents {
 
 /// Mixing in the number and the fingerprint catches a whole block that is in the wrong place.
 pub(crate) fn block_checksum(fingerprint: Fingerprint, number: usize, block: &[u8]) -> [u8; 8] {
-    (xxh3_64(block) ^ fingerprint.0.wrapping_add(number as u64)).to_le_bytes()
+    (XxHash3_64::oneshot(block) ^ fingerprint.0.wrapping_add(number as u64)).to_le_bytes()
 }
 
 impl Header {
@@ -93,8 +93,8 @@ impl Header {
         bytes.extend(VERSION.to_le_bytes());
         bytes.extend((header.len() as u32).to_le_bytes());
         bytes.extend((extents.body_len as u64).to_le_bytes());
-        bytes.extend(xxh3_64(&header).to_le_bytes());
-        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes.extend(XxHash3_64::oneshot(&header).to_le_bytes());
+        bytes.extend(XxHash3_64::oneshot(&bytes).to_le_bytes());
         bytes.extend(header);
         (bytes, extents)
     }
@@ -115,7 +115,10 @@ impl Header {
         }
         let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
         let number = |at: usize, len: usize| prefix[at..at + len].iter().rfold(0, append);
-        let (version, intact) = (number(8, 4) as u32, xxh3_64(&prefix[..32]) == number(32, 8));
+        let (version, intact) = (
+            number(8, 4) as u32,
+            XxHash3_64::oneshot(&prefix[..32]) == number(32, 8),
+        );
         if !intact || version == 0 {
             return Err(damage("its prefix fails its checksum"));
         }
@@ -129,7 +132,7 @@ impl Header {
             return Err(damage(&format!("expected {expected} bytes, found {found}")));
         }
         let bytes = &file[PREFIX..extents.checksums];
-        if xxh3_64(bytes) != number(24, 8) {
+        if XxHash3_64::oneshot(bytes) != number(24, 8) {
             return Err(damage("its header fails its checksum"));
         }
         let header = decode::<Self>(bytes, config::legacy().with_limit::<MAX_HEADER>());

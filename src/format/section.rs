@@ -101,12 +101,16 @@ impl Section {
         }
     }
 
+    /// No walk downhill is longer, unless the table is forged.
+    #[inline]
+    pub fn longest_walk(&self) -> u32 {
+        let max = self.database.header().max.min(HIGH);
+        self.layout.entries().min(max.into()) as u32
+    }
+
     /// Counts the steps to a goal, which is the only kind of entry with no lower neighbour.
     fn walk_downhill(&self, mut at: Placement, top: u32) -> Result<u32> {
-        let longest = u64::from(self.database.header().max)
-            .min(self.layout.entries())
-            .min(HIGH.into());
-        'walk: for steps in 0..=longest as u32 {
+        'walk: for steps in 0..=self.longest_walk() {
             for (from, to) in self.layout.slides(self.layout.shape_of(&at)) {
                 let next = at.after(from, to);
                 if self.beside(top - steps, &next)? < top - steps {

@@ -1,7 +1,7 @@
 //! A spec as bytes, and the hash of those that names a table.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::spec::{Kind, Spec};
 use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, Position, Rules};
@@ -26,7 +26,7 @@ pub(crate) struct Fingerprint(pub u64);
 impl Fingerprint {
     /// `purpose` keeps files of different sorts apart.
     pub fn of(purpose: u8, bytes: &[u8]) -> Self {
-        Self(xxh3_64(&[&[purpose], bytes].concat()))
+        Self(XxHash3_64::oneshot(&[&[purpose], bytes].concat()))
     }
 }
 

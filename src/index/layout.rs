@@ -154,12 +154,24 @@ impl Layout {
     }
 
     pub fn shape_of(&self, placement: &Placement) -> Shape {
-        let free = self.graph.cells() - placement.occupied;
-        let zone = match self.zones {
-            Some(_) => self.graph.region(CellSet::of(placement.blank), free),
-            None => free,
-        };
+        let zone = self.zone_and_rim(placement.occupied, placement.blank).0;
         Shape::new(placement.occupied, zone)
+    }
+
+    /// The free cells that a piece may move into, and the pieces beside those.
+    #[inline(always)]
+    pub fn zone_and_rim(&self, occupied: CellSet, blank: Cell) -> (CellSet, CellSet) {
+        let mut waiting = match self.zones {
+            Some(_) => CellSet::of(blank),
+            None => self.graph.cells() - occupied,
+        };
+        let (mut zone, mut near) = (CellSet::EMPTY, waiting);
+        while let Some(cell) = waiting.lowest() {
+            zone |= CellSet::of(cell);
+            near |= self.graph.around(cell);
+            waiting = near - occupied - zone;
+        }
+        (zone, near & occupied)
     }
 
     /// Every shape, by number.

@@ -1,5 +1,7 @@
 //! The order of the pieces in reading order, ranked lexicographically.
 
+use std::sync::OnceLock;
+
 use crate::puzzle::{MAX_CELLS, Piece, arrangements};
 
 /// The sequences that hold each kind a given number of times.
@@ -9,6 +11,7 @@ pub(crate) struct Orders {
     total: u64,
     /// For alike pieces, a row of [`Digit`]s for each multiset of pieces still to be placed.
     digits: Vec<Digit>,
+    suffix_digits: OnceLock<(Vec<u64>, Vec<u32>)>,
 }
 
 /// What placing one kind next adds to the rank, and the row that applies after it.
@@ -32,6 +35,7 @@ impl Orders {
             counts,
             len,
             digits,
+            suffix_digits: OnceLock::new(),
         }
     }
 
@@ -66,6 +70,24 @@ impl Orders {
             (rank, row) = (rank + digit.skipped, digit.next_row as usize);
         }
         rank
+    }
+
+    /// What a piece adds to a rank, by its kind and then by the multiset of it and those after it;
+    /// and what each kind adds to the number of a multiset. A last kind adds nothing to either.
+    pub fn suffix_digits(&self) -> &(Vec<u64>, Vec<u32>) {
+        self.suffix_digits.get_or_init(|| {
+            let (kinds, digits) = (self.counts.len(), digit_rows(&self.counts));
+            let column = |kind| digits.iter().skip(kind).step_by(kinds).map(|it| it.skipped);
+            let mut skipped = Vec::from_iter((0..kinds).flat_map(column));
+            skipped.resize(digits.len() / kinds * (kinds + 1), 0);
+            let grow = |stride: &mut u32, &count: &u8| {
+                Some(std::mem::replace(stride, *stride * (u32::from(count) + 1)))
+            };
+            (
+                skipped,
+                self.counts.iter().scan(1, grow).chain([0]).collect(),
+            )
+        })
     }
 
     pub fn unrank(&self, mut rank: u64) -> [Piece; MAX_CELLS] {

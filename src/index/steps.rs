@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::orders::Orders;
 use crate::puzzle::next_arrangement;
+use crate::runtime::Zeroed;
 
 /// For each place and kind, the ascending ranks of the orders that have that kind there.
 pub(crate) struct Selections {
@@ -56,7 +57,7 @@ impl Selections {
 
 /// The order that follows each order, for each pair of places that a board's moves can need.
 pub(crate) struct OrderSteps {
-    pub tables: Vec<u16>,
+    pub tables: Zeroed<u16>,
     total: usize,
     /// The most pieces that a move can pass in reading order.
     reach: usize,
@@ -66,8 +67,10 @@ impl OrderSteps {
     pub fn new(orders: &Orders, reach: usize) -> Self {
         let (places, total) = (orders.len(), orders.total() as usize);
         let reach = reach.min(places.saturating_sub(1));
+        let len = places * (2 * reach + 1) * total;
         let mut steps = Self {
-            tables: vec![0; places * (2 * reach + 1) * total],
+            // In huge pages, since a search reads them all over.
+            tables: Zeroed::new(len).unwrap_or_else(|_| Zeroed::Heap(vec![0; len])),
             total,
             reach,
         };

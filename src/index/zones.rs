@@ -1,5 +1,7 @@
 //! Shapes of zero-aware patterns: one for each region of free cells that the blank can be in.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use super::rank::ShapeId;
@@ -16,6 +18,7 @@ pub(crate) struct Zones {
     /// all, and stay in the cache.
     maps: Vec<[u8; MAX_CELLS]>,
     count: u64,
+    small: OnceLock<Option<SmallZones>>,
 }
 
 impl Zones {
@@ -42,6 +45,7 @@ impl Zones {
             records,
             maps,
             count,
+            small: OnceLock::new(),
         })
     }
 
@@ -55,6 +59,30 @@ impl Zones {
             graph.regions(graph.cells() - occupied).count()
         };
         (0..samples).map(regions).sum::<usize>() as f64 / samples as f64
+    }
+
+    /// None unless the graph is small enough.
+    pub fn small(&self, graph: &Graph, pieces: usize) -> Option<&SmallZones> {
+        let make = || {
+            let is_small = graph.len() <= 16 && self.count <= 1 << 16;
+            (is_small && self.maps.as_flattened().iter().all(|&it| it < 8)).then_some(())?;
+            let packed = |map: &[u8; MAX_CELLS]| {
+                map[..16]
+                    .iter()
+                    .rfold(0, |all, &it| all << 3 | u64::from(it))
+            };
+            let maps = Vec::from_iter(self.maps.iter().map(packed));
+            let mut records = bytemuck::zeroed_box::<[u64; 1 << 16]>();
+            for (&[first, map], set) in self
+                .records
+                .iter()
+                .zip(shapes::subsets(graph.len(), pieces))
+            {
+                records[set.0 as usize] = u64::from(first) << 48 | maps[map as usize];
+            }
+            Some(SmallZones(records))
+        };
+        self.small.get_or_init(make).as_ref()
     }
 
     pub fn count(&self) -> u64 {
@@ -101,5 +129,21 @@ impl ZoneFinder<'_> {
     pub fn shape(self, set_rank: u32, blank: Cell) -> ShapeId {
         let [first, map] = self.records[set_rank as usize];
         ShapeId(first + u32::from(self.maps[map as usize][blank.index()]))
+    }
+}
+
+/// For each set of up to 16 cells, its first shape above 3 bits for each cell's region.
+pub(crate) struct SmallZones(Box<[u64; 1 << 16]>);
+
+impl SmallZones {
+    #[inline(always)]
+    pub fn prefetch(&self, occupied: u16) {
+        prefetch(&self.0[..], occupied.into());
+    }
+
+    #[inline(always)]
+    pub fn shape(&self, occupied: u16, blank: u8) -> ShapeId {
+        let record = self.0[usize::from(occupied)];
+        ShapeId(((record >> 48) + (record.wrapping_shr(3 * u32::from(blank)) & 7)) as u32)
     }
 }

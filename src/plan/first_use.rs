@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 use web_time::Instant;
 
 use super::assignment::Assignment;
+use super::colourings::{choose_colourings, colourings_in, suits_colourings};
 use super::pattern_set::{MAX_PARTITIONS, check_partitions, with_reflections};
 use super::planner::{FULL_PATTERN_SECONDS, Planner, still_to_build, strength};
 use super::recipe::{Recipe, every_goal_fingerprint};
 use crate::error::{Error, ErrorKind, Problem, Result};
 use crate::format::{Database, Role, Section};
-use crate::index::{Frame, Spec, fold};
+use crate::index::{Frame, Spec, fold, fold_coloured};
 use crate::puzzle::{Goal, Partition};
 use crate::runtime::{Context, Event, lock};
 use crate::store::Store;
@@ -80,12 +81,41 @@ impl Planner<'_> {
         Ok(Table::over(self.goal, all_pieces))
     }
 
-    /// The patterns that a plan made for the goal, else small ones that take only a moment.
+    /// Colourings if they are stored or suit a goal that has no pattern set, else additive patterns.
+    pub fn strongest_at_hand(&self) -> Result<FoundPatterns> {
+        let suits = suits_colourings(self.goal);
+        match self.listed_partitions()? {
+            Some(list) if colourings_in(self.goal, &list).is_some() => {
+                let found = self.open_patterns(&list)?;
+                if !found.are_partial {
+                    return Ok(found);
+                }
+            }
+            None if suits => {}
+            _ => {
+                let found = self.patterns_at_hand(true)?;
+                return Ok(FoundPatterns {
+                    are_weak: found.are_weak || suits,
+                    ..found
+                });
+            }
+        }
+        let allowance = self.allowance(SMALL_PATTERN_SECONDS, f64::INFINITY);
+        let list = choose_colourings(self.goal, allowance, self.context)?;
+        Ok(FoundPatterns {
+            are_weak: list.len() > 1,
+            ..self.open_patterns(&list)?
+        })
+    }
+
+    /// The additive patterns that a plan made for the goal, else small ones that take only a moment.
     pub fn patterns_at_hand(&self, reflected: bool) -> Result<FoundPatterns> {
         let open = |partitions: &[Partition]| {
             self.open_patterns(&self.views(partitions, reflected, LEADING_PARTITIONS))
         };
-        if let Some(partitions) = self.listed_partitions()? {
+        if let Some(partitions) = self.listed_partitions()?
+            && colourings_in(self.goal, &partitions).is_none()
+        {
             let leading = &partitions[..partitions.len().min(LEADING_PARTITIONS / 2)];
             let mut found = open(leading)?;
             if !found.are_partial {
@@ -105,7 +135,8 @@ impl Planner<'_> {
 
     /// Every partition in the goal's pattern set, if it has one and all its files are there.
     pub fn whole_catalogue(&self) -> Result<Option<Vec<Vec<PatternDatabase>>>> {
-        let Some(partitions) = self.listed_partitions()? else {
+        let is_additive = |it: &Vec<_>| colourings_in(self.goal, it).is_none();
+        let Some(partitions) = self.listed_partitions()?.filter(is_additive) else {
             return Ok(None);
         };
         let context = self.context.clone().never_building();
@@ -130,7 +161,7 @@ impl Planner<'_> {
     }
 
     fn views(&self, partitions: &[Partition], reflected: bool, most: usize) -> Vec<Partition> {
-        match reflected {
+        match reflected && colourings_in(self.goal, partitions).is_none() {
             true => with_reflections(self.goal, partitions, most),
             false => partitions.to_vec(),
         }
@@ -162,31 +193,42 @@ impl Planner<'_> {
     }
 
     fn open_patterns(&self, partitions: &[Partition]) -> Result<FoundPatterns> {
-        let (mut opened, mut built) = (FxHashMap::default(), FxHashMap::default());
-        for &pattern in partitions.iter().flatten().unique() {
+        let mut built = FxHashMap::default();
+        let mut open = |folded: (Spec, Frame), recipe: &dyn Fn() -> Recipe| {
             self.context.check()?;
-            let folded = fold(self.goal, pattern);
             let file = folded.0.fingerprint();
             let found = match self.find(file)?.or_else(|| built.get(&file).cloned()) {
-                None => self.build_within_budget(&Recipe::pattern(self.goal, pattern))?,
+                None => self.build_within_budget(&recipe())?,
                 found => found,
             };
             built.extend(found.clone().map(|database| (file, database)));
-            opened.insert(
-                pattern,
-                found.map(|it| self.framed(it, folded)).transpose()?,
-            );
-        }
-        let databases = |partition: &Partition| {
-            partition
-                .iter()
-                .filter_map(|it| opened[it].clone())
-                .collect()
+            found.map(|it| self.framed(it, folded)).transpose()
         };
+        let (goal, mut all) = (self.goal, vec![Vec::new()]);
+        if let Some(colourings) = colourings_in(goal, partitions) {
+            for colours in colourings {
+                all.push(vec![open(fold_coloured(goal, colours), &|| {
+                    Recipe::colouring(goal, colours)
+                })?]);
+            }
+        } else {
+            let mut opened = FxHashMap::default();
+            for &pattern in partitions.iter().flatten().unique() {
+                opened.insert(
+                    pattern,
+                    open(fold(goal, pattern), &|| Recipe::pattern(goal, pattern))?,
+                );
+            }
+            let databases = |it: &Partition| it.iter().map(|it| opened[it].clone()).collect();
+            all = partitions.iter().map(databases).collect();
+        }
         Ok(FoundPatterns {
-            partitions: partitions.iter().map(databases).collect(),
+            are_partial: all.iter().flatten().any(Option::is_none),
+            partitions: all
+                .into_iter()
+                .map(|it| it.into_iter().flatten().collect())
+                .collect(),
             are_weak: false,
-            are_partial: opened.values().any(Option::is_none),
         })
     }
 

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use super::pattern_set::partitions_in;
+use super::colourings::colourings_in;
+use super::pattern_set::{check_partitions, partitions_in};
 use super::planner::{Planner, still_to_build};
 use super::recipe::{Recipe, every_goal_fingerprint, pattern_set_fingerprint};
 use crate::error::Result;
 use crate::format::{Database, Description, Role, prove};
-use crate::index::{Fingerprint, fold};
-use crate::puzzle::{Piece, PieceSet, Position, Puzzle};
+use crate::index::{Fingerprint, fold, fold_coloured};
+use crate::puzzle::{Partition, Piece, PieceSet, Position, Puzzle};
 use crate::runtime::Context;
 use crate::store::{Checkpoint, Store};
 use crate::text::piece_called;
@@ -17,7 +18,7 @@ impl Database {
     /// Whether building for `puzzle`, with the goal and pieces that this was built for, gives this
     /// database. That tells apart two puzzles with one label.
     pub fn belongs_to(&self, puzzle: &Puzzle) -> bool {
-        fingerprint_for(self.description(), puzzle) == Some(self.header().fingerprint)
+        is_for(self.description(), self.header().fingerprint, puzzle)
     }
 
     /// The built-in puzzle that it was built for. The label `4x5` may stand for `5x4`.
@@ -32,7 +33,8 @@ impl Database {
             let named = puzzle
                 .partition(self.header().pieces.split(' ').next()?)
                 .ok()?;
-            (*partitions_in(self, &goal).ok()?.first()? == named).then_some(())
+            let listed = partitions_in(self, &goal).ok()?;
+            (*listed.iter().find(|it| !it.is_empty())? == named).then_some(())
         };
         let is_list = self.header().role == Role::PatternSet;
         puzzles
@@ -68,8 +70,26 @@ impl Database {
 impl Checkpoint {
     /// As [`Database::belongs_to`].
     pub fn belongs_to(&self, puzzle: &Puzzle) -> bool {
-        fingerprint_for(self.description().clone(), puzzle) == Some(self.table())
+        is_for(self.description().clone(), self.table(), puzzle)
     }
+}
+
+fn is_for(description: Description, file: Fingerprint, puzzle: &Puzzle) -> bool {
+    let as_colouring = || {
+        let goal = puzzle.goal(&description.goal).ok()?;
+        let list = [
+            Partition::new(),
+            puzzle.partition(&description.pieces).ok()?,
+        ];
+        check_partitions(&goal, &list).ok()?;
+        Some(
+            fold_coloured(&goal, &colourings_in(&goal, &list)?[0])
+                .0
+                .fingerprint(),
+        )
+    };
+    description.role == Role::Pattern && as_colouring() == Some(file)
+        || fingerprint_for(description, puzzle) == Some(file)
 }
 
 fn fingerprint_for(description: Description, puzzle: &Puzzle) -> Option<Fingerprint> {

@@ -4,6 +4,7 @@ mod affinity;
 mod assignment;
 mod building;
 mod catalogue;
+mod colourings;
 mod first_use;
 mod inspection;
 mod partitions;
@@ -14,6 +15,7 @@ mod request;
 mod sharing;
 
 pub use building::Built;
+pub(crate) use colourings::suits_colourings;
 pub(crate) use first_use::FIRST_USE_SECONDS;
 pub(crate) use planner::Planner;
 pub use recipe::Recipe;

@@ -1,13 +1,14 @@
 //! Deciding what to build for a goal, within the memory and the disk.
 
 use super::catalogue::catalogues;
+use super::colourings::{choose_colourings, colourings_in, suits_colourings};
 use super::partitions::{Allowance, first_partition};
 use super::pattern_set::partitions_in;
 use super::recipe::{Recipe, pattern_set_fingerprint};
 use crate::error::{Error, Result};
 use crate::format::Database;
 use crate::index::Fingerprint;
-use crate::puzzle::{Goal, Partition};
+use crate::puzzle::{Goal, Partition, PieceSet};
 use crate::runtime::Context;
 use crate::store::{FileName, Store};
 use crate::wording::grouped;
@@ -38,6 +39,13 @@ impl Planner<'_> {
         list.map(|list| partitions_in(&list, self.goal)).transpose()
     }
 
+    /// The goal's pattern set, if it lists colourings.
+    pub fn listed_colourings(&self) -> Result<Option<Vec<Partition>>> {
+        Ok(self
+            .listed_partitions()?
+            .filter(|it| colourings_in(self.goal, it).is_some()))
+    }
+
     /// The recipe, knowing whether a file that would serve is there, judged by its header.
     pub fn surveyed(&self, mut recipe: Recipe) -> Recipe {
         let found = self.find(recipe.name.fingerprint).ok().flatten();
@@ -60,8 +68,16 @@ impl Planner<'_> {
     /// Each pattern, then the list that puts them to use.
     pub fn patterns(&self, partitions: &[Partition]) -> Vec<Recipe> {
         let mut recipes: Vec<Recipe> = Vec::new();
-        for &pattern in partitions.iter().flatten() {
-            let mut recipe = self.surveyed(Recipe::pattern(self.goal, pattern));
+        let pattern = |&it: &PieceSet| Recipe::pattern(self.goal, it);
+        let tables: Vec<Recipe> = match colourings_in(self.goal, partitions) {
+            Some(all) => all
+                .iter()
+                .map(|it| Recipe::colouring(self.goal, it))
+                .collect(),
+            None => partitions.iter().flatten().map(pattern).collect(),
+        };
+        for recipe in tables {
+            let mut recipe = self.surveyed(recipe);
             recipe.is_shared = recipes.iter().any(|earlier| earlier.name == recipe.name);
             let is_same = |earlier: &Recipe| earlier.description() == recipe.description();
             if !recipes.iter().any(is_same) {
@@ -72,7 +88,7 @@ impl Planner<'_> {
         recipes
     }
 
-    fn allowance(&self, seconds_each: f64, disk: f64) -> Allowance {
+    pub fn allowance(&self, seconds_each: f64, disk: f64) -> Allowance {
         Allowance::new(
             seconds_each,
             self.context.memory() as f64,
@@ -92,6 +108,9 @@ impl Planner<'_> {
         let stored = listed.iter().filter(|it| it.is_built && !it.is_shared);
         let taken: f64 = stored.map(Recipe::disk).sum();
         let allowance = self.allowance(FULL_PATTERN_SECONDS, self.free_disk() as f64 + taken);
+        if suits_colourings(self.goal) {
+            return Ok(self.patterns(&choose_colourings(self.goal, allowance, self.context)?));
+        }
         let mut all = catalogues(self.goal, allowance, self.context)?;
         let mut recipes = all
             .pop()

@@ -1,11 +1,13 @@
 //! One file to build: its name, what goes into it and what that will take.
 
+use itertools::Itertools;
+
 use std::time::Duration;
 
 use super::pattern_set::partition_masks;
 use crate::error::Result;
 use crate::format::{Database, Description, Role};
-use crate::index::{AllGoals, Fingerprint, Naming, Spec, fold};
+use crate::index::{AllGoals, Fingerprint, Naming, Spec, fold, fold_coloured};
 use crate::puzzle::{Count, Goal, Partition, PieceSet};
 use crate::store::FileName;
 use crate::sweep::{Forecast, can_be_shared};
@@ -136,6 +138,15 @@ impl Recipe {
             true => (Role::Complete, String::new()),
             false => (Role::Pattern, goal.puzzle().roster().list(followed.iter())),
         };
+        Self::of_spec(goal, role, spec, pieces, compact)
+    }
+
+    pub(crate) fn colouring(goal: &Goal, colours: &Partition) -> Self {
+        let (spec, pieces) = (fold_coloured(goal, colours).0, written(goal, colours));
+        Self::of_spec(goal, Role::Pattern, spec, pieces, true)
+    }
+
+    fn of_spec(goal: &Goal, role: Role, spec: Spec, pieces: String, compact: bool) -> Self {
         let mut recipe = Self::new(goal, role, spec.fingerprint(), pieces);
         recipe.description.is_compact = compact && spec.max_cost() == 1;
         recipe.forecast = Forecast::of(&spec, compact);
@@ -158,9 +169,8 @@ impl Recipe {
     }
 
     pub(crate) fn pattern_set(goal: &Goal, partitions: &[Partition]) -> Self {
-        let names = |pattern: &PieceSet| goal.puzzle().roster().list(pattern.iter());
-        let text = |partition: &Partition| Vec::from_iter(partition.iter().map(names)).join("/");
-        let pieces = Vec::from_iter(partitions.iter().map(text)).join(" ");
+        let listed = partitions.iter().filter(|it| !it.is_empty());
+        let pieces = listed.map(|it| written(goal, it)).join(" ");
         let fingerprint = pattern_set_fingerprint(goal);
         let mut recipe = Self::new(goal, Role::PatternSet, fingerprint, pieces);
         recipe.partition_masks = partition_masks(goal, partitions);
@@ -197,4 +207,9 @@ pub(crate) fn every_goal_fingerprint(goal: &Goal) -> Option<Fingerprint> {
 /// Of the file that lists the patterns built for this goal.
 pub(crate) fn pattern_set_fingerprint(goal: &Goal) -> Fingerprint {
     Fingerprint::of(b'P', &fold(goal, goal.kinds()).0.to_bytes())
+}
+
+fn written(goal: &Goal, partition: &Partition) -> String {
+    let names = |pattern: &PieceSet| goal.puzzle().roster().list(pattern.iter());
+    partition.iter().map(names).join("/")
 }

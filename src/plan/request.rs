@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::building::Built;
+use super::colourings::suits_colourings;
 use super::pattern_set::check_partitions;
 use super::planner::{MAX_MEMORY, Planner, still_to_build, strength};
 use super::recipe::Recipe;
@@ -257,7 +258,11 @@ fn disk_of(recipes: &[Recipe]) -> f64 {
 /// The strongest patterns that fit, or those in use if they are stronger. None if none fits.
 fn strongest_patterns(planner: Planner<'_>) -> Result<Option<Vec<Recipe>>> {
     let fits = |recipes: &Vec<Recipe>| planner.check_fit(recipes).is_ok();
-    let listed = planner.listed_patterns().filter(fits);
+    let is_other_sort =
+        suits_colourings(planner.goal) && planner.listed_colourings().ok().flatten().is_none();
+    let listed = planner
+        .listed_patterns()
+        .filter(|it| fits(it) && !is_other_sort);
     let candidates = listed.into_iter().chain([planner.default_patterns()?]);
     let strongest = candidates.max_by_key(|recipes| strength(recipes));
     Ok(strongest.filter(|recipes| strength(recipes) > 0))

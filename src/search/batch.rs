@@ -1,5 +1,6 @@
 //! Answering many queries in order, each perhaps with its own goal.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -10,7 +11,7 @@ use super::method::Method;
 use super::solver::Solver;
 use super::sources::Sources;
 use super::verdict::Verdict;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::index::{GoalClasses, Rank};
 use crate::puzzle::{Cost, LowerBound, Position};
 use crate::runtime::in_order;
@@ -100,7 +101,7 @@ impl Batch {
         work: impl Fn(&Solver, &Position) -> Result<T> + Sync,
         deliver: impl FnMut(usize, Result<T>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let work = |index: usize, solver: &Solver| work(solver, queries[index].start());
+        let work = |some: Range<usize>, solver: &Solver| each_start(&queries[some], solver, &work);
         let sources = &self.model.engine.sources;
         let are_lookups = sources.has_table() && sources.method == Method::default();
         self.share_out(queries, are_lookups, work, deliver)
@@ -114,8 +115,9 @@ impl Batch {
         limits: Limits,
         deliver: impl FnMut(usize, Result<Verdict>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let judge = |index: usize, solver: &Solver| {
-            solver.judge(queries[index].start(), attempts[index].clone(), limits)
+        let judge = |one: Range<usize>, solver: &Solver| {
+            let (start, attempt) = (queries[one.start].start(), &attempts[one.start]);
+            vec![solver.judge(start, attempt.clone(), limits)]
         };
         let queries = &queries[..queries.len().min(attempts.len())];
         self.share_out(queries, false, judge, deliver)
@@ -127,7 +129,13 @@ impl Batch {
         queries: &[Query],
         deliver: impl FnMut(usize, Result<Option<LowerBound>>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let estimate = |index: usize, solver: &Solver| solver.estimate(queries[index].start());
+        let estimate = |some: Range<usize>, solver: &Solver| {
+            let starts = Vec::from_iter(queries[some.clone()].iter().map(|it| *it.start()));
+            match solver.heuristic().and_then(|it| it.lower_bounds(&starts)) {
+                Ok(bounds) => bounds.into_iter().map(Ok).collect(),
+                Err(_) => each_start(&queries[some], solver, Solver::estimate),
+            }
+        };
         self.share_out(queries, true, estimate, deliver)
     }
 
@@ -135,7 +143,7 @@ impl Batch {
         &mut self,
         queries: &[Query],
         is_brief: bool,
-        work: impl Fn(usize, &Solver) -> Result<T> + Sync,
+        work: impl Fn(Range<usize>, &Solver) -> Vec<Result<T>> + Sync,
         mut deliver: impl FnMut(usize, Result<T>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let abandoned = Arc::new(AtomicBool::new(false));
@@ -148,16 +156,11 @@ impl Batch {
             false => (first, self.solver(&queries[first])),
         };
         let answer = |(first, solver): (usize, Result<Solver>)| {
-            let solver = solver.map(|solver| solver.with_context(&context));
-            let one = |index: usize| {
-                let solver = solver.as_ref().map_err(Error::clone)?;
-                solver.goal().check(queries[index].start())?;
-                work(index, solver)
-            };
-            (
-                first,
-                Vec::from_iter((first..queries.len()).take(together).map(one)),
-            )
+            let some = first..queries.len().min(first + together);
+            match solver {
+                Ok(solver) => (first, work(some, &solver.with_context(&context))),
+                Err(error) => (first, vec![Err(error)]),
+            }
         };
         let jobs = (0..queries.len()).step_by(together).map(job);
         in_order(&context, jobs, answer, |(first, results)| {
@@ -258,4 +261,18 @@ impl Batch {
         }
         Ok(Some(distance))
     }
+}
+
+fn each_start<T>(
+    queries: &[Query],
+    solver: &Solver,
+    work: impl Fn(&Solver, &Position) -> Result<T>,
+) -> Vec<Result<T>> {
+    let checked = |start| {
+        solver
+            .goal()
+            .check(start)
+            .and_then(|()| work(solver, start))
+    };
+    queries.iter().map(|it| checked(it.start())).collect()
 }

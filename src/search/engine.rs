@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Once, OnceLock};
 
-use super::batched_ida::{Automata, Deepening, Thresholds};
+use super::batched_ida::{Automata, Deepening, Thresholds, route_by_colourings};
 use super::heuristic::{Estimator, Heuristic, HeuristicKind, Manhattan, Rows};
 use super::lookup::walk_downhill;
 use super::meter::Meter;
@@ -284,13 +284,20 @@ impl Search<'_, '_> {
         if let Some(manhattan) = heuristic.as_manhattan() {
             return with_state!(start, S => self.informed::<S>(algorithm, manhattan, is_solvable, ceiling));
         }
-        if algorithm == Algorithm::IdaStar
+        let is_batched = algorithm == Algorithm::IdaStar
             && is_solvable
             && self.meter.watcher.is_none()
             && !engine.sources.method.plain
             && !heuristic.is_exact
-            && engine.goal().inventory().blanks() == 1
-        {
+            && engine.goal().inventory().blanks() == 1;
+        if is_batched && heuristic.has_colourings() {
+            let (additive, thresholds) = (&heuristic.additive, Thresholds::MEASURED);
+            if let Some(route) =
+                route_by_colourings(engine.space(), additive, start, thresholds, self.meter)?
+            {
+                return Ok(Some(route));
+            }
+        } else if is_batched {
             let (sources, automata, thresholds) =
                 (&engine.sources, &engine.automata, Thresholds::MEASURED);
             let mut deepening = Deepening {

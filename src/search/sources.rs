@@ -7,7 +7,7 @@ use super::heuristic::{Additive, Heuristic, HeuristicKind};
 use super::meter::Meter;
 use super::method::Method;
 use crate::error::{ErrorKind, Result};
-use crate::plan::{FIRST_USE_SECONDS, Planner};
+use crate::plan::{FIRST_USE_SECONDS, Planner, suits_colourings};
 use crate::puzzle::Goal;
 use crate::runtime::{Context, Event, lock};
 use crate::store::Store;
@@ -28,6 +28,8 @@ struct Known {
     /// The most seconds in which the table was found not to be had.
     no_table_within: Option<f64>,
     heuristic: Option<Arc<Heuristic>>,
+    /// For beams, where the heuristic has colourings.
+    sums: Option<Arc<Heuristic>>,
 }
 
 impl Known {
@@ -110,7 +112,8 @@ impl Sources {
                 (None | Some(HeuristicKind::Patterns), table) => {
                     let (planner, reflected) = (self.planner(context), !self.method.plain);
                     let found = match &self.method.patterns[..] {
-                        [] => planner.patterns_at_hand(reflected)?,
+                        [] if reflected => planner.strongest_at_hand()?,
+                        [] => planner.patterns_at_hand(false)?,
                         given => planner.given_patterns(given, reflected)?,
                     };
                     if found.are_weak && table.is_none() {
@@ -125,6 +128,34 @@ impl Sources {
             known.heuristic = is_final.then(|| heuristic.clone());
             Ok(heuristic)
         })
+    }
+
+    /// Additive patterns, which guide a beam where the greatest of some colourings cannot.
+    pub fn sums(&self, meter: &mut Meter<'_>) -> Result<Arc<Heuristic>> {
+        if !self.has_colourings(meter.context())? {
+            return self.open_heuristic(None, meter);
+        }
+        meter.prepare(|context| {
+            let mut known = lock(&self.known);
+            if let Some(sums) = &known.sums {
+                return Ok(sums.clone());
+            }
+            let found = self.planner(context).patterns_at_hand(true)?;
+            let sums = Arc::new(Heuristic::of_patterns(&self.goal, found.partitions));
+            known.sums = (!found.are_partial).then(|| sums.clone());
+            Ok(sums)
+        })
+    }
+
+    fn has_colourings(&self, context: &Context) -> Result<bool> {
+        let is_chosen = !self.method.patterns.is_empty()
+            || self
+                .method
+                .heuristic
+                .is_some_and(|it| it != HeuristicKind::Patterns);
+        Ok(!is_chosen
+            && (suits_colourings(&self.goal)
+                || self.planner(context).listed_colourings()?.is_some()))
     }
 
     /// All the partitions that are stored for `goal`, for a long search to choose from. None if the

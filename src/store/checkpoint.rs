@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bincode::config;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use twox_hash::XxHash3_64;
 
 use super::positional::read_at;
 use crate::error::{Error, Result};
@@ -70,7 +70,7 @@ impl Manifest {
 
 /// The arrays are in the machine's byte order, so a machine with the other one must refuse them.
 fn manifest_checksum(bytes: &[u8]) -> u64 {
-    xxh3_64_with_seed(bytes, 1_u64.to_le())
+    XxHash3_64::oneshot_with_seed(1_u64.to_le(), bytes)
 }
 
 impl Checkpoint {
@@ -185,7 +185,7 @@ impl Checkpoint {
     fn read(&self, extent: &Extent) -> Result<Vec<u8>> {
         let len = MAX_EXTENT.min(extent.len as usize);
         let bytes = read(&self.file, &self.origin, extent.offset, len)?;
-        match xxh3_64(&bytes) == extent.checksum {
+        match XxHash3_64::oneshot(&bytes) == extent.checksum {
             true => Ok(bytes),
             false => Err(self.damaged(&format!(
                 "the bytes from {} fail their checksum",

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use itertools::Itertools;
+use twox_hash::XxHash3_64;
 use web_time::Instant;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::checkpoint::{Checkpoint, Extent, MAX_EXTENT, Manifest};
 use super::claim::Claim;
@@ -121,7 +121,7 @@ impl Checkpointer<'_> {
                 return Ok(None);
             }
             draft.write_at(offset, bytes)?;
-            let (len, checksum) = (bytes.len() as u32, xxh3_64(bytes));
+            let (len, checksum) = (bytes.len() as u32, XxHash3_64::oneshot(bytes));
             Ok(Some(Extent {
                 array,
                 start,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use crate::runtime::{has_ended, machine_name};
 
@@ -13,7 +13,7 @@ static HOST: LazyLock<u64> = LazyLock::new(|| {
         std::fs::read("/etc/machine-id").ok(),
         std::fs::read_link("/proc/self/ns/pid").ok(),
     );
-    xxh3_64(format!("{marks:?}").as_bytes())
+    XxHash3_64::oneshot(format!("{marks:?}").as_bytes())
 });
 
 #[derive(Clone, Copy, derive_more::Display)]

@@ -5,7 +5,7 @@
 
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_64;
+use twox_hash::XxHash3_64;
 
 use super::stats::{Stats, positions_per_entry};
 use crate::error::{Error, Result, reject};
@@ -176,7 +176,7 @@ impl Scrambler {
         for _ in 0..10_000 + 30 * count {
             self.context.check()?;
             let position = self.draw_any()?;
-            let hash = || xxh3_64(&self.goal.puzzle().numbers(&position));
+            let hash = || XxHash3_64::oneshot(&self.goal.puzzle().numbers(&position));
             if self.drawn.as_mut().is_none_or(|drawn| drawn.insert(hash())) {
                 return Ok(position);
             }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::format::{Codes, Section};
 use crate::index::{Frame, OrderSteps, Rank, ShapeId, SubsetRanks, ZoneFinder, Zones};
-use crate::puzzle::{Cell, CellSet, Move, Piece, Position};
+use crate::puzzle::{Cell, CellSet, Move, Piece};
 
 /// A table as one goal sees it. Reflections of a pattern share a section and differ in their frames.
 /// A complete table is the pattern of every piece.
@@ -24,19 +24,6 @@ pub(crate) struct PatternIndex {
 }
 
 impl PatternDatabase {
-    /// None if the pattern's pieces cannot reach the goal.
-    pub fn index(&self, position: &Position) -> Result<Option<PatternIndex>> {
-        let placement = self.frame.place(|cell| position.at(cell));
-        let occupied = placement.occupied;
-        let order = self.section.layout.orders().rank(&placement.order).0 as u32;
-        let depth = self.section.depth(&placement)?;
-        Ok(depth.map(|depth| PatternIndex {
-            occupied,
-            order,
-            depth,
-        }))
-    }
-
     #[inline(always)]
     pub fn reader(&self) -> PatternReader<'_> {
         let layout = &*self.section.layout;
@@ -63,12 +50,12 @@ pub(crate) struct Probe {
     /// The order's rank, and once it is located the entry's.
     rank: u64,
     set_rank: u32,
-    blank: Cell,
+    pub(super) blank: Cell,
 }
 
 /// A pattern, with all that moving its index needs one load away.
 pub(crate) struct PatternReader<'a> {
-    pattern: &'a PatternDatabase,
+    pub(super) pattern: &'a PatternDatabase,
     codes: Codes<'a>,
     zones: Option<ZoneFinder<'a>>,
     ranks: &'a SubsetRanks,
@@ -90,6 +77,20 @@ impl PatternReader<'_> {
         piece_at: impl Fn(Cell) -> Piece,
     ) -> Probe {
         let (from, to) = self.cells_in_table(step);
+        self.slide(before, from, to, |occupied| {
+            self.rank_order(occupied, step, piece_at)
+        })
+    }
+
+    /// As [`Self::shift`], between cells of the table.
+    #[inline(always)]
+    pub(super) fn slide(
+        &self,
+        before: PatternIndex,
+        from: Cell,
+        to: Cell,
+        rank_afresh: impl FnOnce(CellSet) -> u64,
+    ) -> Probe {
         let occupied = before.occupied.moved(from, to);
         let set_rank = self.ranks.rank(occupied);
         if let Some(zones) = self.zones {
@@ -103,7 +104,7 @@ impl PatternReader<'_> {
                     occupied.place_of(to),
                 )
                 .into(),
-            None => self.rank_order(occupied, step, piece_at),
+            None => rank_afresh(occupied),
         };
         let index = PatternIndex {
             occupied,

@@ -11,7 +11,7 @@ use crate::puzzle::{
 };
 
 /// How a puzzle's cells, pieces and costs appear in one table.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Frame {
     /// The board's cell for each of the table's.
     cells: Vec<Cell>,
@@ -37,6 +37,11 @@ impl Frame {
             *kind = self.kinds[piece_at(self.cells[cell.index()])];
         }
         order
+    }
+
+    /// The board's cell for each of the table's.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
     }
 
     pub fn kind_of(&self, piece: Piece) -> Piece {
@@ -94,7 +99,15 @@ impl Frame {
 
 /// The table that gives the cost of bringing the `followed` pieces to `goal`, and the way to read it.
 pub(crate) fn fold(goal: &Goal, followed: PieceSet) -> (Spec, Frame) {
-    let seen = Projection::new(goal, followed);
+    fold_projection(goal, followed, Projection::new(goal, followed))
+}
+
+/// As [`fold`], for every piece, with those of each colour made alike. They must cost the same.
+pub(crate) fn fold_coloured(goal: &Goal, colours: &[PieceSet]) -> (Spec, Frame) {
+    fold_projection(goal, goal.kinds(), Projection::coloured(goal, colours))
+}
+
+fn fold_projection(goal: &Goal, followed: PieceSet, seen: Projection) -> (Spec, Frame) {
     let (templates, stand_ins) = (&seen.templates, seen.stand_ins);
     let mut inventory = Inventory::filled(0);
     for piece in followed.iter() {

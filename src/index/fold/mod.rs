@@ -8,6 +8,6 @@ mod naming;
 mod projection;
 
 pub(crate) use all_goals::AllGoals;
-pub(crate) use frame::{Frame, fold};
+pub(crate) use frame::{Frame, fold, fold_coloured};
 pub(crate) use goal_classes::GoalClasses;
 pub(crate) use naming::Naming;

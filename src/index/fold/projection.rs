@@ -12,6 +12,39 @@ pub(crate) struct Projection {
 }
 
 impl Projection {
+    /// Every piece is followed, but those of one colour are alike. The pieces that `colours` leaves
+    /// out are one more colour.
+    pub fn coloured(goal: &Goal, colours: &[PieceSet]) -> Self {
+        let rest = colours
+            .iter()
+            .fold(goal.kinds(), |rest, &it| rest.without(it));
+        let placed = goal.templates().iter().flat_map(Position::pieces);
+        let unplaced = goal.kinds().without(placed.copied().collect());
+        let (mut stand_ins, mut wanted) =
+            (PieceMap::filled(Piece::BLANK), PieceMap::from_fn(|it| it));
+        for colour in colours.iter().chain([&rest]) {
+            // A smaller goal asks nothing of such a colour, so more goals share its table.
+            let is_free = colour.without(unplaced) != *colour;
+            for piece in colour.iter() {
+                stand_ins[piece] = colour.iter().next().unwrap_or(piece);
+                wanted[piece] = if is_free {
+                    Piece::ANY
+                } else {
+                    stand_ins[piece]
+                };
+            }
+        }
+        let templates = goal
+            .templates()
+            .iter()
+            .map(|it| it.map(|piece| wanted[piece]));
+        Self {
+            zoned: false,
+            templates: templates.sorted().dedup().collect(),
+            stand_ins,
+        }
+    }
+
     pub fn new(goal: &Goal, followed: PieceSet) -> Self {
         let inventory = goal.inventory();
         let zoned = inventory.blanks() == 1 && followed != inventory.kinds();

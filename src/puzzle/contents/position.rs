@@ -112,8 +112,13 @@ impl Position {
     #[must_use]
     pub fn after(&self, step: Move) -> Self {
         let mut next = *self;
-        next.cells.swap(step.from().index(), step.to().index());
+        next.make(step);
         next
+    }
+
+    #[inline(always)]
+    pub(crate) fn make(&mut self, step: Move) {
+        self.cells.swap(step.from().index(), step.to().index());
     }
 
     /// The position after each of `moves` in turn.

@@ -1,14 +1,18 @@
 //! Raising IDA*'s bound, and preparing each iteration with a care that grows with its size.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
+use super::best_first::BestFirst;
 use super::bounds::Schedule;
 use super::ends::End;
-use super::iteration::Task;
+use super::iteration::{Harvest, Task};
 use super::move_pruning::{Automata, Automaton};
 use super::nodes::Node;
 use super::sampling::Sample;
-use super::views::Views;
+use super::small_board::SmallViews;
+use super::views::{Root, Views};
+use super::worker::Worker;
 use crate::error::Result;
 use crate::puzzle::{Cost, Position, Route};
 use crate::runtime::map_together;
@@ -16,6 +20,7 @@ use crate::search::beam::Beam;
 use crate::search::heuristic::{Additive, Rows};
 use crate::search::meter::Meter;
 use crate::search::sources::Sources;
+use crate::tables::{BitReader, PatternDatabase};
 
 /// How many nodes an iteration must be expected to generate for each lever to be worth its cost.
 #[derive(Clone, Copy)]
@@ -34,6 +39,16 @@ impl Thresholds {
         sample: 6_000_000,
         beam: 3_000_000,
     };
+
+    /// How many subtrees an iteration is split into, of at `most` so many.
+    pub fn subtrees(&self, expected: u64, most: impl Fn() -> u64, meter: &Meter) -> usize {
+        if expected < self.split {
+            return 1;
+        }
+        let wanted = (expected / NODES_A_SUBTREE).min(SUBTREES[1]);
+        let least = SUBTREES[0] * meter.context().threads() as u64;
+        wanted.max(least).min(most()).max(1) as usize
+    }
 }
 
 /// How many partitions a search reads until a sample has chosen. More cost a short one more than they save.
@@ -50,7 +65,7 @@ const NODES_A_SUBTREE: u64 = 2_000;
 const SUBTREES: [u64; 2] = [1 << 10, 1 << 16];
 
 /// A level may be four times too wide, with its parents beside it, in a list of twice its length.
-const LEVEL_MARGIN: u64 = 16;
+pub(super) const LEVEL_MARGIN: u64 = 16;
 
 pub(crate) struct Deepening<'a, 'm> {
     pub sources: &'a Sources,
@@ -64,6 +79,9 @@ impl Deepening<'_, '_> {
     pub fn route(&mut self, additive: &Arc<Additive>, start: &Position) -> Result<Option<Route>> {
         let known = self.meter.budget.known;
         let found = self.deepen(additive, start);
+        self.automata
+            .nodes_so_far
+            .fetch_add(self.meter.generated, Relaxed);
         self.meter.budget.known = known;
         found
     }
@@ -91,9 +109,11 @@ impl Deepening<'_, '_> {
             let proven = self.meter.proven().get() as u32;
             let schedule = schedule
                 .get_or_insert_with(|| Schedule::new(proven, views.goal().has_equal_costs()));
+            let tree = Tree::new(&views, &root);
             while schedule.expected < sample_from {
                 let (bounds, expected) = (schedule.bounds, schedule.expected);
-                if may_beam && expected >= self.thresholds.beam {
+                // Taking the best nodes first does the work of a beam.
+                if may_beam && tree.small.is_none() && expected >= self.thresholds.beam {
                     self.beam(&end, expected, bounds.deep, &mut best)?;
                 }
                 if cost_of(&best) <= self.meter.proven().get() as u32 {
@@ -102,18 +122,23 @@ impl Deepening<'_, '_> {
                 let automaton = self
                     .automata
                     .earned_by(views.goal(), expected, self.meter)?;
-                let (ceiling, subtrees) = (cost_of(&best), self.subtrees(&end, expected));
+                let most = || match tree.small.is_some() {
+                    // Alone, it takes the best nodes of the whole tree first.
+                    true if self.meter.context().threads() == 1 => 1,
+                    _ => affordable(self.meter.memory(), &end),
+                };
+                let (ceiling, subtrees) = (
+                    cost_of(&best),
+                    self.thresholds.subtrees(expected, most, self.meter),
+                );
                 let task = Task {
-                    views: &views,
-                    automaton,
-                    root: &root,
                     bounds,
                     ceiling,
                     subtrees,
                 };
                 self.meter
                     .begin_iteration(Cost::new(bounds.full.into()), expected);
-                let harvest = task.run(self.meter)?;
+                let harvest = tree.search(task, automaton, self.meter)?;
                 self.meter.end_iteration();
                 if let Some(route) = harvest.best {
                     self.adopt(end.forward(route), &mut best);
@@ -146,19 +171,6 @@ impl Deepening<'_, '_> {
         *known = Some(known.map_or(route.cost(), |cost| cost.min(route.cost())));
         self.meter.note_route(route.cost());
         *best = Some(route);
-    }
-
-    fn subtrees(&self, end: &End, expected: u64) -> usize {
-        if expected < self.thresholds.split {
-            return 1;
-        }
-        let affordable = affordable(self.meter.memory(), end);
-        let threads = self.meter.context().threads() as u64;
-        (expected / NODES_A_SUBTREE)
-            .min(SUBTREES[1])
-            .max(SUBTREES[0] * threads)
-            .min(affordable)
-            .max(1) as usize
     }
 
     /// The end and the partitions with which the next iteration should be quickest.
@@ -226,6 +238,44 @@ impl Deepening<'_, '_> {
             self.adopt(end.forward(route), best);
         }
         Ok(())
+    }
+}
+
+/// A start, and the views that a search reads from it.
+pub(super) struct Tree<'a> {
+    pub views: &'a Views<'a>,
+    pub root: &'a Root,
+    pub small: Option<SmallViews<'a>>,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(views: &'a Views<'a>, root: &'a Root) -> Self {
+        let small = SmallViews::new(views, root);
+        Self { views, root, small }
+    }
+
+    /// Runs an iteration in the fastest node loop that suits the patterns.
+    pub fn search(&self, task: Task, automaton: &Automaton, meter: &mut Meter) -> Result<Harvest> {
+        let (Self { views, root, small }, bounds) = (self, task.bounds);
+        if let Some(small) = small.as_ref().filter(|it| it.can_search(bounds.full)) {
+            return task.run(&|| BestFirst::new(small.batch(automaton), bounds), meter);
+        }
+        let patterns = views.patterns.iter().map(|it| &it.database);
+        if let Some(readers) = patterns
+            .clone()
+            .map(BitReader::new)
+            .collect::<Option<Vec<_>>>()
+        {
+            return task.run(
+                &|| Worker::new(views, &readers, automaton, root, bounds),
+                meter,
+            );
+        }
+        let readers = Vec::from_iter(patterns.map(PatternDatabase::reader));
+        task.run(
+            &|| Worker::new(views, &readers, automaton, root, bounds),
+            meter,
+        )
     }
 }
 

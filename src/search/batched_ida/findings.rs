@@ -1,24 +1,16 @@
 //! What a worker, or a whole iteration, has found.
 
 use super::bounds::{Bounds, Profile};
-use super::nodes::Slot;
-use crate::puzzle::Route;
+use crate::puzzle::{Goal, Position, Route};
 
 pub(crate) struct Findings {
     pub generated: u64,
     pub expanded: u64,
     /// The least total that was beyond the full bound.
     pub beyond: u32,
-    pub arrival: Option<GoalReached>,
+    /// The cheapest route, after its cost.
+    pub arrival: Option<(u32, Route)>,
     pub profile: Profile,
-}
-
-/// A route's cost, the subtree that it passes through, and its moves from there.
-#[derive(derive_more::Constructor)]
-pub(crate) struct GoalReached {
-    pub cost: u32,
-    pub subtree: Slot,
-    pub rest: Route,
 }
 
 impl Findings {
@@ -38,5 +30,16 @@ impl Findings {
         self.expanded += std::mem::take(&mut other.expanded);
         self.beyond = self.beyond.min(other.beyond);
         self.profile.absorb(&mut other.profile);
+    }
+
+    /// Keeps a route from `start`, if it is the cheapest so far that reaches the goal.
+    #[cold]
+    pub fn note_if_goal(&mut self, goal: &Goal, start: &Position, route: Route) {
+        let cost = route.cost().get() as u32;
+        if goal.contains(&start.after_all(route.moves()))
+            && self.arrival.as_ref().is_none_or(|it| cost < it.0)
+        {
+            self.arrival = Some((cost, route));
+        }
     }
 }

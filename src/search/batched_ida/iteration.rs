@@ -5,21 +5,39 @@ use std::sync::{Mutex, PoisonError};
 
 use super::bounds::Bounds;
 use super::findings::Findings;
-use super::move_pruning::Automaton;
-use super::nodes::Slot;
-use super::views::{Root, Views};
-use super::worker::{PARENTS_AT_ONCE, Worker};
 use crate::error::{Error, Result};
 use crate::puzzle::{Cost, Route};
 use crate::runtime::{lock, together};
 use crate::search::meter::{Budget, Meter};
-use crate::tables::{BitReader, PatternDatabase, Reader};
+
+/// How many nodes are expanded together.
+pub(crate) const PARENTS_AT_ONCE: usize = 48;
+
+/// How many lookups are requested before the first is located. Its zone has arrived by then, and the
+/// requests' arithmetic hides the page walks that a burst of prefetches would wait for.
+pub(crate) const LAG: usize = 12;
+
+/// One thread's share of an iteration. It starts with no nodes.
+pub(crate) trait NodeLoop: Sync {
+    /// Expands the root level by level until there are `count` subtrees. Keeps them, the most
+    /// promising first, and says how many there are.
+    fn split(&mut self, count: usize, bounds: Bounds) -> Result<usize>;
+
+    /// Takes on one of the subtrees that `splitter` has kept.
+    fn adopt(&mut self, splitter: &Self, subtree: usize);
+
+    /// How many nodes wait to be expanded.
+    fn waiting(&self) -> usize;
+
+    /// Expands some of those.
+    fn step(&mut self, bounds: Bounds) -> Result<()>;
+
+    fn findings(&mut self) -> &mut Findings;
+}
 
 /// What an iteration is to search.
-pub(crate) struct Task<'a> {
-    pub views: &'a Views<'a>,
-    pub automaton: &'a Automaton,
-    pub root: &'a Root,
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
     pub bounds: Bounds,
     /// Only cheaper routes are wanted.
     pub ceiling: u32,
@@ -35,24 +53,14 @@ pub(crate) struct Harvest {
     pub failure: Option<Error>,
 }
 
-impl Task<'_> {
+impl Task {
     /// It ends early with a route that costs no more than the meter has proved.
-    pub fn run(&self, meter: &mut Meter<'_>) -> Result<Harvest> {
-        let patterns = || self.views.patterns.iter().map(|it| &it.database);
-        match patterns().map(BitReader::new).collect::<Option<Vec<_>>>() {
-            Some(readers) => self.run_with(&readers, meter),
-            None => self.run_with(
-                &Vec::from_iter(patterns().map(PatternDatabase::reader)),
-                meter,
-            ),
-        }
-    }
-
-    pub fn run_with(&self, readers: &[impl Reader], meter: &mut Meter<'_>) -> Result<Harvest> {
+    pub fn run<W: NodeLoop>(
+        self,
+        new_worker: &(dyn Fn() -> W + Sync),
+        meter: &mut Meter,
+    ) -> Result<Harvest> {
         let iteration = SharedIteration {
-            new_worker: &|| {
-                Worker::new(self.views, readers, self.automaton, self.root, self.bounds)
-            },
             budget: meter.budget.clone(),
             earlier_nodes: meter.generated,
             proven: meter.proven().get() as u32,
@@ -62,7 +70,18 @@ impl Task<'_> {
             is_over: false.into(),
             harvest: Mutex::new(Harvest::new(Findings::new(self.bounds), None, None)),
         };
-        iteration.run(self.subtrees)?;
+        let mut splitter = new_worker();
+        let subtrees = splitter.split(self.subtrees, iteration.current_bounds())?;
+        iteration.hand_in(splitter.findings());
+        together(meter.context(), &|recruit| {
+            let mut worker = new_worker();
+            let result = iteration.search(&mut worker, &splitter, subtrees, recruit);
+            iteration.hand_in(worker.findings());
+            if let Err(failure) = result {
+                iteration.is_over.store(true, Relaxed);
+                lock(&iteration.harvest).failure.get_or_insert(failure);
+            }
+        });
         let harvest = iteration.harvest.into_inner();
         let harvest = harvest.unwrap_or_else(PoisonError::into_inner);
         meter.generated += harvest.findings.generated;
@@ -72,8 +91,7 @@ impl Task<'_> {
 }
 
 /// What the threads of one iteration share.
-struct SharedIteration<'a, R: Reader> {
-    new_worker: &'a (dyn Fn() -> Worker<'a, R> + Sync),
+struct SharedIteration<'a> {
     budget: Budget<'a>,
     earlier_nodes: u64,
     proven: u32,
@@ -85,7 +103,7 @@ struct SharedIteration<'a, R: Reader> {
     harvest: Mutex<Harvest>,
 }
 
-impl<'a, R: Reader> SharedIteration<'a, R> {
+impl SharedIteration<'_> {
     fn current_bounds(&self) -> Bounds {
         let ceiling = self.ceiling.load(Relaxed);
         Bounds {
@@ -95,47 +113,31 @@ impl<'a, R: Reader> SharedIteration<'a, R> {
         }
     }
 
-    fn run(&self, count: usize) -> Result<()> {
-        let mut splitter = (self.new_worker)();
-        let subtrees = splitter.split(count, self.current_bounds())?;
-        self.hand_in(&mut splitter, |_| Route::default());
-        together(self.budget.context, &|recruit| {
-            let mut worker = (self.new_worker)();
-            worker.stack.clear();
-            let result = self.search_subtrees(&mut worker, &splitter, &subtrees, recruit);
-            self.hand_in(&mut worker, |subtree| splitter.route_to(subtree));
-            if let Err(failure) = result {
-                self.is_over.store(true, Relaxed);
-                lock(&self.harvest).failure.get_or_insert(failure);
-            }
-        });
-        Ok(())
-    }
-
-    fn search_subtrees(
+    fn search<W: NodeLoop>(
         &self,
-        worker: &mut Worker<'a, R>,
-        splitter: &Worker<'a, R>,
-        subtrees: &[Slot],
+        worker: &mut W,
+        splitter: &W,
+        subtrees: usize,
         recruit: &dyn Fn(),
     ) -> Result<()> {
         let (mut budget, mut allowed, mut has_more) = (self.budget.clone(), 0, true);
         while !self.is_over.load(Relaxed) {
-            while has_more && worker.stack.len() < PARENTS_AT_ONCE {
-                match subtrees.get(self.next_subtree.fetch_add(1, Relaxed)) {
-                    Some(&subtree) => worker.adopt(splitter, subtree),
-                    None => has_more = false,
+            while has_more && worker.waiting() < PARENTS_AT_ONCE {
+                let subtree = self.next_subtree.fetch_add(1, Relaxed);
+                has_more = subtree + 1 < subtrees;
+                if subtree < subtrees {
+                    worker.adopt(splitter, subtree);
                 }
             }
-            if worker.stack.is_empty() {
+            if worker.waiting() == 0 {
                 break;
             }
-            if worker.findings.generated < allowed && worker.findings.arrival.is_none() {
+            let findings = worker.findings();
+            if findings.generated < allowed && findings.arrival.is_none() {
                 worker.step(self.current_bounds())?;
                 continue;
             }
-            let generated = self.hand_in(worker, |subtree| splitter.route_to(subtree));
-            let proven = Cost::new(self.proven.into());
+            let (generated, proven) = (self.hand_in(findings), Cost::new(self.proven.into()));
             allowed = budget.renew(self.earlier_nodes + generated, proven)?;
             // A thread that has finished the rest of a batch joins in here.
             if has_more {
@@ -146,14 +148,14 @@ impl<'a, R: Reader> SharedIteration<'a, R> {
     }
 
     /// Says how many nodes the iteration has generated.
-    fn hand_in(&self, worker: &mut Worker<'_, R>, route_to: impl Fn(Slot) -> Route) -> u64 {
+    fn hand_in(&self, findings: &mut Findings) -> u64 {
         let mut harvest = lock(&self.harvest);
-        harvest.findings.absorb(&mut worker.findings);
-        if let Some(found) = worker.findings.arrival.take()
-            && self.ceiling.fetch_min(found.cost - 1, Relaxed) >= found.cost
+        harvest.findings.absorb(findings);
+        if let Some((cost, route)) = findings.arrival.take()
+            && self.ceiling.fetch_min(cost - 1, Relaxed) >= cost
         {
-            harvest.best = Some(Route([route_to(found.subtree).0, found.rest.0].concat()));
-            self.is_over.fetch_or(found.cost <= self.proven, Relaxed);
+            harvest.best = Some(route);
+            self.is_over.fetch_or(cost <= self.proven, Relaxed);
         }
         harvest.findings.generated
     }

@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::puzzle::{Cell, CellSet, Goal, Graph, MAX_CELLS};
 use crate::runtime::{Random, prefetch};
 use crate::search::meter::Meter;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const MAX_LENGTH: usize = 22;
 
@@ -36,10 +37,13 @@ pub(crate) struct Automata {
     made: [OnceLock<Automaton>; AUTOMATA.len()],
     /// Held while one is being made, so that threads which want it together make it once.
     making: [Mutex<()>; AUTOMATA.len()],
+    /// The nodes of finished searches. Many short ones earn the second automaton together.
+    pub nodes_so_far: AtomicU64,
 }
 
 impl Automata {
     pub fn earned_by(&self, goal: &Goal, expected: u64, meter: &Meter<'_>) -> Result<&Automaton> {
+        let expected = expected.max(self.nodes_so_far.load(Relaxed).min(AUTOMATA[1].1));
         let is_earned = |&(effort, nodes): &(usize, u64)| {
             nodes == 0 || expected >= nodes && effort as u64 * BYTES_A_SEQUENCE <= meter.memory()
         };

@@ -26,8 +26,6 @@ pub(crate) struct Node {
     pub cost: u32,
     pub pruning: PruningState,
     pub link: u32,
-    /// The slot, in the worker that split the tree, of the subtree that it is in.
-    pub subtree: Slot,
 }
 
 pub(crate) struct Nodes<I> {
@@ -67,6 +65,16 @@ impl<I: Copy> Nodes<I> {
         self.indices
             .copy_within(from * self.width..(from + 1) * self.width, to * self.width);
         slot
+    }
+
+    /// The links of the nodes in `slots`, which are marked only once the first is asked for.
+    pub fn links_of(&mut self, slots: &[Slot]) -> impl Iterator<Item = &mut u32> {
+        std::iter::once(self).flat_map(move |all| {
+            let mut is_wanted = vec![false; all.nodes.len()];
+            slots.iter().for_each(|it| is_wanted[it.0 as usize] = true);
+            let nodes = all.nodes.iter_mut().zip(is_wanted);
+            nodes.filter(|it| it.1).map(|it| &mut it.0.link)
+        })
     }
 
     #[cold]

@@ -13,10 +13,14 @@ use fastrand::Rng;
 use self::plain::{Cells, Plain, Target};
 use self::random::{pick, seeds};
 use super::bounds::Bounds;
+use super::coloured::route_by_colourings;
+use super::deepening::Tree;
 use super::ends::End;
 use super::iteration::Task;
+use super::move_pruning::Automaton;
 use super::sampling::Sample;
-use super::views::Views;
+use super::views::{Root, Views};
+use super::worker::Worker;
 use super::{Automata, Deepening, Thresholds};
 use crate::plan::{Plan, Request};
 use crate::puzzle::{Cost, Goal, Position, Puzzle, Route};
@@ -25,8 +29,9 @@ use crate::search::heuristic::Additive;
 use crate::search::meter::{Limits, Meter};
 use crate::search::method::Method;
 use crate::search::sources::Sources;
+use crate::search::space::Space;
 use crate::store::Store;
-use crate::tables::{BitReader, PatternDatabase};
+use crate::tables::BitReader;
 
 /// A puzzle with one blank, and a random catalogue for it.
 struct Trial {
@@ -37,17 +42,21 @@ struct Trial {
 
 impl Trial {
     fn new(plain: Plain, rng: &mut Rng) -> Self {
+        let trial = Self::without_patterns(plain, rng);
+        trial.build_catalogue(&trial.sources.goal, rng);
+        trial
+    }
+
+    fn without_patterns(plain: Plain, rng: &mut Rng) -> Self {
         let goal = Puzzle::from_toml(&plain.toml())
             .unwrap()
             .goal("target")
             .unwrap();
-        let trial = Self {
+        Self {
             plain,
             sources: Sources::new(&Store::in_memory(), &goal, Method::default()),
             context: Context::new().with_threads(rng.usize(1..=3)),
-        };
-        trial.build_catalogue(&goal, rng);
-        trial
+        }
     }
 
     fn random(rng: &mut Rng) -> Self {
@@ -156,25 +165,24 @@ fn last_proof<T>(
     additive: &Additive,
     start: &Position,
     distance: u64,
-    run: impl FnOnce(&Task<'_>, &mut Meter<'_>) -> T,
+    run: impl FnOnce(Task, (&Views, &Automaton, &Root), &mut Meter) -> T,
 ) -> T {
     let (context, automata) = (Context::new(), Automata::default());
     let mut meter = Meter::new(&context, Limits::default());
     let views = Views::new(additive, usize::MAX);
     meter.prove(Cost::new(distance - 1));
     let task = Task {
-        views: &views,
-        automaton: automata.earned_by(&additive.goal, 0, &meter).unwrap(),
-        root: &views.root(start).unwrap().unwrap(),
         bounds: Bounds::new(distance as u32 - 1, distance as u32 - 1, 0),
         ceiling: u32::MAX,
         subtrees: 8,
     };
-    run(&task, &mut meter)
+    let automaton = automata.earned_by(&additive.goal, 0, &meter).unwrap();
+    let root = views.root(start).unwrap().unwrap();
+    run(task, (&views, automaton, &root), &mut meter)
 }
 
 #[test]
-fn the_bit_reader_searches_the_same_tree_as_the_plain_one() {
+fn every_node_loop_searches_the_same_tree() {
     let mut rng = Rng::with_seed(1);
     let trial = eight_puzzle(&mut rng);
     let catalogue = trial.catalogue();
@@ -186,17 +194,71 @@ fn the_bit_reader_searches_the_same_tree_as_the_plain_one() {
     };
     let additive = catalogue.select((0..catalogue.partitions.len()).filter(suits));
     assert!(additive.partitions.len() >= 4);
+    let mut small = 0;
     for (_, start, distance) in trial.starts(100, &mut rng) {
-        let [bits, plain] = last_proof(&additive, &start, distance, |task, meter| {
-            let patterns = task.views.patterns.iter().map(|it| &it.database);
-            let readers = Vec::from_iter(patterns.map(PatternDatabase::reader));
-            [task.run(meter), task.run_with(&readers, meter)].map(|it| it.unwrap().findings)
-        });
+        let additive = additive.select(0..rng.usize(1..=4));
+        let [fast, plain] = last_proof(
+            &additive,
+            &start,
+            distance,
+            |task, (views, automaton, root), meter| {
+                small += usize::from(Tree::new(views, root).small.is_some());
+                let readers = Vec::from_iter(views.patterns.iter().map(|it| it.database.reader()));
+                let plain = || Worker::new(views, &readers, automaton, root, task.bounds);
+                [
+                    Tree::new(views, root).search(task, automaton, meter),
+                    task.run(&plain, meter),
+                ]
+                .map(|it| it.unwrap().findings)
+            },
+        );
         assert_eq!(
-            (bits.generated, bits.expanded, bits.beyond),
+            (fast.generated, fast.expanded, fast.beyond),
             (plain.generated, plain.expanded, plain.beyond)
         );
     }
+    assert!((10..90).contains(&small), "{small}");
+}
+
+#[test]
+fn colourings_keep_the_route_optimal() {
+    let mut with_wildcards = 0;
+    for mut rng in seeds(120) {
+        let plain = random::with_one_blank(&mut rng, 100..=5_040);
+        let trial = Trial::without_patterns(plain, &mut rng);
+        let (goal, context) = (&trial.sources.goal, &trial.context);
+        if !goal.has_equal_costs() {
+            continue;
+        }
+        with_wildcards += usize::from(goal.only_position().is_none());
+        let colours = |_| {
+            let text = random::partition(&mut rng, &trial.plain);
+            goal.puzzle().partition(&text).unwrap()
+        };
+        let list = Vec::from_iter([Vec::new()].into_iter().chain((0..3).map(colours)));
+        let found = trial
+            .sources
+            .planner(context)
+            .given_patterns(&list, true)
+            .unwrap();
+        let additive = Additive::new(goal, found.partitions);
+        for (at, start, distance) in trial.starts(4, &mut rng) {
+            let thresholds = Thresholds {
+                split: pick(&mut rng, &[0, 50, u64::MAX]),
+                ..Thresholds::MEASURED
+            };
+            let meter = &mut Meter::new(context, Limits::default().with_nodes(200_000));
+            let found =
+                route_by_colourings(&Space::new(goal), &additive, &start, thresholds, meter);
+            let case = format!("{}\n{}", trial.plain.board.text(&at), trial.plain.toml());
+            assert!(meter.proven().get() <= distance, "{case}");
+            match found {
+                Ok(route) => assert_eq!(trial.replay(&at, &route.unwrap()), distance, "{case}"),
+                Err(error) => assert!(error.is_stop(), "{error}: {case}"),
+            }
+        }
+    }
+    assert!(with_wildcards >= 5, "{with_wildcards}");
 }
 
 #[test]
@@ -221,7 +283,9 @@ fn a_sample_foretells_the_tree_of_the_partitions_that_it_chooses() {
                 &additive.select(partitions),
                 &start,
                 distance,
-                |task, meter| task.run(meter),
+                |task, (views, automaton, root), meter| {
+                    Tree::new(views, root).search(task, automaton, meter)
+                },
             );
             harvest.unwrap().findings.expanded as f64
         };

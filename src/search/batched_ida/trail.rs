@@ -3,7 +3,7 @@
 use crate::puzzle::{Move, Route};
 
 /// How many links may be added between two tidyings, at the least.
-const SLACK: usize = 1 << 12;
+const SLACK: usize = 1 << 15;
 
 /// A tree of moves. Link 0 is the start, and each other names the link before it.
 pub(crate) struct Trail {
@@ -25,23 +25,32 @@ impl Trail {
         self.links.len() as u32 - 1
     }
 
+    /// Adds the moves to one of another trail's links, and gives the last.
+    pub fn copy(&mut self, other: &Self, link: u32) -> u32 {
+        let moves = other.route_to(link).0.into_iter();
+        moves.fold(0, |link, step| self.extend(link, step))
+    }
+
     pub fn route_to(&self, link: u32) -> Route {
         Route::traced(link as usize, |link| {
             (self.links[link].0 as usize, self.links[link].1)
         })
     }
 
-    pub fn is_untidy(&self) -> bool {
-        self.links.len() >= self.tidy_at
+    /// Now and then drops the links that lead to none of `nodes`, and renumbers the rest.
+    #[inline(always)]
+    pub fn tidy<'a>(&mut self, nodes: impl Iterator<Item = &'a mut u32>) {
+        if self.links.len() >= self.tidy_at {
+            self.keep_only(&mut Vec::from_iter(nodes));
+        }
     }
 
-    /// Drops the links that lead to none of `ends`, and renumbers those.
-    pub fn tidy(&mut self, ends: &mut [u32]) {
+    fn keep_only(&mut self, ends: &mut [&mut u32]) {
         const DEAD: u32 = u32::MAX;
         let mut numbers = vec![DEAD; self.links.len()];
         numbers[0] = 0;
-        for &end in &*ends {
-            let mut link = end as usize;
+        for end in &*ends {
+            let mut link = **end as usize;
             while numbers[link] == DEAD {
                 numbers[link] = 0;
                 link = self.links[link].0 as usize;
@@ -59,6 +68,6 @@ impl Trail {
         self.links.truncate(len);
         self.tidy_at = 8 * len + SLACK;
         ends.iter_mut()
-            .for_each(|end| *end = numbers[*end as usize]);
+            .for_each(|end| **end = numbers[**end as usize]);
     }
 }

@@ -22,7 +22,7 @@ pub(crate) struct Views<'a> {
     pub pieces: PieceMap<PieceFacts>,
     /// For each byte of a set of partitions, the patterns in those.
     patterns_in: [[Numbers; 256]; MAX_VIEWS / 8],
-    count: usize,
+    pub count: usize,
     pub cpu: Cpu,
 }
 

@@ -6,22 +6,17 @@
 use std::hint::select_unpredictable;
 
 use super::bounds::Bounds;
-use super::findings::{Findings, GoalReached};
+use super::findings::Findings;
+use super::iteration::{LAG, NodeLoop, PARENTS_AT_ONCE};
 use super::move_pruning::{Automaton, PruningState};
 use super::nodes::{Node, Nodes, Slot};
 use super::trail::Trail;
 use super::views::{Root, Views};
 use crate::error::Result;
-use crate::puzzle::{Cost, Move, Piece, Route};
+use crate::puzzle::{Cost, Move, Piece};
 use crate::runtime::run_on;
 use crate::search::heuristic::Numbers;
 use crate::tables::Reader;
-
-/// How many nodes are expanded together.
-pub(crate) const PARENTS_AT_ONCE: usize = 48;
-/// How many lookups are requested before the first is located. Its zone has arrived by then, and the
-/// requests' arithmetic hides the page walks that a burst of prefetches would wait for.
-const LAG: usize = 12;
 
 /// A move being tried.
 #[derive(Clone, Copy, Default)]
@@ -44,18 +39,17 @@ pub(crate) struct Worker<'a, R: Reader> {
     readers: &'a [R],
     automaton: &'a Automaton,
     nodes: Nodes<R::Index>,
-    pub stack: Vec<Slot>,
+    stack: Vec<Slot>,
     trail: Trail,
     children: Vec<Child<R::Request>>,
     /// The numbers of the children that their first patterns let through.
     survivors: Vec<u32>,
     /// Theirs to their other patterns, in turn.
     requests: Vec<(usize, R::Request)>,
-    pub findings: Findings,
+    findings: Findings,
 }
 
 impl<'a, R: Reader> Worker<'a, R> {
-    /// With the root on its stack.
     pub fn new(
         views: &'a Views<'a>,
         readers: &'a [R],
@@ -80,9 +74,8 @@ impl<'a, R: Reader> Worker<'a, R> {
             cost: 0,
             pruning: automaton.start(blank),
             link: 0,
-            subtree: Slot::ROOT,
         };
-        let mut nodes = Nodes::new(
+        let nodes = Nodes::new(
             node,
             &Vec::from_iter(root.indices.iter().copied().map(R::carried)),
         );
@@ -90,7 +83,7 @@ impl<'a, R: Reader> Worker<'a, R> {
             views,
             readers,
             automaton,
-            stack: vec![nodes.copy_indices(Slot::ROOT)],
+            stack: Vec::new(),
             nodes,
             trail: Trail::new(),
             children: vec![Child::default(); room],
@@ -98,54 +91,6 @@ impl<'a, R: Reader> Worker<'a, R> {
             requests: vec![Default::default(); room * lookups],
             findings: Findings::new(bounds),
         }
-    }
-
-    /// Expands level by level until `count` subtrees can be shared out, and takes them off the stack,
-    /// those that the partitions together put nearest the goal first.
-    pub fn split(&mut self, count: usize, bounds: Bounds) -> Result<Vec<Slot>> {
-        while (1..count).contains(&self.stack.len()) && self.findings.arrival.is_none() {
-            for parents in std::mem::take(&mut self.stack).chunks(PARENTS_AT_ONCE) {
-                self.expand(parents, bounds)?;
-            }
-        }
-        self.stack
-            .sort_by_key(|&slot| self.nodes[slot].sums.map(u64::from).iter().sum::<u64>());
-        Ok(std::mem::take(&mut self.stack))
-    }
-
-    /// Stacks a copy of one of the subtrees that `splitter` made.
-    pub fn adopt(&mut self, splitter: &Self, subtree: Slot) {
-        let slot = self.nodes.copy_indices(Slot::ROOT);
-        self.nodes[slot] = Node {
-            link: 0,
-            subtree,
-            ..splitter.nodes[subtree]
-        };
-        self.nodes
-            .indices_mut(slot)
-            .copy_from_slice(splitter.nodes.indices(subtree));
-        self.stack.push(slot);
-    }
-
-    /// The moves that lead to one of the subtrees that this worker made.
-    pub fn route_to(&self, subtree: Slot) -> Route {
-        self.trail.route_to(self.nodes[subtree].link)
-    }
-
-    /// Expands the top of the stack.
-    pub fn step(&mut self, bounds: Bounds) -> Result<()> {
-        if self.trail.is_untidy() {
-            let mut links = Vec::from_iter(self.stack.iter().map(|&slot| self.nodes[slot].link));
-            self.trail.tidy(&mut links);
-            for (&slot, link) in self.stack.iter().zip(links) {
-                self.nodes[slot].link = link;
-            }
-        }
-        let mut parents = [Slot::ROOT; PARENTS_AT_ONCE];
-        let count = self.stack.len().min(PARENTS_AT_ONCE);
-        parents[..count].copy_from_slice(&self.stack[self.stack.len() - count..]);
-        self.stack.truncate(self.stack.len() - count);
-        self.expand(&parents[..count], bounds)
     }
 
     fn expand(&mut self, parents: &[Slot], bounds: Bounds) -> Result<()> {
@@ -307,12 +252,7 @@ impl<'a, R: Reader> Worker<'a, R> {
                 self.nodes.free.push(slot);
                 continue;
             }
-            let Node {
-                board,
-                link,
-                subtree,
-                ..
-            } = self.nodes[parent];
+            let Node { board, link, .. } = self.nodes[parent];
             let (node, link) = (&mut self.nodes[slot], self.trail.extend(link, step));
             *node = Node {
                 sums,
@@ -322,7 +262,6 @@ impl<'a, R: Reader> Worker<'a, R> {
                 cost,
                 pruning,
                 link,
-                subtree,
             };
             node.board.put(step.to(), step.piece());
             node.board.put(step.from(), Piece::BLANK);
@@ -331,12 +270,53 @@ impl<'a, R: Reader> Worker<'a, R> {
             let arrival = &mut self.findings.arrival;
             if estimate == 0
                 && views.goal().contains(&node.board)
-                && arrival.as_ref().is_none_or(|it| cost < it.cost)
+                && arrival.as_ref().is_none_or(|it| cost < it.0)
             {
-                *arrival = Some(GoalReached::new(cost, subtree, self.trail.route_to(link)));
+                *arrival = Some((cost, self.trail.route_to(link)));
             }
         }
         self.findings.beyond = beyond;
         Ok(())
+    }
+}
+
+impl<R: Reader> NodeLoop for Worker<'_, R> {
+    fn split(&mut self, count: usize, bounds: Bounds) -> Result<usize> {
+        self.stack.push(self.nodes.copy_indices(Slot::ROOT));
+        while (1..count).contains(&self.stack.len()) && self.findings.arrival.is_none() {
+            for parents in std::mem::take(&mut self.stack).chunks(PARENTS_AT_ONCE) {
+                self.expand(parents, bounds)?;
+            }
+        }
+        let total = |&slot: &Slot| self.nodes[slot].sums.map(u64::from).iter().sum::<u64>();
+        self.stack.sort_by_key(total);
+        Ok(self.stack.len())
+    }
+
+    fn adopt(&mut self, splitter: &Self, subtree: usize) {
+        let (source, slot) = (splitter.stack[subtree], self.nodes.copy_indices(Slot::ROOT));
+        let node = splitter.nodes[source];
+        let link = self.trail.copy(&splitter.trail, node.link);
+        self.nodes[slot] = Node { link, ..node };
+        let indices = splitter.nodes.indices(source);
+        self.nodes.indices_mut(slot).copy_from_slice(indices);
+        self.stack.push(slot);
+    }
+
+    fn waiting(&self) -> usize {
+        self.stack.len()
+    }
+
+    fn step(&mut self, bounds: Bounds) -> Result<()> {
+        self.trail.tidy(self.nodes.links_of(&self.stack));
+        let mut parents = [Slot::ROOT; PARENTS_AT_ONCE];
+        let count = self.stack.len().min(PARENTS_AT_ONCE);
+        parents[..count].copy_from_slice(&self.stack[self.stack.len() - count..]);
+        self.stack.truncate(self.stack.len() - count);
+        self.expand(&parents[..count], bounds)
+    }
+
+    fn findings(&mut self) -> &mut Findings {
+        &mut self.findings
     }
 }

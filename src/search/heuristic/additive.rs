@@ -6,7 +6,7 @@ use super::numbers::Numbers;
 use crate::error::Result;
 use crate::puzzle::{Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
 use crate::search::state::State;
-use crate::tables::{PatternDatabase, PatternIndex};
+use crate::tables::{PatternDatabase, PatternIndex, indices};
 
 pub(crate) struct Additive {
     pub goal: Goal,
@@ -16,6 +16,9 @@ pub(crate) struct Additive {
     /// For each kind, what a move of it changes.
     affected: Vec<Affected>,
 }
+
+/// A position's sum for each partition, and its index in each pattern.
+pub(crate) type Start = (Vec<u64>, Vec<PatternIndex>);
 
 pub(crate) struct Pattern {
     pub database: PatternDatabase,
@@ -88,7 +91,10 @@ impl Additive {
     fn number_of(&mut self, database: PatternDatabase) -> usize {
         let kinds = self.goal.kinds().iter();
         let pieces: PieceSet = kinds.filter(|&it| database.frame.follows(it)).collect();
-        let known = self.patterns.iter().position(|it| it.pieces == pieces);
+        let known = self
+            .patterns
+            .iter()
+            .position(|it| it.database.frame == database.frame);
         known.unwrap_or_else(|| {
             let (number, partitions) = (self.patterns.len(), Numbers::default());
             pieces
@@ -128,26 +134,26 @@ impl Additive {
 
     /// The sums and the patterns' indices of the first `count` partitions, unless one shows that there
     /// is no route.
-    pub fn start(
-        &self,
-        position: &Position,
-        count: usize,
-    ) -> Result<Option<(Vec<u64>, Vec<PatternIndex>)>> {
+    pub fn start(&self, position: &Position, count: usize) -> Result<Option<Start>> {
+        Ok(self.starts(&[*position], count)?.pop().flatten())
+    }
+
+    /// As [`Self::start`] for each position, in a fraction of the time.
+    pub fn starts(&self, positions: &[Position], count: usize) -> Result<Vec<Option<Start>>> {
         let patterns = &self.patterns[..self.patterns_of_first(count)];
-        let indices = patterns.iter().map(|it| it.database.index(position));
-        let Some(indices) = indices.collect::<Result<Option<Vec<_>>>>()? else {
-            return Ok(None);
+        let readers = Vec::from_iter(patterns.iter().map(|it| it.database.reader()));
+        let all = indices(&readers, positions)?;
+        let start = |(number, position): (usize, &Position)| {
+            let own = all[number * patterns.len()..][..patterns.len()].iter();
+            let own: Vec<PatternIndex> = own.copied().collect::<Option<_>>()?;
+            let cost = |&it: &usize| u64::from(own[it].depth) * patterns[it].database.frame.scale;
+            let sum = |partition: &Summands| {
+                let rest = u64::from(partition.rest.total(position)?);
+                Some(rest + partition.patterns.iter().map(cost).sum::<u64>())
+            };
+            let sums: Option<_> = self.partitions.iter().take(count).map(sum).collect();
+            Some((sums?, own))
         };
-        let cost = |&number: &usize| {
-            u64::from(indices[number].depth) * patterns[number].database.frame.scale
-        };
-        let sum = |partition: &Summands| {
-            Some(
-                u64::from(partition.rest.total(position)?)
-                    + partition.patterns.iter().map(cost).sum::<u64>(),
-            )
-        };
-        let sums: Option<_> = self.partitions.iter().take(count).map(sum).collect();
-        Ok(sums.map(|sums| (sums, indices)))
+        Ok(positions.iter().enumerate().map(start).collect())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::additive::Additive;
+use super::additive::{Additive, Start};
 use super::manhattan::Manhattan;
 use crate::error::Result;
 use crate::plan::Planner;
@@ -13,6 +13,9 @@ use crate::tables::{PatternDatabase, Table};
 
 /// How many of a large catalogue's partitions A* reads, since it keeps their indices for every node.
 const ASTAR_PARTITIONS: usize = 4;
+
+/// How many patterns walk downhill together.
+const WALKS_AT_ONCE: usize = 128;
 
 /// Where a [`Heuristic`] gets its bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,7 +64,7 @@ impl Heuristic {
         Ok(match kind {
             HeuristicKind::Exact => Self::exact(planner.table()?),
             HeuristicKind::Patterns => {
-                Self::of_patterns(goal, planner.patterns_at_hand(true)?.partitions)
+                Self::of_patterns(goal, planner.strongest_at_hand()?.partitions)
             }
             HeuristicKind::Manhattan => Self::of_patterns(goal, vec![Vec::new()]),
             HeuristicKind::None => Self::of(Additive::counting(
@@ -75,10 +78,20 @@ impl Heuristic {
     /// A cost that no route from `position` is below, or `None` if the heuristic shows that there
     /// is no route.
     pub fn lower_bound(&self, position: &Position) -> Result<Option<LowerBound>> {
-        self.additive.goal.check(position)?;
-        let start = self.additive.start(position, usize::MAX)?;
-        let sums = start.map(|(sums, _)| sums);
-        Ok(sums.map(|sums| LowerBound::new(sums.into_iter().fold(0, u64::max))))
+        Ok(self.lower_bounds(&[*position])?.pop().flatten())
+    }
+
+    /// The [lower bound](Self::lower_bound) of each position. Some dozens at once are several times faster than one.
+    pub fn lower_bounds(&self, positions: &[Position]) -> Result<Vec<Option<LowerBound>>> {
+        let mut bounds = Vec::with_capacity(positions.len());
+        for some in positions.chunks(WALKS_AT_ONCE.div_ceil(self.additive.patterns.len().max(1))) {
+            some.iter()
+                .try_for_each(|it| self.additive.goal.check(it))?;
+            let greatest = |(sums, _): Start| LowerBound::new(sums.into_iter().fold(0, u64::max));
+            let starts = self.additive.starts(some, usize::MAX)?;
+            bounds.extend(starts.into_iter().map(|it| it.map(greatest)));
+        }
+        Ok(bounds)
     }
 
     pub(crate) fn exact(table: Table) -> Self {
@@ -108,6 +121,20 @@ impl Heuristic {
         }
         let select = || Arc::new(self.additive.select(0..ASTAR_PARTITIONS));
         self.for_astar.get_or_init(select)
+    }
+
+    /// Colourings come after one partition with no pattern.
+    pub(crate) fn has_colourings(&self) -> bool {
+        let Additive {
+            partitions,
+            patterns,
+            goal,
+            ..
+        } = &*self.additive;
+        partitions[0].patterns.is_empty()
+            && goal.has_equal_costs()
+            && !patterns.is_empty()
+            && patterns.iter().all(|it| it.pieces == goal.kinds())
     }
 
     pub(crate) fn as_manhattan(&self) -> Option<&Manhattan> {

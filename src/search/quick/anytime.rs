@@ -54,7 +54,15 @@ impl Anytime<'_> {
             self.conclude(found);
             return Ok(());
         }
-        let heuristic = self.heuristic()?;
+        let guide = self.heuristic()?;
+        let heuristic = match engine
+            .sources
+            .planner(self.meter.context())
+            .listed_colourings()?
+        {
+            Some(_) => engine.sources.open_heuristic(None, &mut self.meter)?,
+            None => guide.clone(),
+        };
         let Some(bound) = heuristic.lower_bound(start)? else {
             return Ok(());
         };
@@ -62,7 +70,7 @@ impl Anytime<'_> {
 
         while !self.is_proved() {
             let before = self.spent();
-            let is_worth_another = self.beam(&heuristic.additive)?;
+            let is_worth_another = self.beam(&guide.additive)?;
             self.schedule.end_beam(self.spent() - before);
             if !is_worth_another && self.prove(&heuristic, 1.0)?
                 || self.schedule.wants_proof(self.spent(), self.gap())
@@ -97,9 +105,7 @@ impl Anytime<'_> {
                 .time
                 .map_or(Duration::MAX, |time| (time / PATTERN_PARTS).max(GRACE)),
         );
-        let open = |context: &Context| {
-            sources.open_heuristic(None, &mut Meter::new(context, Limits::default()))
-        };
+        let open = |context: &Context| sources.sums(&mut Meter::new(context, Limits::default()));
         self.meter.prepare(|_| match open(&hurried) {
             Err(error) if error.kind() == ErrorKind::GaveUp => {
                 open(&context.clone().never_building())
