@@ -235,8 +235,11 @@ impl Expander for ColouredBatch<'_> {
             let child = &self.children[number as usize];
             let depths: usize = child.depths.iter().map(|&it| usize::from(it)).sum();
             let link = open.trail.extend(child.link, child.last);
-            open.push((depths * twice_mean >> 8) + usize::from(child.moves), child)
-                .link = link;
+            open.push(
+                ((depths * twice_mean) >> 8) + usize::from(child.moves),
+                child,
+            )
+            .link = link;
             if depths == 0 && shared.space.is_goal(&child.board) {
                 open.findings.note_if_goal(
                     shared.space.goal(),
