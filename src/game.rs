@@ -65,7 +65,8 @@ impl Game {
         self.line().0.iter().map(|step| step.cost()).sum()
     }
 
-    /// Makes legal moves. Those that follow the line keep the rest of it.
+    /// Makes legal moves. Those that follow the line keep the rest of it. One that the metric counts with
+    /// the move before it joins that.
     pub fn play(&mut self, moves: &[Move]) -> Result<()> {
         let mut position = self.position();
         for &step in moves {
@@ -74,10 +75,15 @@ impl Game {
             }
             position = position.after(step);
         }
-        if !self.line().1.starts_with(moves) {
-            self.line = [self.line().0, moves].concat();
+        let played = self
+            .goal
+            .puzzle()
+            .joined(&self.start, &[self.line().0, moves].concat())
+            .0;
+        self.played = played.len();
+        if !self.line.starts_with(&played) {
+            self.line = played;
         }
-        self.played += moves.len();
         Ok(())
     }
 

@@ -79,7 +79,7 @@ pub use format::Database;
 pub use game::Game;
 pub use index::Rank;
 pub use plan::{Plan, Request};
-pub use puzzle::{Cost, Distance, Goal, Move, Position, Puzzle, Route};
+pub use puzzle::{Cost, Distance, Goal, Metric, Move, Position, Puzzle, Route};
 pub use runtime::{Context, Event, Network};
 pub use search::{
     Algorithm, Batch, Children, Heuristic, HeuristicKind, Limits, Method, Outcome, Report, Routes,

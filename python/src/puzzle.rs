@@ -29,11 +29,23 @@ pub(crate) struct Rules(pub Puzzle);
 #[pymethods]
 impl Rules {
     #[new]
-    fn new(name: &str, text: Option<&str>) -> Result<Self> {
-        Ok(Self(match text {
+    #[pyo3(signature = (name, text, metric=None))]
+    fn new(name: &str, text: Option<&str>, metric: Option<&str>) -> Result<Self> {
+        let puzzle = match text {
             Some(text) => Puzzle::from_file_text(text, Path::new(name))?,
             None => Puzzle::open(name)?,
-        }))
+        };
+        let metric = metric.map_or(Ok(puzzle.metric()), str::parse);
+        Ok(Self(
+            metric
+                .and_then(|it| puzzle.with_metric(it))
+                .map_err(|it| it.at("metric"))?,
+        ))
+    }
+
+    #[getter]
+    fn metric(&self) -> &str {
+        self.0.metric().name()
     }
 
     #[getter]

@@ -75,7 +75,7 @@ pub(crate) fn solve(
             let most = report.upper_bound.map(Cost::get);
             return Err(GaveUpError::new_err((message, bound.get(), None::<u64>, most)).into());
         }
-        let notation = notation.unwrap_or(Notation::default_for(&start));
+        let notation = notation.unwrap_or(solver.goal().puzzle().notation_for(&start));
         Ok(described(&report, &solver, start, notation))
     })
 }

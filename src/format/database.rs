@@ -114,6 +114,7 @@ impl Database {
             goal: header.goal,
             pieces: header.pieces,
             is_compact: header.encoding.is_compact(),
+            metric: header.metric.unwrap_or_default(),
         }
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::puzzle::Metric;
 use crate::wording::excerpt;
 
 /// What a [`Database`](crate::Database) is for.
@@ -35,12 +36,19 @@ pub struct Description {
     pub pieces: String,
     /// Whether an entry takes 1 or 2 bits.
     pub is_compact: bool,
+    /// What its distances count.
+    #[serde(skip)]
+    pub metric: Metric,
 }
 
 impl fmt::Display for Description {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [puzzle, goal, pieces] =
             [&self.puzzle, &self.goal, &self.pieces].map(|text| excerpt(text, 300));
+        let goal = match self.metric {
+            Metric::Step => goal,
+            metric => format!("{goal}, metric {}", metric.name()),
+        };
         match self.role {
             Role::Complete => write!(f, "{puzzle}, goal {goal}: complete table"),
             Role::Pattern => write!(f, "{puzzle}, goal {goal}: pattern {pieces}"),

@@ -7,9 +7,11 @@ use twox_hash::XxHash3_64;
 use super::description::Role;
 use crate::error::Result;
 use crate::index::{Encoding, Fingerprint};
+use crate::puzzle::Metric;
 use crate::sweep::Summary;
 
-const VERSION: u32 = 1;
+/// The newest. A file is written in the oldest that can hold it.
+const VERSION: u32 = 2;
 pub(crate) const BLOCK: usize = 4096;
 const MAGIC: [u8; 8] = *b"\x89SDB\r\n\x1a\n";
 const PREFIX: usize = 40;
@@ -31,6 +33,9 @@ pub(crate) struct Header {
     pub pieces: String,
     /// Each table's fingerprint, ascending, and first entry.
     pub tables: Vec<(Fingerprint, u64)>,
+    /// Only version 2 has it: by name, after the rest.
+    #[serde(skip)]
+    pub metric: Option<Metric>,
 }
 
 /// What only some commands need, kept after the entries so that opening never reads it.
@@ -87,10 +92,13 @@ impl Header {
 
     /// The prefix and the header, and the extents of the file that they start.
     pub(crate) fn to_bytes(&self, details_len: usize) -> (Vec<u8>, Extents) {
-        let header = encode(self, config::legacy());
+        let (version, header) = match self.metric {
+            None => (1, encode(self, config::legacy())),
+            Some(metric) => (VERSION, encode(&(self, metric.name()), config::legacy())),
+        };
         let extents = Extents::new(header.len(), self.details_offset() + details_len);
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(VERSION.to_le_bytes());
+        bytes.extend(version.to_le_bytes());
         bytes.extend((header.len() as u32).to_le_bytes());
         bytes.extend((extents.body_len as u64).to_le_bytes());
         bytes.extend(XxHash3_64::oneshot(&header).to_le_bytes());
@@ -135,7 +143,17 @@ impl Header {
         if XxHash3_64::oneshot(bytes) != number(24, 8) {
             return Err(damage("its header fails its checksum"));
         }
-        let header = decode::<Self>(bytes, config::legacy().with_limit::<MAX_HEADER>());
+        let limited = config::legacy().with_limit::<MAX_HEADER>();
+        let with_metric = |(header, name): (Self, &str)| {
+            Some(Self {
+                metric: Some(name.parse().ok()?),
+                ..header
+            })
+        };
+        let header = match version {
+            1 => decode(bytes, limited),
+            _ => decode(bytes, limited).and_then(with_metric),
+        };
         // Details take at least four bytes, so a four-byte read of the last entry stays in the body.
         let fits = |header: &Self| {
             header.entries < 1 << 56

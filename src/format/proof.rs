@@ -61,9 +61,9 @@ impl Proof<'_> {
         let layout = &self.section.layout;
         let shape = self.shapes[(entry / layout.orders_per_shape()) as usize];
         let at: Placement = layout.placement(shape, entry % layout.orders_per_shape());
-        layout.slides(shape).filter_map(move |(from, to)| {
-            Some((layout.rank(&at.after(from, to))?, at.piece_in(from)))
-        })
+        layout
+            .neighbours(shape, at)
+            .filter_map(|(next, piece)| Some((layout.rank(&next)?, piece)))
     }
 
     /// Adds up `work` over all entries, a range at a time.

@@ -111,8 +111,7 @@ impl Section {
     /// Counts the steps to a goal, which is the only kind of entry with no lower neighbour.
     fn walk_downhill(&self, mut at: Placement, top: u32) -> Result<u32> {
         'walk: for steps in 0..=self.longest_walk() {
-            for (from, to) in self.layout.slides(self.layout.shape_of(&at)) {
-                let next = at.after(from, to);
+            for (next, _) in self.layout.neighbours(self.layout.shape_of(&at), at) {
                 if self.beside(top - steps, &next)? < top - steps {
                     at = next;
                     continue 'walk;

@@ -30,6 +30,9 @@ impl Fingerprint {
     }
 }
 
+/// The third byte of a spec says what sort of table it is. 0 and 1 are in steps, and 1 is zoned.
+const LINES: u8 = 2;
+
 impl Spec {
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(b'T', &self.to_bytes())
@@ -37,10 +40,25 @@ impl Spec {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![self.graph.len() as u8, self.kinds.len() as u8];
-        bytes.push(self.zoned.into());
-        for cell in self.graph.cells() {
-            bytes.extend(&self.graph.around(cell).0.to_le_bytes()[..self.graph.len().div_ceil(8)]);
+        let mask = |set: CellSet| {
+            set.0
+                .to_le_bytes()
+                .into_iter()
+                .take(self.graph.len().div_ceil(8))
+        };
+        match self.rules {
+            Rules::Lines => {
+                bytes.extend([LINES, self.graph.lines().len() as u8]);
+                bytes.extend(self.graph.lines().iter().copied().flat_map(mask));
+            }
+            _ => bytes.push(self.zoned.into()),
         }
+        bytes.extend(
+            self.graph
+                .cells()
+                .into_iter()
+                .flat_map(|cell| mask(self.graph.around(cell))),
+        );
         for kind in &self.kinds {
             bytes.extend(kind.cost.to_le_bytes());
             bytes.push(kind.count);
@@ -52,12 +70,19 @@ impl Spec {
 
     /// The reverse of [`Self::to_bytes`], for bytes that may be anything.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (&[cells, kinds, zoned], rest) = bytes.split_first_chunk()?;
+        let (&[cells, kinds, sort], rest) = bytes.split_first_chunk()?;
         let (cells, kinds) = (usize::from(cells), usize::from(kinds));
-        if cells > MAX_CELLS || kinds > cells {
+        if cells > MAX_CELLS || kinds > cells || sort > LINES {
             return None;
         }
         let mask_len = cells.div_ceil(8).max(1);
+        let (rules, (lines, rest)) = match (sort, rest) {
+            (LINES, [count, rest @ ..]) => (
+                Rules::Lines,
+                rest.split_at_checked(usize::from(*count) * mask_len)?,
+            ),
+            _ => (Rules::Steps, rest.split_at(0)),
+        };
         let (links, rest) = rest.split_at_checked(cells * mask_len)?;
         let (kinds, goals) = rest.split_at_checked(kinds * 3)?;
         let append = |set: u64, &byte: &u8| set << 8 | u64::from(byte);
@@ -67,18 +92,32 @@ impl Spec {
             count: bytes[2],
         };
         let goal = |codes: &[u8]| Position::of(codes.iter().copied().map(Piece::from_code));
-        let spec = Self {
-            rules: Rules::Steps,
+        let mut spec = Self {
+            rules,
             graph: Graph::new(links.chunks(mask_len).map(around).collect()),
             kinds: kinds.chunks(3).map(kind).collect(),
-            zoned: zoned == 1,
+            zoned: sort == 1,
             goals: match cells {
                 // Every cell is blocked, so the one goal takes no bytes.
                 0 => vec![goal(&[])],
                 _ => goals.chunks(cells).map(goal).collect(),
             },
         };
-        spec.is_well_formed().then_some(spec)
+        let lines = lines
+            .chunks(mask_len)
+            .map(|line| around(line) & CellSet::first(cells));
+        spec.is_well_formed().then_some(())?;
+        spec.graph = spec.graph.with_lines(lines);
+        spec.has_straight_lines().then_some(spec)
+    }
+
+    /// Whether each line is a path, so that a push along it ends.
+    fn has_straight_lines(&self) -> bool {
+        let is_path = |&line: &CellSet| {
+            let path = self.graph.restricted_to(&Vec::from_iter(line));
+            path.max_degree() == 2 && path.link_count() + 1 == path.len()
+        };
+        self.graph.lines().iter().all(is_path)
     }
 
     fn is_well_formed(&self) -> bool {

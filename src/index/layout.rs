@@ -13,9 +13,7 @@ use super::spec::Spec;
 use super::steps::{OrderSteps, Selections};
 use super::zones::Zones;
 use crate::error::Result;
-use crate::puzzle::{
-    Cell, CellSet, Graph, MAX_CELLS, Move, MoveGenerator, Piece, binomial, shape_parity,
-};
+use crate::puzzle::{Cell, CellSet, Graph, Links, MAX_CELLS, Piece, binomial, shape_parity};
 use crate::runtime::{Context, lock};
 
 /// A position in a table's own terms.
@@ -54,7 +52,7 @@ impl Placement {
 
 pub(crate) struct Layout {
     graph: Graph,
-    moves: MoveGenerator,
+    links: Links,
     orders: Orders,
     zones: Option<Zones>,
     /// The dark cells and the parity class that is stored.
@@ -75,7 +73,7 @@ impl Layout {
             halving,
             subsets: binomial(spec.graph.len(), spec.piece_count()),
             selections: OnceLock::new(),
-            moves: MoveGenerator::on(spec.rules, &spec.graph),
+            links: Links::of(&spec.graph),
             move_tables: OnceLock::new(),
         })
     }
@@ -115,20 +113,37 @@ impl Layout {
         are_few.then(|| self.selections.get_or_init(make))
     }
 
-    /// Each move from `shape`, as the cell left and the cell entered.
+    /// Each step from `shape`, as the cell left and the cell entered.
     pub fn slides(&self, shape: Shape) -> impl Iterator<Item = (Cell, Cell)> {
-        self.moves.slides(shape.zone, Move::default())
+        self.links.slides(shape.zone)
     }
 
-    /// What a search needs to move an index without ranking; for the order, if there are few enough.
+    /// Where each move from `at`, which has this `shape`, leads, with the piece that steps last.
+    pub fn neighbours(
+        &self,
+        shape: Shape,
+        at: Placement,
+    ) -> impl Iterator<Item = (Placement, Piece)> {
+        let step = |at: &mut Placement, (from, to)| {
+            let piece = at.piece_in(from);
+            *at = at.after(from, to);
+            Some((*at, piece))
+        };
+        self.slides(shape)
+            .flat_map(move |(from, to)| self.graph.ray(from, to).scan(at, step))
+    }
+
+    /// What a search needs to move an index without ranking; for the order, if there are few enough
+    /// and a move takes one piece.
     #[inline(always)]
     pub fn move_tables(&self) -> &(SubsetRanks, Option<OrderSteps>) {
         self.move_tables.get_or_init(|| {
             let lowest = |cell: Cell| Some(self.graph.around(cell).lowest()?.index());
             let passed = |cell: Cell| cell.index().checked_sub(lowest(cell)? + 1);
             let reach = self.graph.cells().into_iter().filter_map(passed).max();
-            let steps = (self.orders.total() <= Selections::MAX_ORDERS)
-                .then(|| OrderSteps::new(&self.orders, reach.unwrap_or(0)));
+            let steps = (self.orders.total() <= Selections::MAX_ORDERS
+                && self.graph.lines().is_empty())
+            .then(|| OrderSteps::new(&self.orders, reach.unwrap_or(0)));
             (SubsetRanks::new(self.graph.len(), self.orders.len()), steps)
         })
     }

@@ -65,7 +65,10 @@ impl Spec {
 
     /// Bit 0 of each shape's depth, if costs are equal and every move changes the depth by 1.
     pub fn layering(&self) -> Option<Layering> {
-        let dark = self.graph.dark_cells().filter(|_| self.max_cost() == 1)?;
+        let dark = self
+            .graph
+            .dark_cells()
+            .filter(|_| self.max_cost() == 1 && self.rules == Rules::Steps)?;
         let mut colours = self.goals.iter().map(|goal| {
             let (fixed, open) = (goal.cells_where(Piece::is_piece), goal.cells_of(Piece::ANY));
             let (left, open_dark) = (self.piece_count() - fixed.len(), (open & dark).len());

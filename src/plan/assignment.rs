@@ -8,6 +8,7 @@ use super::recipe::Recipe;
 use crate::error::{Error, Result};
 use crate::format::{Database, Description, Details, Header, Role, Writer};
 use crate::index::Spec;
+use crate::puzzle::Metric;
 use crate::runtime::{Cluster, Context, Event, Zeroed, lock};
 use crate::store::{Checkpointer, Claim, Draft, FileName, Store};
 use crate::sweep::{Environment, Filled};
@@ -17,6 +18,8 @@ use crate::sweep::{Environment, Filled};
 pub(super) struct Assignment {
     name: FileName,
     description: Description,
+    /// By name, unless format 1 can hold the file.
+    metric: Option<String>,
     specs: Vec<Vec<u8>>,
     partition_masks: Vec<Vec<u64>>,
     disk: f64,
@@ -28,6 +31,9 @@ impl Assignment {
         Self {
             name: recipe.name.clone(),
             description: recipe.description().clone(),
+            metric: Some(recipe.description().metric)
+                .filter(|&it| it != Metric::Step)
+                .map(|it| it.name().into()),
             specs: recipe.specs.iter().map(Spec::to_bytes).collect(),
             partition_masks: recipe.partition_masks.clone(),
             disk: recipe.disk(),
@@ -113,6 +119,7 @@ impl Assignment {
             puzzle: self.name.label.clone(),
             goal: goal.unwrap_or_default(),
             pieces: described.pieces,
+            metric: self.metric.as_deref().map(str::parse).transpose()?,
             tables: specs.iter().map(Spec::fingerprint).zip(firsts).collect(),
         };
         let details = Details {

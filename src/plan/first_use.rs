@@ -110,6 +110,9 @@ impl Planner<'_> {
 
     /// The additive patterns that a plan made for the goal, else small ones that take only a moment.
     pub fn patterns_at_hand(&self, reflected: bool) -> Result<FoundPatterns> {
+        if !self.goal.rules().are_additive() {
+            return self.strongest_at_hand();
+        }
         let open = |partitions: &[Partition]| {
             self.open_patterns(&self.views(partitions, reflected, LEADING_PARTITIONS))
         };

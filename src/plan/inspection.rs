@@ -15,7 +15,7 @@ use crate::store::{Checkpoint, Store};
 use crate::text::piece_called;
 
 impl Database {
-    /// Whether building for `puzzle`, with the goal and pieces that this was built for, gives this
+    /// Whether building for `puzzle`, with the goal, metric and pieces that this was built for, gives this
     /// database. That tells apart two puzzles with one label.
     pub fn belongs_to(&self, puzzle: &Puzzle) -> bool {
         is_for(self.description(), self.header().fingerprint, puzzle)
@@ -26,7 +26,12 @@ impl Database {
         let sides = Vec::from_iter(self.header().puzzle.split('x').take(4));
         let orders = sides.iter().permutations(sides.len());
         let names = orders.map(|it| it.iter().join("x"));
-        let puzzles = names.filter_map(|name| Puzzle::built_in(&name).ok());
+        let puzzles = names.filter_map(|name| {
+            Puzzle::built_in(&name)
+                .ok()?
+                .with_metric(self.description().metric)
+                .ok()
+        });
         // One list may serve both, but it names the pieces of one.
         let names_pieces = |puzzle: &Puzzle| {
             let goal = puzzle.goal(&self.header().goal).ok()?;
@@ -53,6 +58,7 @@ impl Database {
 
     /// Those of a list of `puzzle`'s patterns that `store` lacks. Without them the list is not used.
     pub fn missing_patterns(&self, store: &Store, puzzle: &Puzzle) -> Result<Vec<Description>> {
+        let puzzle = puzzle.with_metric(self.description().metric)?;
         let (goal, context) = (puzzle.goal(&self.header().goal)?, Context::new());
         let planner = Planner::new(store, &goal, &context);
         let recipes = planner.patterns(&partitions_in(self, &goal)?);
@@ -75,6 +81,9 @@ impl Checkpoint {
 }
 
 fn is_for(description: Description, file: Fingerprint, puzzle: &Puzzle) -> bool {
+    let Ok(puzzle) = &puzzle.with_metric(description.metric) else {
+        return false;
+    };
     let as_colouring = || {
         let goal = puzzle.goal(&description.goal).ok()?;
         let list = [

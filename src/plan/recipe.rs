@@ -119,6 +119,7 @@ impl Recipe {
                 goal: goal.name().to_owned(),
                 pieces,
                 is_compact: false,
+                metric: goal.puzzle().metric(),
             },
         }
     }
@@ -191,7 +192,7 @@ impl Recipe {
 pub(crate) fn every_goal_fingerprint(goal: &Goal) -> Option<Fingerprint> {
     let (puzzle, board) = (goal.puzzle(), goal.puzzle().board());
     goal.only_position()
-        .filter(|_| puzzle.definition().every_goal)?;
+        .filter(|_| puzzle.definition().has_every_goal())?;
     let identity = Spec {
         rules: board.rules(),
         graph: board.graph().restricted_to(board.symmetries().next()?),

@@ -66,13 +66,29 @@ impl Board {
         for &(from, to) in &links {
             neighbours[from.index()] |= CellSet::of(to);
         }
+        let graph = Graph::new(neighbours);
         Self {
             grid,
-            graph: Graph::new(neighbours),
             rules: Rules::Steps,
-            moves: MoveGenerator::new(Rules::Steps, &links),
+            moves: MoveGenerator::new(Rules::Steps, &graph, &links),
+            graph,
             links,
             symmetries: OnceLock::new(),
+        }
+    }
+
+    pub fn with_rules(&self, rules: Rules) -> Self {
+        let grid = self.grid.filter(|_| rules == Rules::Lines);
+        let graph = self
+            .graph
+            .clone()
+            .with_lines(grid.iter().flat_map(Grid::lines));
+        Self {
+            rules,
+            moves: MoveGenerator::new(rules, &graph, &self.links),
+            graph,
+            symmetries: OnceLock::new(),
+            ..self.clone()
         }
     }
 
@@ -117,8 +133,12 @@ impl Board {
                 Some(grid) => grid.cells_short_side_first(),
                 None => self.graph.cells().into_iter().collect(),
             };
-            let images = automorphisms(&self.graph.restricted_to(&order));
-            images.iter().map(|image| order[image.index()]).collect()
+            let graph = self.graph.restricted_to(&order);
+            let images = automorphisms(&graph);
+            let keeps_lines =
+                |image: &&[Cell]| graph.lines().is_empty() || graph.restricted_to(image) == graph;
+            let kept = images.chunks(self.len()).filter(keeps_lines);
+            kept.flatten().map(|image| order[image.index()]).collect()
         });
         all.chunks_exact(self.len())
     }

@@ -7,11 +7,14 @@ use super::board::Board;
 use super::contents::pieces::Piece;
 use super::contents::position::Position;
 use super::contents::roster::Roster;
-use super::contents::route::Move;
+use super::contents::route::{Move, Route};
 use super::geometry::cell::Cell;
 use super::geometry::grid::{Direction, Grid};
 use super::goal_rule::GoalRule;
+use super::metric::Metric;
+use super::rules::Rules;
 use crate::error::{Result, reject};
+use std::convert::Infallible;
 
 /// A board, its pieces and their costs, and some named goals. Cheap to clone.
 ///
@@ -38,7 +41,7 @@ pub(crate) struct Definition {
     pub goals: Vec<(String, GoalRule)>,
     /// The names of the goals that are worth building.
     pub built_goals: Vec<String>,
-    /// Whether one file holds a table for each arrangement of the pieces.
+    /// Whether its file asks for a table for each arrangement of the pieces.
     pub every_goal: bool,
     pub notes: Vec<String>,
     pub appearance: Appearance,
@@ -177,13 +180,68 @@ impl Puzzle {
         Ok(position)
     }
 
+    /// What counts as one move.
+    pub fn metric(&self) -> Metric {
+        self.board().rules().metric()
+    }
+
+    /// The same puzzle with its moves counted another way, unless that metric does not apply to it.
+    pub fn with_metric(&self, metric: Metric) -> Result<Self> {
+        let mut definition = self.definition().clone();
+        definition.board = self.board().with_rules(metric.rules_on(self.board())?);
+        Ok(Self::new(definition))
+    }
+
     /// Each legal move, piece by piece in reading order: up, down, right, left.
-    pub fn moves(&self, position: &Position) -> impl Iterator<Item = Move> + use<'_> {
-        let (position, blanks) = (*position, position.cells_of(Piece::BLANK));
-        let slides = self.board().moves().slides(blanks, Move::default());
-        let cost = move |from| self.piece_cost(position.at(from));
-        let moves =
-            slides.map(move |(from, to)| Move::new(from, to, position.at(from), cost(from)));
-        moves.filter(|step| step.cost() > Cost::ZERO)
+    pub fn moves(&self, position: &Position) -> impl Iterator<Item = Move> + use<> {
+        self.moves_after(position, Move::default()).into_iter()
+    }
+
+    /// Those that neither undo `last` nor belong with it.
+    pub(crate) fn moves_after(&self, position: &Position, last: Move) -> Vec<Move> {
+        let (mut moves, blanks) = (Vec::new(), position.cells_of(Piece::BLANK));
+        let keep = |step: Move| {
+            Ok::<_, Infallible>(moves.extend((step.cost() > Cost::ZERO).then_some(step)))
+        };
+        let Ok(()) = self.board().moves().each(
+            |cell| position.at(cell),
+            blanks,
+            last,
+            self.roster().costs(),
+            keep,
+        );
+        moves
+    }
+
+    /// Legal `moves` from `start`, with each run that this metric counts as one move made one.
+    pub(crate) fn joined(&self, start: &Position, moves: &[Move]) -> Route {
+        let (mut route, mut before, mut now) = (Vec::<Move>::new(), *start, *start);
+        let direction = |step: Move| self.grid()?.direction(step.from(), step.to());
+        for &step in moves {
+            let next = now.after(step);
+            let goes_on = |&last: &Move| match self.metric() {
+                Metric::Step => false,
+                _ => direction(last) == direction(step),
+            };
+            let whole = route
+                .last()
+                .copied()
+                .filter(goes_on)
+                .and_then(|_| self.moves(&before).find(|&it| before.after(it) == next));
+            match whole {
+                Some(_) => _ = route.pop(),
+                None => before = now,
+            }
+            route.push(whole.unwrap_or(step));
+            now = next;
+        }
+        Route(route)
+    }
+}
+
+impl Definition {
+    /// Whether one file holds a table for each arrangement of the pieces.
+    pub fn has_every_goal(&self) -> bool {
+        self.every_goal && self.board.rules() == Rules::Steps
     }
 }

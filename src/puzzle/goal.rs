@@ -11,6 +11,8 @@ use super::definition::Puzzle;
 use super::geometry::cell::CellSet;
 use super::geometry::graph::Graph;
 use super::goal_rule::GoalRule;
+use super::metric::Metric;
+use super::rules::Rules;
 use super::solvability::{ParityTest, Solvability};
 use crate::error::{Result, reject};
 
@@ -76,6 +78,9 @@ impl Goal {
                     (puzzle.roster().name(piece), placed[piece], inventory[piece]);
                 reject!("the goal places {wanted} of {name}, but there are only {owned}");
             }
+        }
+        if puzzle.board().rules() == Rules::Lines {
+            check_pushes(puzzle, &inventory)?;
         }
         templates.sort_unstable();
         templates.dedup();
@@ -230,10 +235,26 @@ impl Goal {
     pub fn is_built_by_default(&self) -> bool {
         let definition = self.puzzle().definition();
         let home = definition.home.inventory();
-        definition.every_goal
+        definition.has_every_goal()
             && self.only_position().is_some()
             && home.pieces().eq(self.inventory().pieces())
             || definition.built_goals.iter().any(|it| it == self.name())
+    }
+
+    /// The same goal, with every step counted.
+    pub(crate) fn in_steps(&self) -> Result<Self> {
+        match self.puzzle().metric() {
+            Metric::Step => Ok(self.clone()),
+            _ => Self::new(
+                &self.puzzle().with_metric(Metric::Step)?,
+                self.name(),
+                self.templates().to_vec(),
+            ),
+        }
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.puzzle().board().rules()
     }
 }
 
@@ -247,6 +268,22 @@ impl Puzzle {
             .filter(|goal| goal.only_position().is_some())
             .find(|goal| goal.solvability(start) == Solvability::Solvable)
     }
+}
+
+fn check_pushes(puzzle: &Puzzle, inventory: &Inventory) -> Result<()> {
+    if inventory.blanks() != 1 {
+        reject!(
+            "the metric mtm needs one blank, but there are {}; use step",
+            inventory.blanks()
+        );
+    } else if !inventory
+        .pieces()
+        .map(|piece| puzzle.piece_cost(piece))
+        .all_equal()
+    {
+        reject!("the metric mtm needs every piece to cost the same; use step");
+    }
+    Ok(())
 }
 
 /// The pieces and blocked cells of a goal with `?`: those of home, and any more that it blocks.

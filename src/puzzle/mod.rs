@@ -7,6 +7,7 @@ mod definition;
 mod geometry;
 mod goal;
 mod goal_rule;
+mod metric;
 mod rules;
 mod solvability;
 
@@ -31,6 +32,7 @@ pub(crate) use geometry::graph::Graph;
 pub use geometry::grid::{Direction, Grid};
 pub use goal::Goal;
 pub(crate) use goal_rule::{GoalRule, MAX_GOALS, SumRule, add_stages};
-pub(crate) use rules::{MoveGenerator, Rules};
+pub use metric::Metric;
+pub(crate) use rules::{Links, MoveGenerator, Rules};
 pub use solvability::Solvability;
 pub(crate) use solvability::{Parities, shape_parity};

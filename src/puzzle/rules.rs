@@ -1,58 +1,150 @@
 //! What a move is, and the one generator of moves that positions, searches and tables share.
 
+use super::amounts::cost::Cost;
+use super::contents::pieces::{Piece, PieceMap};
 use super::contents::route::Move;
 use super::geometry::cell::{Cell, CellSet, MAX_CELLS};
 use super::geometry::graph::Graph;
+use super::metric::Metric;
 
 /// What counts as one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Rules {
     /// One piece goes along one link.
     Steps,
+    /// Any number of tiles in one of the graph's lines go one cell towards the blank.
+    Lines,
 }
 
 impl Rules {
-    /// Whether no move serves two pieces, so that bounds for different pieces add up to a bound.
+    /// Whether every move is one step of one piece, so that bounds for different pieces add up to a bound.
     pub fn are_additive(self) -> bool {
         self == Self::Steps
+    }
+
+    pub fn metric(self) -> Metric {
+        match self {
+            Self::Steps => Metric::Step,
+            Self::Lines => Metric::MultiTile,
+        }
     }
 }
 
 /// The moves of one board, in the order that they are tried.
 #[derive(Clone)]
-pub(crate) struct MoveGenerator(Vec<LinkGroup>);
+pub(crate) enum MoveGenerator {
+    Steps(Links),
+    /// For each cell, the pushes into it.
+    Lines(Vec<Vec<Ray>>),
+}
+
+/// The tiles that may be pushed into a cell from one side.
+#[derive(Clone)]
+pub(crate) struct Ray {
+    /// The nearest first.
+    steps: Vec<(Cell, Cell)>,
+    /// Both sides.
+    line: CellSet,
+}
 
 impl MoveGenerator {
-    pub fn new(rules: Rules, links: &[(Cell, Cell)]) -> Self {
+    /// `links` are some of the graph's.
+    pub fn new(rules: Rules, graph: &Graph, links: &[(Cell, Cell)]) -> Self {
+        let ray = |&(from, to): &(Cell, Cell)| Ray {
+            steps: graph.ray(from, to).collect(),
+            line: graph.line_through(from, to),
+        };
+        let into = |cell| {
+            links
+                .iter()
+                .filter(|link| link.1 == cell)
+                .map(ray)
+                .collect()
+        };
         match rules {
-            Rules::Steps => Self(links.chunks(64).map(LinkGroup::new).collect()),
+            Rules::Steps => Self::Steps(Links::new(links)),
+            Rules::Lines => Self::Lines(graph.cells().into_iter().map(into).collect()),
         }
     }
 
-    /// With the links in reading order.
-    pub fn on(rules: Rules, graph: &Graph) -> Self {
-        let from = |cell| graph.around(cell).into_iter().map(move |to| (cell, to));
-        Self::new(
-            rules,
-            &Vec::from_iter(graph.cells().into_iter().flat_map(from)),
-        )
-    }
-
-    /// An inner loop is faster over each in turn.
+    /// No position has more moves than this.
     #[inline(always)]
-    pub fn groups(&self) -> &[LinkGroup] {
-        &self.0
+    pub fn most_moves(&self) -> usize {
+        match self {
+            Self::Steps(links) => links.0.len() * 32,
+            Self::Lines(rays) => rays.len(),
+        }
     }
 
-    /// See [`LinkGroup::slides`].
-    pub fn slides(&self, blanks: CellSet, last: Move) -> impl Iterator<Item = (Cell, Cell)> {
-        self.0.iter().flat_map(move |it| it.slides(blanks, last))
+    /// Visits each move in order, but for those that undo `last` or belong with it. The default move bars none.
+    #[inline(always)]
+    pub fn each<E>(
+        &self,
+        piece_at: impl Fn(Cell) -> Piece,
+        blanks: CellSet,
+        last: Move,
+        costs: &PieceMap<Cost>,
+        mut visit: impl FnMut(Move) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match self {
+            Self::Steps(links) => {
+                // An inner loop is faster over each group in turn.
+                for group in &links.0 {
+                    for (from, to) in group.slides(blanks, last) {
+                        let piece = piece_at(from);
+                        visit(Move::new(from, to, piece, costs[piece]))?;
+                    }
+                }
+            }
+            Self::Lines(rays) => {
+                let rays = blanks
+                    .into_iter()
+                    .filter_map(|blank| rays.get(blank.index()))
+                    .flatten();
+                for ray in
+                    rays.filter(|ray| last == Move::default() || !ray.line.contains(last.to()))
+                {
+                    let nearest = piece_at(ray.steps[0].0);
+                    for (pushed, &(from, to)) in ray.steps.iter().enumerate() {
+                        let piece = piece_at(from);
+                        if !piece.is_piece() {
+                            break;
+                        }
+                        visit(Move::new(from, to, piece, costs[piece]).pushing(pushed, nearest))?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Directed links, in the order that they are tried.
+#[derive(Clone)]
+pub(crate) struct Links(Vec<LinkGroup>);
+
+impl Links {
+    fn new(links: &[(Cell, Cell)]) -> Self {
+        Self(links.chunks(64).map(LinkGroup::new).collect())
+    }
+
+    /// In reading order.
+    pub fn of(graph: &Graph) -> Self {
+        let from = |cell| graph.around(cell).into_iter().map(move |to| (cell, to));
+        Self::new(&Vec::from_iter(graph.cells().into_iter().flat_map(from)))
+    }
+
+    /// Those from any other cell into one of `blanks`.
+    pub fn slides(&self, blanks: CellSet) -> impl Iterator<Item = (Cell, Cell)> {
+        self.0
+            .iter()
+            .flat_map(move |it| it.slides(blanks, Move::default()))
     }
 }
 
 /// Up to 64 directed links, so that a set of them is one word.
 #[derive(Clone)]
-pub(crate) struct LinkGroup {
+struct LinkGroup {
     ends: [(Cell, Cell); 64],
     /// For each cell, the links that enter it and those that leave it.
     touching: [(u64, u64); MAX_CELLS],
@@ -75,11 +167,7 @@ impl LinkGroup {
     /// The links from any other cell into one of `blanks`, but for the one that undoes `last`.
     /// The default move undoes none.
     #[inline(always)]
-    pub fn slides(
-        &self,
-        blanks: CellSet,
-        last: Move,
-    ) -> impl Iterator<Item = (Cell, Cell)> + use<'_> {
+    fn slides(&self, blanks: CellSet, last: Move) -> impl Iterator<Item = (Cell, Cell)> + use<'_> {
         let mut barred = self.touching[last.from().index()].0 & self.touching[last.to().index()].1;
         let mut into_blank = 0;
         for blank in blanks {

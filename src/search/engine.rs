@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Once, OnceLock};
 
 use super::batched_ida::{Automata, Deepening, Thresholds, route_by_colourings};
+use super::heuristic::bound_at_sight;
 use super::heuristic::{Estimator, Heuristic, HeuristicKind, Manhattan, Rows};
 use super::lookup::walk_downhill;
 use super::meter::Meter;
@@ -130,11 +131,12 @@ impl Search<'_, '_> {
     pub fn route(&mut self, algorithm: Option<Algorithm>) -> Result<Option<Route>> {
         let sources = &self.engine.sources;
         sources.goal.check(self.start)?;
+        sources.method.check(&sources.goal)?;
         let route = sources.afresh_if_damaged(|| self.attempt(algorithm));
         // A search that was stopped while it waited for its databases still has this to show.
         if route.as_ref().is_err_and(Error::is_stop) && self.meter.proven() == Cost::ZERO {
-            let bound = Manhattan::of_all(&sources.goal).total(self.start);
-            self.meter.prove(Cost::new(bound.unwrap_or(0).into()));
+            self.meter
+                .prove(bound_at_sight(&sources.goal, self.start)?.unwrap_or_default());
         }
         let lower = self.meter.proven().get();
         let upper = self.meter.cheapest_found.map(Cost::get);
@@ -245,8 +247,7 @@ impl Search<'_, '_> {
         let manhattan = Manhattan::of_all(&engine.sources.goal);
         let mut aside = self.meter.aside(nodes);
         let mut probe = engine.search(start, &mut aside);
-        let found =
-            with_state!(start, S => probe.informed::<S>(Algorithm::AStar, &manhattan, false, None));
+        let found = with_state!(engine.space(), start, S => probe.informed::<S>(Algorithm::AStar, &manhattan, false, None));
         let left = nodes.saturating_sub(aside.generated + 1);
         engine.probe_nodes.fetch_min(left, Relaxed);
         let route = found.ok().flatten();
@@ -269,20 +270,20 @@ impl Search<'_, '_> {
         self.ran = algorithm;
         match algorithm {
             Algorithm::Bfs => {
-                return with_state!(start, S => bfs(engine.space(), S::pack(start), self.meter));
+                return with_state!(engine.space(), start, S => bfs(engine.space(), S::pack(start), self.meter));
             }
             Algorithm::Dfid => {
-                return with_state!(start, S => dfid(engine.space(), S::pack(start), self.meter));
+                return with_state!(engine.space(), start, S => dfid(engine.space(), S::pack(start), self.meter));
             }
             _ => {}
         }
         let given = self.heuristic.clone();
         let heuristic = given.map_or_else(|| engine.sources.heuristic(self.meter), Ok)?;
         if algorithm == Algorithm::IdaStar && self.meter.weight != Weight::default() {
-            return with_state!(start, S => self.weighted_idastar::<S>(&heuristic));
+            return with_state!(engine.space(), start, S => self.weighted_idastar::<S>(&heuristic));
         }
         if let Some(manhattan) = heuristic.as_manhattan() {
-            return with_state!(start, S => self.informed::<S>(algorithm, manhattan, is_solvable, ceiling));
+            return with_state!(engine.space(), start, S => self.informed::<S>(algorithm, manhattan, is_solvable, ceiling));
         }
         let is_batched = algorithm == Algorithm::IdaStar
             && is_solvable
@@ -312,7 +313,7 @@ impl Search<'_, '_> {
             Algorithm::AStar if engine.sources.method.patterns.is_empty() => heuristic.for_astar(),
             _ => &heuristic.additive,
         };
-        with_state!(start, S => self.informed::<S>(algorithm, Rows::new(additive), is_solvable, ceiling))
+        with_state!(engine.space(), start, S => self.informed::<S>(algorithm, Rows::new(additive), is_solvable, ceiling))
     }
 
     fn weighted_idastar<S: State>(&mut self, heuristic: &Heuristic) -> Result<Option<Route>> {

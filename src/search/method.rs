@@ -2,7 +2,8 @@
 
 use super::heuristic::HeuristicKind;
 use super::weight::Weight;
-use crate::puzzle::Partition;
+use crate::error::Result;
+use crate::puzzle::{Goal, Partition};
 use crate::spelling::{spelled, unknown};
 
 /// A way to find a route.
@@ -88,6 +89,10 @@ impl Method {
             heuristic,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn check(&self, goal: &Goal) -> Result<()> {
+        self.heuristic.map_or(Ok(()), |kind| kind.check(goal))
     }
 
     pub(crate) fn needs_table(&self) -> bool {

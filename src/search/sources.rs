@@ -132,7 +132,7 @@ impl Sources {
 
     /// Additive patterns, which guide a beam where the greatest of some colourings cannot.
     pub fn sums(&self, meter: &mut Meter<'_>) -> Result<Arc<Heuristic>> {
-        if !self.has_colourings(meter.context())? {
+        if !self.goal.rules().are_additive() || !self.has_colourings(meter.context())? {
             return self.open_heuristic(None, meter);
         }
         meter.prepare(|context| {

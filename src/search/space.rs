@@ -30,7 +30,7 @@ impl Space {
         let mut marked = goal.templates()[0];
         marked.fill(open, Piece::of_kind(0));
         Self {
-            moves: MoveGenerator::new(puzzle.board().rules(), &links),
+            moves: MoveGenerator::new(goal.rules(), goal.graph(), &links),
             costs: *puzzle.roster().costs(),
             open: Packings::new(&marked),
             has_one_blank: goal.inventory().blanks() == 1,
@@ -67,7 +67,7 @@ impl Space {
     /// No position has more moves than this.
     #[inline(always)]
     pub fn most_moves(&self) -> usize {
-        self.moves.groups().len() * 32
+        self.moves.most_moves()
     }
 
     pub fn goal(&self) -> &Goal {
@@ -79,24 +79,25 @@ impl Space {
         slide.costing(self.costs[slide.piece()])
     }
 
-    /// Visits each move in order, but for the one that undoes `last`. The default move undoes none.
+    /// See [`MoveGenerator::each`].
     #[inline(always)]
     pub fn each_move<E>(
         &self,
         state: &impl State,
         last: Move,
-        mut visit: impl FnMut(Move) -> Result<(), E>,
+        visit: impl FnMut(Move) -> Result<(), E>,
     ) -> Result<(), E> {
         let blanks = match self.has_one_blank && last != Move::default() {
             true => CellSet::of(last.from()),
             false => state.blanks(&State::among(&self.open)),
         };
-        for group in self.moves.groups() {
-            for (from, to) in group.slides(blanks, last) {
-                let piece = state.at(from);
-                visit(Move::new(from, to, piece, self.costs[piece]))?;
-            }
-        }
-        Ok(())
+        self.moves.each(
+            #[inline(always)]
+            |cell| state.at(cell),
+            blanks,
+            last,
+            &self.costs,
+            visit,
+        )
     }
 }

@@ -135,14 +135,16 @@ impl State for Position {
     }
 }
 
-/// Evaluates `$work` with `$state` naming the smallest [`State`] that holds `$position`.
+/// Evaluates `$work` with `$state` naming the smallest [`State`] that holds `$position` and can
+/// make the moves of `$space`.
 macro_rules! with_state {
-    ($position:expr, $state:ident => $work:expr) => {{
+    ($space:expr, $position:expr, $state:ident => $work:expr) => {{
         use $crate::search::state::Nibbles;
-        if Nibbles::<1>::can_hold($position) {
+        let has_swaps = $space.goal().rules() == $crate::puzzle::Rules::Steps;
+        if has_swaps && Nibbles::<1>::can_hold($position) {
             type $state = Nibbles<1>;
             $work
-        } else if Nibbles::<2>::can_hold($position) {
+        } else if has_swaps && Nibbles::<2>::can_hold($position) {
             type $state = Nibbles<2>;
             $work
         } else {

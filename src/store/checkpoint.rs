@@ -59,7 +59,8 @@ impl Manifest {
     /// The file's prefix, and the bytes that end it from `offset` on.
     pub fn to_bytes(&self, offset: u64) -> (Vec<u8>, Vec<u8>) {
         let bytes = bincode::serde::encode_to_vec(self, config::legacy());
-        let bytes = bytes.expect("plain data always encodes");
+        let mut bytes = bytes.expect("plain data always encodes");
+        bytes.extend(self.description.metric.name().bytes());
         let checksum = manifest_checksum(&bytes);
         (
             [MAGIC, offset.to_le_bytes(), checksum.to_le_bytes()].concat(),
@@ -132,7 +133,11 @@ impl Checkpoint {
         }
         let limited = config::legacy().with_limit::<MAX_MANIFEST>();
         let decoded = bincode::serde::borrow_decode_from_slice::<Manifest, _>(&bytes, limited);
-        let (manifest, _) = decoded.map_err(|_| origin.damaged("its manifest makes no sense"))?;
+        let (mut manifest, used) =
+            decoded.map_err(|_| origin.damaged("its manifest makes no sense"))?;
+        manifest.description.metric = String::from_utf8_lossy(&bytes[used..])
+            .parse()
+            .unwrap_or_default();
         if (manifest.table, manifest.description.is_compact) != (table, is_compact) {
             return Err(origin.damaged("it is of another table than its name says"));
         }

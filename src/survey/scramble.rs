@@ -11,7 +11,7 @@ use super::stats::{Stats, positions_per_entry};
 use crate::error::{Error, Result, reject};
 use crate::index::{Rank, fold};
 use crate::plan::Planner;
-use crate::puzzle::{Cost, Goal, Piece, Position, Solvability, arrangements};
+use crate::puzzle::{Cost, Goal, Move, Piece, Position, Solvability, arrangements};
 use crate::runtime::{Context, Random};
 use crate::store::Store;
 use crate::sweep::Forecast;
@@ -236,15 +236,14 @@ impl Scrambler {
                 Ok(position)
             }
             &Way::WalkOnwards(moves) => {
-                let (mut position, mut last) = (any_goal_position(&self.goal, random), None);
+                let (mut position, mut last) =
+                    (any_goal_position(&self.goal, random), Move::default());
                 for _ in 0..moves {
                     self.context.check()?;
-                    let onwards = puzzle
-                        .moves(&position)
-                        .filter(|it| Some(it.reversed()) != last);
-                    last = random.pick(&Vec::from_iter(onwards));
-                    let Some(step) = last else { break };
-                    position = position.after(step);
+                    let Some(step) = random.pick(&puzzle.moves_after(&position, last)) else {
+                        break;
+                    };
+                    (position, last) = (position.after(step), step);
                 }
                 Ok(position)
             }

@@ -172,9 +172,16 @@ impl Forecast {
     }
 }
 
+/// How many moves a position has for each of its single steps.
+pub(super) fn pushes_a_step(spec: &Spec) -> f64 {
+    let longer = |line: &CellSet| (line.len() - 1) * (line.len() - 2) / 2;
+    1.0 + spec.graph.lines().iter().map(longer).sum::<usize>() as f64
+        / spec.graph.link_count().max(1) as f64
+}
+
 fn moves_per_shape(spec: &Spec) -> f64 {
     let (cells, pieces) = (spec.graph.len() as f64, spec.piece_count() as f64);
-    2.0 * spec.graph.link_count() as f64 * pieces * (cells - pieces)
+    pushes_a_step(spec) * 2.0 * spec.graph.link_count() as f64 * pieces * (cells - pieces)
         / (cells * (cells - 1.0)).max(1.0)
 }
 

@@ -97,9 +97,9 @@ fn run<E, O>(
     let (per_shape, halving) = (layout.orders_per_shape(), u32::from(layout.is_halved()));
     let entry =
         |shape: u32, order: u64| (u64::from(shape) * per_shape + (order >> halving)) as usize;
-    let prepared = |edge: Edge| (edge.next.0, prepare(edge));
+    let prepared = |edge: Edge| (edge.next.0, edge.goes_on, prepare(edge));
     let row = |&shape| edges_of(layout, shape).map(prepared);
-    let edges: Jagged<(u32, E)> = shapes.iter().map(row).collect();
+    let edges: Jagged<(u32, bool, E)> = shapes.iter().map(row).collect();
 
     let queued = |entry: u64, distance: u32| {
         let placement = layout.placement(shapes[(entry / per_shape) as usize], entry % per_shape);
@@ -134,9 +134,13 @@ fn run<E, O>(
                 }
                 let mut count = 0;
                 for at in &current[..taken] {
-                    let opened = open(at.order);
-                    for (shape, edge) in edges.row(at.shape as usize) {
-                        let Arrival { order, kind, cost } = follow(&opened, edge);
+                    let (opened, mut last) = (open(at.order), at.order);
+                    for (shape, goes_on, edge) in edges.row(at.shape as usize) {
+                        let Arrival { order, kind, cost } = match goes_on {
+                            true => follow(&open(last), edge),
+                            false => follow(&opened, edge),
+                        };
+                        last = order;
                         let known = &mut distances[entry(*shape, order)];
                         let distance = depth + cost;
                         improved[count] = (order, *shape, kind as u32);

@@ -1,9 +1,10 @@
 //! What a table will take of each rank, and of the network between them.
 
 use super::bitmap::{Cut, block_count, round_bytes};
+use super::forecast::pushes_a_step;
 use super::forecast::{Forecast, filler_to_set_apart};
 use crate::index::{Orders, Spec, Zones, rank_set, reinsert, unrank_set};
-use crate::puzzle::{Move, MoveGenerator, binomial};
+use crate::puzzle::{Links, binomial};
 use crate::runtime::Random;
 
 const SAMPLES: usize = 2000;
@@ -26,7 +27,7 @@ impl Forecast {
                 Cut::Shapes,
                 4.0 * spec.orders() + 8.0 * self.entries / rest.orders(),
             ),
-            None => (Cut::across(shapes, heads), 24.0 * (shapes + heads)),
+            None => (Cut::across(spec, shapes, heads), 24.0 * (shapes + heads)),
         };
         let sets = binomial(spec.graph.len(), spec.piece_count()) as f64;
         let zones = if spec.zoned {
@@ -64,7 +65,7 @@ fn crossings(spec: &Spec, cut: Cut, ranks: usize) -> f64 {
     let (graph, orders) = (&spec.graph, Orders::new(spec.counts()));
     let sets = binomial(graph.len(), orders.len());
     let owner = |number: u64, all: u64| u128::from(number) * ranks as u128 / u128::from(all);
-    let moves = MoveGenerator::on(spec.rules, graph);
+    let moves = Links::of(graph);
     let (mut random, mut count) = (Random(0), 0);
     for _ in 0..SAMPLES {
         let (set, rank) = (random.below(sets), random.below(orders.total()));
@@ -80,8 +81,8 @@ fn crossings(spec: &Spec, cut: Cut, ranks: usize) -> f64 {
                 }
             }
         };
-        let slides = moves.slides(graph.cells() - occupied, Move::default());
+        let slides = moves.slides(graph.cells() - occupied);
         count += slides.filter(crosses).count();
     }
-    count as f64 / SAMPLES as f64
+    count as f64 / SAMPLES as f64 * pushes_a_step(spec)
 }

@@ -1,24 +1,35 @@
 //! The moves between shapes.
 
 use crate::index::{Layout, Shape, ShapeId};
+use crate::puzzle::CellSet;
 
-/// A move to shape `next` that takes the piece in place `from` of the order to place `to`.
+/// A step to shape `next` that takes the piece in place `from` of the order to place `to`.
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
     pub next: ShapeId,
     pub from: u8,
     pub to: u8,
+    /// Whether it goes on from where the edge before it ends, as part of one push.
+    pub goes_on: bool,
+    /// In a halved table, whether the shape that it leaves holds the odd orders.
+    pub odd: Option<bool>,
 }
 
+/// One for each move from `shape`.
 pub(crate) fn edges_of(layout: &Layout, shape: Shape) -> impl Iterator<Item = Edge> {
-    layout.slides(shape).map(move |(from, to)| {
-        let after = shape.occupied.moved(from, to);
-        Edge {
-            next: layout.shape_id(after, from),
-            from: shape.occupied.place_of(from) as u8,
-            to: after.place_of(to) as u8,
-        }
-    })
+    let edge = move |occupied: &mut CellSet, (from, to)| {
+        let before = std::mem::replace(occupied, occupied.moved(from, to));
+        Some(Edge {
+            next: layout.shape_id(*occupied, from),
+            from: before.place_of(from) as u8,
+            to: occupied.place_of(to) as u8,
+            goes_on: before != shape.occupied,
+            odd: layout.holds_odd_orders(before),
+        })
+    };
+    layout
+        .slides(shape)
+        .flat_map(move |(from, to)| layout.graph().ray(from, to).scan(shape.occupied, edge))
 }
 
 /// Lists of varying length, stored end to end.

@@ -130,18 +130,18 @@ impl PatternReader<'_> {
     #[inline(always)]
     fn cells_in_table(&self, step: Move) -> (Cell, Cell) {
         let cells = self.pattern.frame.table_cells();
-        (cells[step.from().index()], cells[step.to().index()])
+        (cells[step.from().index()], cells[step.filled().index()])
     }
 
     #[inline(never)]
     fn rank_order(&self, occupied: CellSet, step: Move, piece_at: impl Fn(Cell) -> Piece) -> u64 {
-        let moved = |cell| {
-            if cell == step.to() {
-                step.piece()
-            } else {
-                piece_at(cell)
-            }
+        let is_made = piece_at(step.filled()) != Piece::BLANK;
+        let source = |cell| {
+            step.swaps()
+                .find(|swap| swap.1 == cell && !is_made)
+                .map_or(cell, |swap| swap.0)
         };
+        let moved = |cell| piece_at(source(cell));
         let order = self.pattern.frame.order(occupied, moved);
         self.pattern.section.layout.orders().rank(&order).0
     }

@@ -92,7 +92,8 @@ impl Puzzle {
 
     /// The goal that applies where none is given.
     pub fn default_goal(&self) -> Result<Goal> {
-        self.goal(HOME)
+        let (name, rule) = &self.definition().goals[0];
+        self.named_goal(name, rule)
     }
 
     /// Reads `START`, or `START -> GOAL`.
@@ -192,7 +193,7 @@ impl Puzzle {
     pub fn format_route(&self, route: &Route) -> String {
         let notation = match needs_cells(route.moves()) {
             true => Notation::Cell,
-            false => Notation::default_for(&self.home()),
+            false => self.notation_for(&self.home()),
         };
         self.format_moves(route.moves(), notation)
     }

@@ -13,6 +13,7 @@ mod large_boards;
 mod library;
 mod marbles;
 mod minus_cube;
+mod multi_tile;
 mod patterns;
 mod research;
 mod rows;

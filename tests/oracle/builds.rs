@@ -46,6 +46,8 @@ impl Build {
                 "--patterns=1,2,5,6,9/3,4,7,8",
             ),
             Self::new(&first_row(), "--compact"),
+            Self::new(&first_row().pushing(), "--complete"),
+            Self::new(&Plain::flat(2, 5, "112345678_").pushing(), "--compact"),
             Self::new(&first_row().costing("12", &[2, 2]), "--complete"),
             Self::new(
                 &Plain::flat(2, 4, "1234567_").costing("1234567", &[9, 16, 15, 14, 13, 12, 11]),

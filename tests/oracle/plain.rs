@@ -22,6 +22,8 @@ pub struct Board {
     pub links: Vec<Slide>,
     pub len: usize,
     width: usize,
+    /// Whether a move may push several tiles.
+    pushes: bool,
     toml: String,
 }
 
@@ -56,7 +58,20 @@ impl Board {
             links,
             len,
             width: len,
+            pushes: false,
             toml: format!("cells = {len}\nlinks = {from_one:?}"),
+        }
+    }
+
+    /// The same grid in the multi-tile metric, with walls across these links.
+    pub fn pushing(mut self, walls: &[Slide]) -> Self {
+        self.links
+            .retain(|&(a, b)| !walls.contains(&(a, b)) && !walls.contains(&(b, a)));
+        let walls = Vec::from_iter(walls.iter().map(|&(a, b)| [a + 1, b + 1]));
+        self.toml += &format!("\nmetric = 'mtm'\nwalls = {walls:?}");
+        Self {
+            pushes: true,
+            ..self
         }
     }
 
@@ -98,6 +113,13 @@ impl Plain {
 
     pub fn flat(width: usize, height: usize, home: &str) -> Self {
         Self::new(Board::grid([width, height, 1], false), home)
+    }
+
+    pub fn pushing(self) -> Self {
+        Self {
+            board: self.board.pushing(&[]),
+            ..self
+        }
     }
 
     pub fn torus(width: usize, height: usize, home: &str) -> Self {
@@ -174,11 +196,16 @@ impl Plain {
     /// Each legal move, with the position that it gives and its cost.
     pub fn moves(&self, at: &[u8]) -> Vec<(Slide, Cells, u64)> {
         let mut moves = Vec::new();
-        for &(from, to) in &self.board.links {
-            if at[to] == b'_' && is_piece(at[from]) {
-                let mut next = at.to_vec();
+        let links = &self.board.links;
+        for &(mut from, mut to) in links.iter().filter(|link| at[link.1] == b'_') {
+            let mut next = at.to_vec();
+            while is_piece(at[from]) {
                 next.swap(from, to);
-                moves.push(((from, to), next, self.cost(at[from])));
+                moves.push(((from, to), next.clone(), self.cost(at[from])));
+                (from, to) = ((2 * from).wrapping_sub(to), from);
+                if !self.board.pushes || !links.contains(&(from, to)) {
+                    break;
+                }
             }
         }
         moves
@@ -256,7 +283,13 @@ impl Plain {
                 continue;
             }
             for ((from, to), next, cost) in self.moves(&at) {
-                if route.last() != Some(&(to, from)) {
+                let is_in_line = |last: &Slide| {
+                    self.board.pushes && last.0.abs_diff(last.1) == from.abs_diff(to)
+                };
+                if !route
+                    .last()
+                    .is_some_and(|last| *last == (to, from) || is_in_line(last))
+                {
                     open.push((next, [&route[..], &[(from, to)]].concat(), spent + cost));
                 }
             }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
+use super::plain::is_piece;
 use super::plain::{Board, Cells, Plain, Target};
 
 /// A generator for each of `count` seeds. `SLIDEBASE_TEST_SCALE=100` tries 100 times as many.
@@ -49,6 +50,38 @@ pub fn with_one_blank(rng: &mut Rng, size: RangeInclusive<u32>) -> Plain {
     let mut puzzles = std::iter::repeat_with(|| puzzle(rng, size.clone()));
     let blanks = |plain: &Plain| plain.home.iter().filter(|&&cell| cell == b'_').count();
     puzzles.find(|plain| blanks(plain) == 1).unwrap()
+}
+
+/// A puzzle in the multi-tile metric.
+pub fn pushing(rng: &mut Rng, size: RangeInclusive<u32>) -> Plain {
+    loop {
+        let board = Board::grid(
+            [
+                rng.usize(1..=5),
+                rng.usize(1..=4),
+                pick(rng, &[1, 1, 1, 2, 3]),
+            ],
+            false,
+        );
+        let home = home(rng, board.len);
+        let has_one_blank = home.iter().filter(|&&cell| cell == b'_').count() == 1;
+        if has_one_blank && board.len > 2 && size.contains(&(arrangement_count(&home) as u32)) {
+            let walls =
+                Vec::from_iter((0..pick(rng, &[0, 0, 1, 2])).map(|_| pick(rng, &board.links)));
+            let cost = pick(rng, &[1, 1, 1, 5]);
+            let costs = home
+                .iter()
+                .filter(|&&it| is_piece(it))
+                .map(|&it| (it, cost))
+                .collect();
+            return Plain {
+                board: board.pushing(&walls),
+                target: target(rng, &home),
+                costs,
+                home,
+            };
+        }
+    }
 }
 
 /// Text for `--patterns`. Some pieces may be left out.

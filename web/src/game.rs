@@ -158,7 +158,7 @@ impl Game {
     }
 
     fn notation(&self) -> Notation {
-        Notation::default_for(self.game.start())
+        self.game.goal().puzzle().notation_for(self.game.start())
     }
 
     fn route(&self, steps: Vec<Ts<Step>>) -> Result<Vec<Move>> {

@@ -10,7 +10,7 @@ array([ 2, 31])
 A `Solver` answers questions about one goal, and a `Puzzle` converts positions.
 """
 
-from slidebase._arguments import Notation
+from slidebase._arguments import Metric, Notation
 from slidebase._audit import Audit, Inconsistency, Overestimate
 from slidebase._native import VERSION as _VERSION
 from slidebase._puzzle import Position, Puzzle
@@ -23,6 +23,7 @@ __all__ = [
     "Audit",
     "GaveUpError",
     "Inconsistency",
+    "Metric",
     "Notation",
     "Overestimate",
     "Plan",

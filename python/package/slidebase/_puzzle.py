@@ -9,8 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from slidebase import _native
+from slidebase._arguments import Metric
 from slidebase._progress import log
 from slidebase._rows import Boards, Numbers, Rows, as_rows, lone
+
+# A name, the text of its file if it has one, and perhaps a metric.
+Source = tuple[str, str | None] | tuple[str, str | None, str]
 
 
 class Puzzle:
@@ -47,11 +51,26 @@ class Puzzle:
             log.warning(note)
 
     # A pickle holds the file's text, since the file may change or be out of reach.
-    def __getstate__(self) -> tuple[str, str | None]:
+    def __getstate__(self) -> Source:
         return self._source
 
-    def __setstate__(self, source: tuple[str, str | None]) -> None:
+    def __setstate__(self, source: Source) -> None:
         self._source, self._rules = source, _native.Rules(*source)
+
+    def with_metric(self, metric: Metric) -> Puzzle:
+        """The same puzzle with its moves counted another way.
+
+        "step" counts one piece by one cell, and "mtm" a push of several tiles in a row or column.
+        For blocks, "line" counts any distance in one direction, and "piece" any distance at all.
+        """
+        puzzle = Puzzle.__new__(Puzzle)
+        puzzle.__setstate__((*self._source[:2], metric))
+        return puzzle
+
+    @property
+    def metric(self) -> str:
+        """What counts as one move."""
+        return self._rules.metric
 
     @property
     def name(self) -> str:
@@ -127,7 +146,8 @@ class Puzzle:
         return actions.reshape(*rows.shape, len(self.directions))
 
     def __repr__(self) -> str:
-        return f"Puzzle({self._source[0]!r})"
+        name, _, *chosen = self._source
+        return f"Puzzle({name!r})" + "".join(f".with_metric({it!r})" for it in chosen)
 
     def _repr_svg_(self) -> str:
         return self._rules.position_picture("home")

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from slidebase import _native
 from slidebase._arguments import (
     Bounds,
+    Metric,
     Notation,
     bounds,
     encodable,
@@ -57,6 +58,7 @@ class Solver:
         db_dir: str | os.PathLike[str] | None = None,
         threads: int | None = None,
         *,
+        metric: Metric | None = None,
         memory: int | None = None,
         progress: bool = True,
     ) -> None:
@@ -68,10 +70,13 @@ class Solver:
                 path of a file that holds one. The default is the puzzle's own.
             db_dir: The folder of databases. The default is the command line's.
             threads: The most to use. The default is one for each core.
+            metric: What one move is; see `Puzzle.with_metric`. The default is the puzzle's own.
             memory: The most bytes for builds and searches. The default is most of what is free.
             progress: Whether long work shows its progress on standard error.
         """
         self._puzzle = puzzle if isinstance(puzzle, Puzzle) else Puzzle(puzzle)
+        if metric is not None:
+            self._puzzle = self._puzzle.with_metric(metric)
         if isinstance(goal, os.PathLike):
             goal = str(Path(goal).resolve(strict=True))
         self._goal = goal if goal is None or isinstance(goal, str) else self._puzzle.decode(goal)

@@ -7,12 +7,12 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 use slidebase::reading::Choice;
 use slidebase::wording::escaped;
-use slidebase::{Error, ErrorKind, Problem, Puzzle};
+use slidebase::{Error, ErrorKind, Metric, Problem, Puzzle};
 
 pub(crate) struct Advisor {
     db_dir: Option<PathBuf>,
-    /// The puzzle in hand, and what the user typed for it.
-    subject: Mutex<Option<(Puzzle, String)>>,
+    /// The puzzle in hand, what the user typed for it, and the metric if they chose one.
+    subject: Mutex<Option<(Puzzle, String, Option<Metric>)>>,
 }
 
 impl Advisor {
@@ -23,13 +23,16 @@ impl Advisor {
         }
     }
 
-    pub fn turn_to(&self, puzzle: &Puzzle, argument: &str) {
-        *self.subject.lock() = Some((puzzle.clone(), argument.into()));
+    pub fn turn_to(&self, puzzle: &Puzzle, argument: &str, metric: Option<Metric>) {
+        *self.subject.lock() = Some((puzzle.clone(), argument.into(), metric));
     }
 
-    /// `slidebase VERB PUZZLE`, in backquotes, for this run's folder.
-    pub fn command(&self, verb: &str, puzzle: &str, goal: Option<&str>) -> String {
-        format!("`{}`", self.command_line(verb, puzzle, None, goal))
+    /// `slidebase build PUZZLE`, in backquotes, for this run's folder.
+    pub fn building(&self, puzzle: &str, goal: Option<&str>, metric: Option<Metric>) -> String {
+        format!(
+            "`{}`",
+            self.command_line("build", puzzle, None, goal, metric)
+        )
     }
 
     pub fn command_line(
@@ -38,6 +41,7 @@ impl Advisor {
         puzzle: &str,
         position: Option<&str>,
         goal: Option<&str>,
+        metric: Option<Metric>,
     ) -> String {
         // Neither may pass for a flag.
         let word = |text: &str, prefix: &str| {
@@ -49,7 +53,11 @@ impl Advisor {
         let mut command = format!("slidebase {verb} {}", word(puzzle, "./"));
         command.extend(position.map(|position| format!(" {}", word(position, " "))));
         let db_dir = self.db_dir.as_deref().map(Path::to_string_lossy);
-        for (flag, value) in [("--goal", goal), ("--db-dir", db_dir.as_deref())] {
+        for (flag, value) in [
+            ("--goal", goal),
+            ("--metric", metric.map(Metric::name)),
+            ("--db-dir", db_dir.as_deref()),
+        ] {
             command.extend(value.map(|value| format!(" {}", option(flag, value))));
         }
         command
@@ -57,11 +65,11 @@ impl Advisor {
 
     /// The command that builds what the goal with this name needs.
     pub fn build_command(&self, goal: &str) -> String {
-        let Some((puzzle, argument)) = &*self.subject.lock() else {
+        let Some((puzzle, argument, metric)) = &*self.subject.lock() else {
             return "`slidebase build`".into();
         };
         let is_default = puzzle.goal(goal).is_ok_and(|it| it.is_built_by_default());
-        self.command("build", argument, (!is_default).then_some(goal))
+        self.building(argument, (!is_default).then_some(goal), *metric)
     }
 
     /// The error, then `remedy` or else the usual one.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use slidebase::board::Partition;
-use slidebase::{Algorithm, Error, Goal, HeuristicKind, Limits, Method, Puzzle, Weight};
+use slidebase::{Algorithm, Error, Goal, HeuristicKind, Limits, Method, Metric, Puzzle, Weight};
 
 use crate::failure::{Result, reject};
 use crate::output::Object;
@@ -49,13 +49,26 @@ pub(crate) struct Target {
     /// A goal's name, a position in which ? stands for anything, or a file that holds one [default: the puzzle's own]
     #[arg(long)]
     pub goal: Option<String>,
+    #[command(flatten)]
+    pub metric: MetricArg,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct MetricArg {
+    /// What one move is: a step, a push of several tiles (mtm), or a block's whole line or journey [default: the puzzle's own]
+    #[arg(long, ignore_case = true, value_parser = one_of(Metric::ALL, Metric::name))]
+    pub metric: Option<Metric>,
 }
 
 impl Target {
     /// A position as JSON. A goal that was asked for goes with it to the command that reads that.
     pub fn object(&self, position: String, goal: &Goal) -> Object {
         let object = Object::default().with("position", position);
-        object.with_any("goal", self.goal.as_ref().map(|_| goal.name()))
+        let metric = (self.goal.is_some() || self.metric.metric.is_some())
+            .then(|| goal.puzzle().metric().name());
+        object
+            .with_any("goal", self.goal.as_ref().map(|_| goal.name()))
+            .with_any("metric", metric)
     }
 
     /// Its arguments, which may name files.
@@ -107,6 +120,7 @@ impl PatternArgs {
             };
             reject!("--patterns would not be used; leave out {other}");
         }
+        method.heuristic.map_or(Ok(()), |kind| kind.check(goal))?;
         method.patterns = partitions(goal.puzzle(), &self.patterns)?;
         Ok(method)
     }
@@ -154,7 +168,7 @@ fn parse_size(text: &str) -> Result<u64, &'static str> {
     }
 }
 
-/// Reads one of a library enum's values by its name, or by one in which `star` is written `*`.
+/// Reads one of a library enum's values by its name, or by another that it is known by.
 pub(crate) fn one_of<T>(
     all: &[T],
     name: fn(T) -> &'static str,
@@ -165,6 +179,7 @@ where
     let value = |&value: &T| match name(value) {
         "astar" => PossibleValue::new("astar").alias("a*"),
         "idastar" => PossibleValue::new("idastar").alias("ida*"),
+        "step" => PossibleValue::new("step").alias("stm"),
         name => PossibleValue::new(name),
     };
     PossibleValuesParser::new(all.iter().map(value)).try_map(|name| name.parse::<T>())

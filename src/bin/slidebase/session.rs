@@ -9,7 +9,8 @@ use signal_hook::consts::SIGINT;
 use slidebase::reading::Attempt;
 use slidebase::wording::quoted;
 use slidebase::{
-    Context, Cost, Error, ErrorKind, Goal, Method, Position, Problem, Puzzle, Query, Solver, Store,
+    Context, Cost, Error, ErrorKind, Goal, Method, Metric, Position, Problem, Puzzle, Query,
+    Solver, Store,
 };
 
 use crate::advice::Advisor;
@@ -66,14 +67,24 @@ impl Session {
     }
 
     pub fn open_puzzle(&self, argument: &str) -> Result<Puzzle> {
-        let puzzle = Puzzle::open(argument)?;
+        self.open_in_metric(argument, None)
+    }
+
+    pub fn open_in_metric(&self, argument: &str, metric: Option<Metric>) -> Result<Puzzle> {
+        let mut puzzle = Puzzle::open(argument)?;
         puzzle.notes().iter().for_each(|note| self.note(note));
-        self.advisor.turn_to(&puzzle, argument);
+        if let Some(metric) = metric {
+            puzzle = puzzle.with_metric(metric).map_err(|it| it.at("--metric"))?;
+        }
+        self.advisor.turn_to(&puzzle, argument, metric);
         Ok(puzzle)
     }
 
     pub fn open_goal(&self, target: &Target) -> Result<Goal> {
-        goal_named(&self.open_puzzle(&target.puzzle)?, target.goal.as_deref())
+        goal_named(
+            &self.open_in_metric(&target.puzzle, target.metric.metric)?,
+            target.goal.as_deref(),
+        )
     }
 
     /// The goal and the start, given a position or `START -> GOAL`.

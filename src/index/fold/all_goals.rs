@@ -17,7 +17,7 @@ impl AllGoals<'_> {
     /// The cells to fill, and the sorted contents of those cells for each number of blocked ones.
     fn contents(&self) -> (CellSet, Vec<Vec<Piece>>) {
         let (puzzle, pieces) = (self.0.puzzle(), self.0.inventory().pieces().count());
-        let every_goal = puzzle.definition().every_goal;
+        let every_goal = puzzle.definition().has_every_goal();
         let cells = match every_goal {
             true => puzzle.board().graph().cells(),
             false => self.0.open_cells(),

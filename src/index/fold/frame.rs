@@ -123,7 +123,7 @@ fn fold_projection(goal: &Goal, followed: PieceSet, seen: Projection) -> (Spec, 
     let scale = naming.kinds().map(|kind| kind.cost).fold(0, gcd).max(1);
     let scaled = |kind: Kind| Kind::new(kind.cost / scale, kind.count);
     let spec = Spec {
-        rules: goal.puzzle().board().rules(),
+        rules: goal.rules(),
         graph: goal.graph().restricted_to(&cells),
         kinds: naming.kinds().map(scaled).collect(),
         zoned: seen.zoned,

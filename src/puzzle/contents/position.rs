@@ -118,7 +118,12 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn make(&mut self, step: Move) {
-        self.cells.swap(step.from().index(), step.to().index());
+        if step.is_swap() {
+            return self.cells.swap(step.from().index(), step.to().index());
+        }
+        step.swaps()
+            .for_each(|(from, to)| self.put(to, self.at(from)));
+        self.put(step.from(), Piece::BLANK);
     }
 
     /// The position after each of `moves` in turn.

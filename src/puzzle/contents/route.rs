@@ -2,43 +2,92 @@
 
 use super::pieces::Piece;
 use crate::puzzle::amounts::cost::Cost;
-use crate::puzzle::geometry::cell::Cell;
+use crate::puzzle::geometry::cell::{Cell, MAX_CELLS};
 
-/// One piece sliding along a link into a blank cell.
+/// One move in a puzzle's [metric](crate::Metric): most often one piece sliding along a link into a blank cell.
+/// Where several tiles go together, its cells and its piece are those of the farthest from the blank.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, derive_more::Debug)]
 #[debug("Move {{ from: {:?}, to: {:?}, cost: {:?} }}", self.from(), self.to(), self.cost())]
-// One word, so that searches keep it in a register: a byte each for the cells and the piece, then the cost.
+// One word, so that searches keep it in a register.
 pub struct Move(u64);
+
+/// Where each field of a move starts. The cell that is left comes first.
+const TO: u32 = 6;
+const PIECE: u32 = 12;
+/// How many more tiles are pushed, and the bits in which the last of them differs from the first.
+const PUSHED: u32 = 20;
+const LAST_PUSHED: u32 = 26;
+const COST: u32 = 48;
 
 impl Move {
     #[inline(always)]
     pub(crate) fn new(from: Cell, to: Cell, piece: Piece, cost: Cost) -> Self {
-        let cells = from.index() as u64 | (to.index() as u64) << 8;
-        Self(cells | u64::from(piece.code()) << 16 | cost.get() << 32)
+        let cells = from.index() as u64 | (to.index() as u64) << TO;
+        Self(cells | u64::from(piece.code()) << PIECE | cost.get() << COST)
+    }
+
+    /// The same step, which pushes `count` more tiles before it. The `last` of those enters the blank.
+    #[inline(always)]
+    pub(crate) fn pushing(self, count: usize, last: Piece) -> Self {
+        let difference = (last.kind() ^ self.piece().kind()) as u64;
+        Self(self.0 | (count as u64) << PUSHED | difference << LAST_PUSHED)
     }
 
     /// The cell that the piece leaves.
     #[inline]
     pub fn from(self) -> Cell {
-        Cell::new(self.0 as usize)
+        Cell::new(self.0 as usize % MAX_CELLS)
     }
 
     /// The cell that the piece enters.
     #[inline]
     pub fn to(self) -> Cell {
-        Cell::new((self.0 >> 8) as usize)
+        Cell::new((self.0 >> TO) as usize % MAX_CELLS)
     }
 
     /// What moving this piece costs.
     #[inline]
     pub fn cost(self) -> Cost {
-        Cost::new(self.0 >> 32)
+        Cost::new(self.0 >> COST)
     }
 
     /// The piece that moves.
     #[inline]
     pub fn piece(self) -> Piece {
-        Piece::from_code((self.0 >> 16) as u8)
+        Piece::from_code((self.0 >> PIECE) as u8 % 128)
+    }
+
+    /// How many more tiles the piece pushes before it.
+    #[inline(always)]
+    pub fn pushed(self) -> usize {
+        (self.0 >> PUSHED) as usize % MAX_CELLS
+    }
+
+    /// Whether it only exchanges a piece with a blank.
+    #[inline(always)]
+    pub(crate) fn is_swap(self) -> bool {
+        self.pushed() == 0
+    }
+
+    /// The cell that lies so many of its steps on from the one that it leaves.
+    #[inline(always)]
+    fn cell_after(self, steps: usize) -> Cell {
+        let stride = self.to().index().wrapping_sub(self.from().index());
+        Cell::new(self.from().index().wrapping_add(stride.wrapping_mul(steps)))
+    }
+
+    /// The blank cell that it fills.
+    #[inline(always)]
+    pub(crate) fn filled(self) -> Cell {
+        self.cell_after(self.pushed() + 1)
+    }
+
+    /// The cell that each tile leaves and the one that it enters, from the blank outwards.
+    #[inline(always)]
+    pub(crate) fn swaps(self) -> impl Iterator<Item = (Cell, Cell)> {
+        (0..self.pushed() + 1)
+            .rev()
+            .map(move |it| (self.cell_after(it), self.cell_after(it + 1)))
     }
 
     #[inline(always)]
@@ -49,7 +98,18 @@ impl Move {
     /// The move that undoes this one.
     #[must_use]
     pub fn reversed(self) -> Self {
-        Self::new(self.to(), self.from(), self.piece(), self.cost())
+        if self.is_swap() {
+            return Self::new(self.to(), self.from(), self.piece(), self.cost());
+        }
+        let last =
+            Piece::of_kind(self.piece().kind() ^ ((self.0 >> LAST_PUSHED) as usize % MAX_CELLS));
+        Self::new(
+            self.filled(),
+            self.cell_after(self.pushed()),
+            last,
+            self.cost(),
+        )
+        .pushing(self.pushed(), self.piece())
     }
 }
 
@@ -65,7 +125,7 @@ impl Slide {
 
     #[inline(always)]
     pub fn costing(self, cost: Cost) -> Move {
-        Move(u64::from(self.0) | cost.get() << 32)
+        Move(u64::from(self.0) | cost.get() << COST)
     }
 }
 

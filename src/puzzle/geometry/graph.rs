@@ -1,14 +1,71 @@
 //! Cells and links, without geometry.
 
+use itertools::Itertools;
+
 use super::cell::{Cell, CellSet, MAX_CELLS, places_in};
 
-/// For each cell, the cells linked to it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Constructor)]
-pub(crate) struct Graph(Vec<CellSet>);
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Graph {
+    /// For each cell, the cells linked to it.
+    around: Vec<CellSet>,
+    /// The runs of three or more linked cells along which tiles may be pushed together, sorted.
+    lines: Vec<CellSet>,
+}
 
 impl Graph {
+    pub fn new(around: Vec<CellSet>) -> Self {
+        Self {
+            around,
+            lines: Vec::new(),
+        }
+    }
+
+    /// With `rows` as its lines, each cut where a link is missing.
+    pub fn with_lines(self, rows: impl IntoIterator<Item = CellSet>) -> Self {
+        let runs = rows.into_iter().flat_map(|row| self.regions(row));
+        let lines = runs
+            .filter(|run| run.len() > 2)
+            .sorted_by_key(|run| run.0)
+            .collect();
+        Self { lines, ..self }
+    }
+
+    pub fn lines(&self) -> &[CellSet] {
+        &self.lines
+    }
+
+    /// The most tiles that one move can push.
+    pub fn longest_push(&self) -> usize {
+        self.lines
+            .iter()
+            .map(|line| line.len() - 1)
+            .fold(1, usize::max)
+    }
+
+    /// The line that has the link between two cells, or else that link.
+    pub fn line_through(&self, one: Cell, other: Cell) -> CellSet {
+        let link = CellSet::from_iter([one, other]);
+        self.lines
+            .iter()
+            .copied()
+            .find(|&line| line & link == link)
+            .unwrap_or(link)
+    }
+
+    /// The steps of a push into `blank`: the one from its neighbour `near`, then each that may follow in that line.
+    pub fn ray(&self, near: Cell, blank: Cell) -> impl Iterator<Item = (Cell, Cell)> + use<'_> {
+        let line = self.line_through(near, blank);
+        let behind = move |&(from, to): &(Cell, Cell)| {
+            Some((
+                ((self.around(from) & line) - CellSet::of(to)).lowest()?,
+                from,
+            ))
+        };
+        std::iter::successors(Some((near, blank)), behind)
+    }
+
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.around.len()
     }
 
     pub fn cells(&self) -> CellSet {
@@ -17,7 +74,7 @@ impl Graph {
 
     #[inline(always)]
     pub fn around(&self, cell: Cell) -> CellSet {
-        self.0[cell.index()]
+        self.around[cell.index()]
     }
 
     pub fn around_any(&self, cells: CellSet) -> CellSet {
@@ -26,23 +83,29 @@ impl Graph {
     }
 
     pub fn link_count(&self) -> usize {
-        self.0.iter().map(|around| around.len()).sum::<usize>() / 2
+        self.around.iter().map(|around| around.len()).sum::<usize>() / 2
     }
 
     /// The most links that any one cell has.
     pub fn max_degree(&self) -> usize {
-        self.0.iter().map(|around| around.len()).fold(0, usize::max)
+        self.around
+            .iter()
+            .map(|around| around.len())
+            .fold(0, usize::max)
     }
 
     /// The graph on `cells` alone, renumbered in that order.
     pub fn restricted_to(&self, cells: &[Cell]) -> Self {
         let numbers = places_in(cells);
         let kept: CellSet = cells.iter().copied().collect();
-        let renumbered = |&cell: &Cell| {
-            let neighbours = (self.around(cell) & kept).into_iter();
-            neighbours.map(|next| numbers[next.index()]).collect()
+        let renumbered = |set: CellSet| {
+            (set & kept)
+                .into_iter()
+                .map(|cell| numbers[cell.index()])
+                .collect()
         };
-        Self(cells.iter().map(renumbered).collect())
+        let around = cells.iter().map(|&cell| renumbered(self.around(cell)));
+        Self::new(around.collect()).with_lines(self.lines.iter().copied().map(renumbered))
     }
 
     /// The cells 0, 1, 2... steps from `start`, walking only `within`.

@@ -1,6 +1,8 @@
 //! The geometry of a rectangular board.
 
-use super::cell::Cell;
+use itertools::Itertools;
+
+use super::cell::{Cell, CellSet};
 use crate::spelling::{spelled, unknown};
 
 /// The way that a piece moves on a [`Grid`].
@@ -115,5 +117,17 @@ impl Grid {
             [at[axes[2]], at[axes[1]], at[axes[0]]]
         });
         cells
+    }
+
+    /// Its rows, its columns and the lines through its layers.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = CellSet> {
+        let cells = (0..self.size.iter().product()).map(Cell::new);
+        let ways = [Direction::Right, Direction::Down, Direction::Back];
+        let firsts = cells
+            .cartesian_product(ways)
+            .filter(|&(cell, way)| self.step(cell, way.opposite()).is_none());
+        firsts.map(|(first, way)| {
+            std::iter::successors(Some(first), |&cell| self.step(cell, way)).collect()
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! IDA* over colourings, on a board with one blank and equal costs.
 //!
-//! A batch of children meets one colouring at a time, and loses those that it prunes.
+//! A batch of children meets the colourings in rounds, and loses those that are pruned. Each child meets first
+//! the one in which its parent lay deepest.
 
 use itertools::Itertools;
 
@@ -34,6 +35,8 @@ const MOST_SLOTS: u64 = 1 << 26;
 struct ColouredNode {
     board: Position,
     depths: [u8; MOST_COLOURINGS],
+    /// The numbers of the colourings, four bits each, in the order that they are still to be read.
+    unread: u64,
     /// How many moves led to it.
     moves: u8,
     last: Move,
@@ -85,6 +88,7 @@ pub(crate) fn route_by_colourings(
         root: ColouredNode {
             board: *start,
             depths: std::array::from_fn(|it| chosen.get(it).map_or(0, |it| it.0.depth as u8)),
+            unread: 0,
             moves: 0,
             last: Move::default(),
             link: 0,
@@ -135,11 +139,29 @@ pub(crate) fn route_by_colourings(
     Ok(None)
 }
 
+/// The numbers of `depths`, four bits each, sorted with no branch.
+#[inline(always)]
+fn deepest_first(depths: &[u8]) -> u64 {
+    let mut keys = [0_u16; MOST_COLOURINGS];
+    for (number, (key, &depth)) in keys.iter_mut().zip(depths).enumerate() {
+        *key = (u16::from(depth) + 1) << 4 | (15 - number as u16);
+    }
+    let place = |key: u16| {
+        keys.iter()
+            .map(|&other| u16::from(other > key))
+            .sum::<u16>()
+    };
+    (0..)
+        .zip(&keys[..depths.len()])
+        .fold(0, |all, (number, &key)| all | number << (4 * place(key)))
+}
+
 impl ColouredBatch<'_> {
     #[inline(always)]
     fn generate(&mut self, parents: &[ColouredNode]) -> Result<()> {
         self.children.clear();
         for parent in parents {
+            let unread = deepest_first(&parent.depths[..self.shared.readers.len()]);
             self.shared.space.each_move::<Error>(
                 &parent.board,
                 parent.last,
@@ -147,7 +169,7 @@ impl ColouredBatch<'_> {
                 |step| {
                     let child = self.children.push_mut(*parent);
                     child.board.make(step);
-                    (child.last, child.moves) = (step, parent.moves + 1);
+                    (child.last, child.moves, child.unread) = (step, parent.moves + 1, unread);
                     Ok(())
                 },
             )?;
@@ -181,13 +203,19 @@ impl ColouredBatch<'_> {
     #[inline(always)]
     fn prune(&mut self, bound: u32) -> Result<()> {
         let shared = self.shared;
-        for (number, reader) in (0..MOST_COLOURINGS).zip(&shared.readers) {
+        for _ in &shared.readers {
             self.sift(
                 #[inline(always)]
-                |child| reader.locate(&child.board, child.last.from()),
+                |child| {
+                    shared.readers[child.unread as usize % MOST_COLOURINGS]
+                        .locate(&child.board, child.last.from())
+                },
                 #[inline(always)]
                 |child, rank| {
-                    child.depths[number] = reader.depth(rank, child.depths[number])?;
+                    let number = child.unread as usize % MOST_COLOURINGS;
+                    child.unread >>= 4;
+                    child.depths[number] =
+                        shared.readers[number].depth(rank, child.depths[number])?;
                     Ok(u32::from(child.moves) + u32::from(child.depths[number]) <= bound)
                 },
             )?;

@@ -215,7 +215,7 @@ impl Deepening<'_, '_> {
         let (goal, additive) = (&end.additive.goal, &*end.additive);
         let levels = u64::from(bound) / goal.least_cost().get().max(1);
         let width = (expected / NODES_A_BEAM_NODE / levels.max(1)) as usize;
-        let width = width.clamp(1, Beam::widest(additive, self.meter));
+        let width = width.clamp(1, Beam::widest(goal, additive, self.meter));
         let ceiling = best.as_ref().map_or(Cost::INFINITE, Route::cost);
         let (space, ranking) = end.space_and_ranking();
         let Some(mut beam) = Beam::new(

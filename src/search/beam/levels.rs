@@ -7,7 +7,7 @@ use super::lineage::{LEVELS_A_PRUNING, Lineage, Link};
 use super::ranking::{Ranking, VIEWS};
 use super::shard::{BeamInputs, BeamNode, Candidate, Shard, Tier};
 use crate::error::Result;
-use crate::puzzle::{Cost, Position, Route, Slide};
+use crate::puzzle::{Cost, Goal, Position, Route, Slide};
 use crate::runtime::{Cpu, Random, map_together, run_on};
 use crate::search::heuristic::Additive;
 use crate::search::meter::Meter;
@@ -39,9 +39,10 @@ pub(crate) struct Beam<'a> {
 
 impl<'a> Beam<'a> {
     /// The greatest width that the search's memory holds.
-    pub fn widest(additive: &Additive, meter: &Meter<'_>) -> usize {
-        let (puzzle, inventory) = (additive.goal.puzzle(), additive.goal.inventory());
-        let moves = puzzle.board().graph().max_degree()
+    pub fn widest(goal: &Goal, additive: &Additive, meter: &Meter<'_>) -> usize {
+        let (graph, inventory) = (goal.graph(), goal.inventory());
+        let moves = graph.max_degree()
+            * graph.longest_push().div_ceil(2)
             * inventory.blanks().min(inventory.pieces().count());
         let node =
             size_of::<BeamNode>() + additive.patterns_of_first(VIEWS) * size_of::<PatternIndex>();

@@ -3,7 +3,7 @@
 use super::lineage::Link;
 use super::ranking::{Ranking, VIEWS};
 use crate::error::{Error, Result};
-use crate::puzzle::{Cost, Move, Piece, PieceMap, Position, Slide};
+use crate::puzzle::{Cost, Move, Piece, PieceMap, Position, Rules, Slide};
 use crate::runtime::prefetch;
 use crate::search::heuristic::{Additive, Manhattan};
 use crate::search::space::Space;
@@ -25,6 +25,8 @@ pub(crate) struct BeamInputs<'a> {
     readers: Vec<PatternReader<'a>>,
     /// Only cheaper routes are wanted.
     pub ceiling: Cost,
+    /// Whether a move may push several tiles. Then the views have no patterns, and count steps.
+    has_pushes: bool,
 }
 
 /// One partition.
@@ -60,7 +62,30 @@ impl<'a> BeamInputs<'a> {
             views: std::array::from_fn(view),
             readers,
             ceiling,
+            has_pushes: space.goal().rules() == Rules::Lines,
         }
+    }
+
+    /// The Manhattan distance, the hash and the score of a node's child, found tile by tile.
+    #[inline(never)]
+    fn after_push(&self, node: &BeamNode, push: Move) -> (u32, u64, i64) {
+        let BeamNode {
+            mut board,
+            sums: [mut sum, ..],
+            mut hash,
+            mut score,
+            ..
+        } = *node;
+        for (from, to) in push.swaps() {
+            // The nodes of a level have all cost the same.
+            let step = Move::new(from, to, board.at(from), Cost::ZERO);
+            let rise = self.views[0].rest.rise(step);
+            sum = sum.wrapping_add(rise as u32);
+            hash = self.ranking.hash_after(hash, step);
+            score += self.ranking.change(&board, step, VIEWS as i64 * rise);
+            board.make(step);
+        }
+        (sum, hash, score)
     }
 }
 
@@ -220,6 +245,12 @@ impl Tier {
         self.nodes.push(parents.nodes[parent]);
         let last = self.nodes.len() - 1;
         let node = &mut self.nodes[last];
+        (node.cost, node.last) = (node.cost + step.cost(), step.slide());
+        (node.hash, node.score) = (child.hash, child.score);
+        if inputs.has_pushes {
+            node.sums = child.entries.map(|(_, sum)| sum);
+            return node.board.make(step);
+        }
         for ((view, sum), (order, depth)) in
             inputs.views.iter().zip(&mut node.sums).zip(child.entries)
         {
@@ -242,8 +273,6 @@ impl Tier {
         }
         node.board.put(step.to(), step.piece());
         node.board.put(step.from(), Piece::BLANK);
-        (node.cost, node.last) = (node.cost + step.cost(), step.slide());
-        (node.hash, node.score) = (child.hash, child.score);
     }
 
     /// Sorts the children of all its nodes among `shards`.
@@ -309,7 +338,12 @@ impl Tier {
     ) -> Result<()> {
         let (node, mut entries, mut estimate, mut rise) =
             (&self.nodes[parent], [(0, 0); VIEWS], 0, 0);
-        for (view, &(number, mut probe)) in probes.iter().enumerate() {
+        let mut pushed = None;
+        if inputs.has_pushes {
+            let (sum, hash, score) = inputs.after_push(node, step);
+            (entries, estimate, pushed) = ([(0, sum); VIEWS], sum, Some((hash, score)));
+        }
+        for (view, &(number, mut probe)) in probes.iter().enumerate().filter(|_| pushed.is_none()) {
             let own = match inputs.readers.get(number) {
                 Some(reader) => reader.read(&mut probe)?,
                 None => inputs.views[view].rest.rise(step),
@@ -320,7 +354,7 @@ impl Tier {
         }
         let cost = node.cost + step.cost();
         let link = Link::new(parent as u32, step.slide());
-        if cost + Cost::new(estimate.into()) >= inputs.ceiling {
+        if cost + Cost::new(pushed.map_or(estimate, |_| 0).into()) >= inputs.ceiling {
             return Ok(());
         }
         if estimate == 0 && inputs.space.is_goal(&node.board.after(step)) {
@@ -332,8 +366,15 @@ impl Tier {
         if self.nearest.is_none_or(|(least, _)| estimate < least) {
             self.nearest = Some((estimate, link));
         }
-        let hash = inputs.ranking.hash_after(node.hash, step);
-        let score = node.score + inputs.ranking.change(&node.board, step, rise);
+        let (hash, score) = pushed.unwrap_or_else(
+            #[inline(always)]
+            || {
+                (
+                    inputs.ranking.hash_after(node.hash, step),
+                    node.score + inputs.ranking.change(&node.board, step, rise),
+                )
+            },
+        );
         let shard = ((hash >> 32) * self.children.len() as u64) >> 32;
         self.children[shard as usize].push(Candidate {
             hash,

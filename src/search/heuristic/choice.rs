@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::additive::{Additive, Start};
 use super::manhattan::Manhattan;
 use crate::error::Result;
+use crate::error::reject;
 use crate::plan::Planner;
-use crate::puzzle::{Goal, LowerBound, PieceSet, Position};
+use crate::puzzle::{Goal, LowerBound, PieceSet, Position, Rules};
 use crate::spelling::{spelled, unknown};
 use crate::store::Store;
 use crate::tables::{PatternDatabase, Table};
@@ -38,6 +39,18 @@ spelled!(HeuristicKind, "heuristic" {
     None => "none",
 });
 
+impl HeuristicKind {
+    /// Refuses one that would not give a lower bound in the goal's metric.
+    pub fn check(self, goal: &Goal) -> Result<()> {
+        if self == Self::Manhattan && goal.rules() == Rules::Lines {
+            reject!(
+                "Manhattan distance counts each tile of a push, so it is no lower bound in the metric mtm; use patterns"
+            );
+        }
+        Ok(())
+    }
+}
+
 /// An admissible and consistent heuristic for one goal, to use in a search of your own.
 ///
 /// A [`Tracker`](crate::Tracker) updates it move by move, and `examples/astar.rs` plugs one into
@@ -61,6 +74,7 @@ impl Heuristic {
 
     pub(crate) fn open(planner: Planner, kind: HeuristicKind) -> Result<Self> {
         let goal = planner.goal;
+        kind.check(goal)?;
         Ok(match kind {
             HeuristicKind::Exact => Self::exact(planner.table()?),
             HeuristicKind::Patterns => {

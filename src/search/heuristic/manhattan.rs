@@ -2,7 +2,7 @@
 
 use super::estimator::{Estimator, Known};
 use crate::error::Result;
-use crate::puzzle::{Cell, Cost, Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
+use crate::puzzle::{Cell, Cost, Goal, MAX_CELLS, Move, Piece, PieceSet, Position, Rules};
 use crate::search::state::State;
 
 const STRANDED: u32 = u32::MAX;
@@ -11,11 +11,12 @@ const STRANDED: u32 = u32::MAX;
 pub(crate) struct Manhattan(Vec<[u32; MAX_CELLS]>);
 
 impl Manhattan {
-    /// Counts only the `counted` pieces, so with none it is the zero heuristic.
+    /// Counts only the `counted` pieces, so with none it is the zero heuristic. So it is too where a move
+    /// is more than one step.
     pub fn new(goal: &Goal, counted: PieceSet) -> Self {
         let (graph, pieces) = (goal.graph(), goal.puzzle().roster());
         let mut rows = vec![[0; MAX_CELLS]; pieces.names().len()];
-        let adds_up = goal.puzzle().board().rules().are_additive();
+        let adds_up = goal.rules().are_additive();
         for piece in counted.iter().filter(|_| adds_up) {
             let ends = |template: &Position| match template.cells_of(piece) {
                 fixed if fixed.len() < goal.inventory()[piece].into() => {
@@ -55,6 +56,19 @@ impl Manhattan {
         let row = &self.0[step.piece().kind()];
         i64::from(row[step.to().index()]) - i64::from(row[step.from().index()])
     }
+}
+
+/// A cost that no route from `start` is below, in any metric and with no table. None proves that there is no route.
+pub(crate) fn bound_at_sight(goal: &Goal, start: &Position) -> Result<Option<Cost>> {
+    let unit = goal.least_cost().get().max(1);
+    let in_moves = |total: u32| match goal.rules() {
+        Rules::Steps => total.into(),
+        Rules::Lines => u64::from(total).div_ceil(unit * goal.graph().longest_push() as u64) * unit,
+    };
+    Ok(Manhattan::of_all(&goal.in_steps()?)
+        .total(start)
+        .map(in_moves)
+        .map(Cost::new))
 }
 
 impl Estimator for &Manhattan {

@@ -11,7 +11,7 @@ mod tracker;
 pub(crate) use additive::{Additive, Pattern};
 pub use choice::{Heuristic, HeuristicKind};
 pub(crate) use estimator::{Estimator, Known};
-pub(crate) use manhattan::Manhattan;
+pub(crate) use manhattan::{Manhattan, bound_at_sight};
 pub(crate) use numbers::Numbers;
 pub(crate) use rows::Rows;
 pub use tracker::Tracker;

@@ -4,7 +4,7 @@ use super::choice::Heuristic;
 use super::estimator::{Estimator, Known};
 use super::rows::Rows;
 use crate::error::{Result, reject};
-use crate::puzzle::{LowerBound, Move, Piece, Position};
+use crate::puzzle::{LowerBound, Move, Piece, Position, Rules};
 
 /// A position and its lower bound, with moves to make and undo. Each pattern's index is carried
 /// along, so a move reads one entry of each pattern that holds its piece.
@@ -67,12 +67,17 @@ impl Tracker<'_> {
 
     /// Makes a legal move, and gives the new lower bound. After a failure it is where it was.
     pub fn make(&mut self, step: Move) -> Result<LowerBound> {
-        let graph = self.heuristic.additive.goal.graph();
-        let piece = step.piece();
-        let is_legal = piece.is_piece()
-            && self.position.at(step.from()) == piece
-            && self.position.at(step.to()) == Piece::BLANK
-            && graph.around(step.from()).contains(step.to());
+        let (goal, piece) = (&self.heuristic.additive.goal, step.piece());
+        let is_legal = match goal.rules() {
+            Rules::Steps => {
+                step.is_swap()
+                    && piece.is_piece()
+                    && self.position.at(step.from()) == piece
+                    && self.position.at(step.to()) == Piece::BLANK
+                    && goal.graph().around(step.from()).contains(step.to())
+            }
+            _ => goal.puzzle().moves(&self.position).any(|it| it == step),
+        };
         if !is_legal {
             reject!("{step:?} is not a move from the tracker's position");
         }

@@ -6,11 +6,12 @@ use std::time::Duration;
 use super::first_route::{HASTY_NODES, PATIENT_NODES, first_route};
 use super::schedule::{PROOF_SHARE, Schedule, next_proof_share};
 use crate::error::{ErrorKind, Result};
-use crate::puzzle::{Cost, LowerBound, Position, Route, Solvability};
+use crate::puzzle::{Cost, LowerBound, Position, Route, Rules, Solvability};
 use crate::runtime::{Context, Permit};
 use crate::search::beam::{Beam, Ranking};
 use crate::search::engine::{Engine, INSTANT_SECONDS};
-use crate::search::heuristic::{Additive, Heuristic, Manhattan};
+use crate::search::heuristic::bound_at_sight;
+use crate::search::heuristic::{Additive, Heuristic};
 use crate::search::lookup::walk_downhill;
 use crate::search::meter::{GRACE, Limits, Meter};
 use crate::search::method::Algorithm;
@@ -35,12 +36,12 @@ impl Anytime<'_> {
     /// Succeeds only with a proof: that the best route is optimal, or that there is none.
     fn run(&mut self) -> Result<()> {
         let (engine, goal, start) = (self.engine, self.engine.goal(), self.start);
-        let manhattan = Manhattan::of_all(goal).total(start);
-        let Some(bound) = manhattan.filter(|_| goal.solvability(start) != Solvability::Unsolvable)
+        let bound = bound_at_sight(goal, start)?;
+        let Some(bound) = bound.filter(|_| goal.solvability(start) != Solvability::Unsolvable)
         else {
             return Ok(());
         };
-        self.meter.prove(Cost::new(bound.into()));
+        self.meter.prove(bound);
         let first = goal.contains(start).then(Route::default);
         first
             .or_else(|| first_route(goal, start, PATIENT_NODES))
@@ -63,6 +64,10 @@ impl Anytime<'_> {
             Some(_) => engine.sources.open_heuristic(None, &mut self.meter)?,
             None => guide.clone(),
         };
+        let guide = match goal.rules() {
+            Rules::Lines => Arc::new(Additive::new(&goal.in_steps()?, vec![Vec::new()])),
+            _ => guide.additive.clone(),
+        };
         let Some(bound) = heuristic.lower_bound(start)? else {
             return Ok(());
         };
@@ -70,7 +75,7 @@ impl Anytime<'_> {
 
         while !self.is_proved() {
             let before = self.spent();
-            let is_worth_another = self.beam(&guide.additive)?;
+            let is_worth_another = self.beam(&guide)?;
             self.schedule.end_beam(self.spent() - before);
             if !is_worth_another && self.prove(&heuristic, 1.0)?
                 || self.schedule.wants_proof(self.spent(), self.gap())
@@ -133,6 +138,11 @@ impl Anytime<'_> {
     }
 
     fn offer(&mut self, route: Route) {
+        let route = self
+            .engine
+            .goal()
+            .puzzle()
+            .joined(self.start, route.moves());
         if route.cost() < self.best.as_ref().map_or(Cost::INFINITE, Route::cost) {
             (self.improved)(&route, LowerBound(self.meter.proven()));
             (self.meter.budget.known, self.best) = (Some(route.cost()), Some(route));
@@ -188,8 +198,16 @@ impl Anytime<'_> {
         let rest = self.best.is_some().then_some(rest);
         let ceiling = rest.as_ref().map_or(Cost::INFINITE, Route::cost);
         let most = rest.map_or(u64::MAX, |it| it.moves().len() as u64);
-        let moves = [self.meter.proven().get() / least, most];
-        let (widest, expanded) = (Beam::widest(additive, &self.meter), self.meter.expanded);
+        let fewest = match goal.rules() {
+            // The proof is weak there, but a good route has about a move for every two steps that tiles must go.
+            Rules::Lines => additive.partitions[0].rest.total(self.start).unwrap_or(0) as u64 / 2,
+            _ => self.meter.proven().get(),
+        };
+        let moves = [fewest / least, most];
+        let (widest, expanded) = (
+            Beam::widest(goal, additive, &self.meter),
+            self.meter.expanded,
+        );
         let allotment = self.schedule.allot(self.spent(), moves, widest);
         let start = self.start.after_all(prefix.moves());
         let Some(mut beam) = Beam::new(
@@ -264,7 +282,7 @@ impl Engine {
             start,
             limits,
             meter: Meter::new(context, limits),
-            ranking: &Ranking::new(self.goal()),
+            ranking: &Ranking::new(&self.goal().in_steps()?),
             best: None,
             improved,
             schedule: Schedule::new(),

@@ -117,7 +117,7 @@ impl Engine {
         let _permit = Permit::take(meter.context());
         self.sources.afresh_if_damaged(|| {
         let heuristic = self.sources.heuristic(&mut meter)?;
-        with_state!(start, S => count_within::<S>(space, &heuristic, start, bound, &mut meter).map(Count))
+        with_state!(space, start, S => count_within::<S>(space, &heuristic, start, bound, &mut meter).map(Count))
     })
     }
 }

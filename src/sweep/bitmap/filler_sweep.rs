@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::frontiers::Sweep;
 use super::order_maps::Reinsertion;
+use super::setup::Step;
 use super::swept::Swept;
 use crate::error::Result;
 use crate::index::{Encoding, FillerIndex, Layout, Layouts, Spec};
@@ -38,12 +39,18 @@ pub(crate) fn sweep_with_filler(
     let edges: Jagged<Edge> = shapes.iter().map(|&it| edges_of(layout, it)).collect();
     let count = markings.len();
     let inlets = |number: usize| {
-        let marks = markings[number % count];
-        edges.row(number / count).iter().map(move |edge| {
+        let (markings, first) = (&markings, number % count);
+        let step = move |last: &mut usize, edge: &Edge| {
+            let marks = markings[if edge.goes_on { *last } else { first }];
             let (marking, places) = FillerIndex::reinsert(marks, edge.from, edge.to);
-            let back = places.map(|(from, to)| Reinsertion::new(to, from, None));
-            (edge.next.index() * count + marking as usize, back)
-        })
+            *last = marking as usize;
+            Some(Step {
+                source: edge.next.index() * count + *last,
+                reinsertion: places.map(|(from, to)| Reinsertion::new(to, from, None)),
+                goes_on: edge.goes_on,
+            })
+        };
+        edges.row(number / count).iter().scan(first, step)
     };
     let occupied = (shapes.iter()).flat_map(|shape| std::iter::repeat_n(shape.occupied, count));
     let swept = Swept {

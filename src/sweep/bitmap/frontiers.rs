@@ -22,6 +22,7 @@ pub(super) struct Frontier {
 
 pub(super) struct Sweep {
     pub compact: Option<Encoding>,
+    pub has_pushes: bool,
     pub table: Planes,
     /// For each side, the inlets of each slot.
     pub inlets: Vec<Jagged<Inlet>>,
@@ -128,6 +129,7 @@ impl Sweep {
             first_block: shares.own().blocks.start,
             inlets: &self.inlets[side],
             maps: &self.maps,
+            has_pushes: self.has_pushes,
             past: Vec::from_iter(past.iter().map(|it| (&it.words[..], &it.counts[..]))),
             cpu: *cpu,
         };

@@ -81,13 +81,14 @@ impl Level<'_> {
     fn missing_for(&self, task: &Task<'_>) -> Vec<(usize, u64)> {
         let mut missing = Vec::new();
         for (&unseen, (slot, block)) in task.unseen.iter().zip(task.places(self.blocks)) {
-            if unseen > 0 {
-                self.each_source(slot, block, |source, _| {
-                    if self.own_block(source).is_none() {
-                        let owner = self.shares.owner(self.past_side, source.slot, source.block);
-                        missing.push((owner, self.number_of(source)));
-                    }
-                });
+            let mut note = |source: Source| {
+                if self.own_block(source).is_none() {
+                    let owner = self.shares.owner(self.past_side, source.slot, source.block);
+                    missing.push((owner, self.number_of(source)));
+                }
+            };
+            for ray in self.rays(slot).filter(|_| unseen > 0) {
+                self.each_source_along(ray, block, &mut note);
             }
         }
         missing

@@ -19,7 +19,9 @@ use crate::sweep::shape_graph::Jagged;
 #[derive(Clone, Copy)]
 pub(crate) struct Inlet {
     pub slot: u32,
-    pub reinsertion: u32,
+    pub reinsertion: u16,
+    /// Whether it leads instead into the shape that the inlet before it leaves, as part of one push.
+    pub goes_on: bool,
 }
 
 /// A block of a past frontier, on any rank.
@@ -47,6 +49,7 @@ pub(crate) struct Level<'a> {
     pub first_block: usize,
     pub inlets: &'a Jagged<Inlet>,
     pub maps: &'a OrderMaps,
+    pub has_pushes: bool,
     /// The words and counts of the frontier that a move of cost `c` starts from, at `c - 1`.
     pub past: Vec<(&'a [u64], &'a [u16])>,
     pub cpu: Cpu,
@@ -54,18 +57,19 @@ pub(crate) struct Level<'a> {
 
 /// A frontier's block that has something to give.
 #[derive(derive_more::Constructor)]
-struct Giver<'a> {
+pub(super) struct Giver<'a> {
     words: &'a [u64],
     count: u16,
     map: Option<u32>,
 }
 
 impl<'a> Level<'a> {
-    pub(super) fn fill(&self, task: Task<'_>, halo: &Halo<'_>) -> u64 {
+    pub(super) fn fill(&self, task: Task<'_>, halo: &Halo<'a>) -> u64 {
         let (blocks, words) = (self.blocks.list.len(), self.blocks.words_per_shape);
         run_on!(
             self.cpu,
             match (self.shares.ranks(), blocks, words) {
+                _ if self.has_pushes => self.fill_by_pushes(task, halo),
                 (1, 1, 1) => self.fill_narrow::<1>(task),
                 (1, 1, 2) => self.fill_narrow::<2>(task),
                 _ => self.fill_blocks(task, halo),
@@ -123,7 +127,7 @@ impl<'a> Level<'a> {
     }
 
     #[inline(always)]
-    fn fill_blocks(&self, mut task: Task<'_>, halo: &Halo<'_>) -> u64 {
+    fn fill_blocks(&self, mut task: Task<'_>, halo: &Halo<'a>) -> u64 {
         let (mut givers, mut reached) = (Vec::new(), [0; MAX_WORDS]);
         let (mut word, mut total) = (0, 0);
         for (i, (slot, block)) in (0..task.counts.len()).zip(task.places(self.blocks)) {
@@ -135,11 +139,7 @@ impl<'a> Level<'a> {
                     block,
                     #[inline(always)]
                     |source, map| {
-                        let bits = match self.own_block(source) {
-                            Some(own) => self.own_bits(own),
-                            None => halo.get(&self.number_of(source)).copied(),
-                        };
-                        if let Some((words, count)) = bits {
+                        if let Some((words, count)) = self.bits(source, halo) {
                             for word in (0..words.len().min(80)).step_by(8) {
                                 prefetch(words, word);
                             }
@@ -162,12 +162,7 @@ impl<'a> Level<'a> {
 
     /// Visits the blocks that feed one of this rank's, each with the number of its map.
     #[inline(always)]
-    pub(super) fn each_source(
-        &self,
-        slot: usize,
-        block: usize,
-        mut visit: impl FnMut(Source, Option<u32>),
-    ) {
+    fn each_source(&self, slot: usize, block: usize, mut visit: impl FnMut(Source, Option<u32>)) {
         for inlet in self.inlets.row(slot) {
             for feed in self.maps.feeds[inlet.reinsertion as usize].row(block) {
                 let source = Source {
@@ -177,6 +172,15 @@ impl<'a> Level<'a> {
                 };
                 visit(source, feed.map);
             }
+        }
+    }
+
+    /// The words of a block and how many bits they have set, unless it is empty.
+    #[inline(always)]
+    pub(super) fn bits(&self, source: Source, halo: &Halo<'a>) -> Option<(&'a [u64], u16)> {
+        match self.own_block(source) {
+            Some(own) => self.own_bits(own),
+            None => halo.get(&self.number_of(source)).copied(),
         }
     }
 
@@ -212,7 +216,7 @@ impl<'a> Level<'a> {
     }
 
     #[inline(always)]
-    fn give(&self, giver: &Giver<'_>, reached: &mut [u64]) {
+    pub(super) fn give(&self, giver: &Giver<'_>, reached: &mut [u64]) {
         match giver.map.map(|map| &self.maps.block_maps[map as usize]) {
             Some(map) => map.or_into(giver.words, giver.count, reached, self.cpu),
             None => or_into(reached, giver.words),

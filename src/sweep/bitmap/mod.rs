@@ -8,6 +8,7 @@ mod halo;
 mod level;
 mod order_maps;
 mod planes;
+mod pushes;
 mod saving;
 mod setup;
 mod shares;

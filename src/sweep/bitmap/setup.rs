@@ -12,8 +12,17 @@ use crate::index::{Encoding, Layout, Spec};
 use crate::puzzle::CellSet;
 use crate::runtime::{Cpu, Zeroed};
 use crate::sweep::environment::Environment;
-use crate::sweep::shape_graph::{Jagged, edges_of};
+use crate::sweep::shape_graph::{Edge, Jagged, edges_of};
 use crate::sweep::summary::Summary;
+
+/// A move into a shape, which is the reverse of an [`Edge`].
+pub(super) struct Step {
+    /// The shape that it leaves.
+    pub source: usize,
+    /// What it does to the order.
+    pub reinsertion: Option<Reinsertion>,
+    pub goes_on: bool,
+}
 
 pub(crate) fn sweep_bitmaps(
     spec: &Spec,
@@ -22,15 +31,12 @@ pub(crate) fn sweep_bitmaps(
     environment: Environment<'_>,
 ) -> Result<(Planes, Summary)> {
     let shapes = layout.shapes();
-    let inlets = |number: usize| {
-        let odd = layout.holds_odd_orders(shapes[number].occupied);
-        edges_of(layout, shapes[number]).map(move |edge| {
-            (
-                edge.next.index(),
-                Some(Reinsertion::new(edge.to, edge.from, odd)),
-            )
-        })
+    let inlet = |edge: Edge| Step {
+        source: edge.next.index(),
+        reinsertion: Some(Reinsertion::new(edge.to, edge.from, edge.odd)),
+        goes_on: edge.goes_on,
     };
+    let inlets = |number: usize| edges_of(layout, shapes[number]).map(inlet);
     let swept = Swept {
         spec,
         ordered: spec,
@@ -50,9 +56,8 @@ pub(crate) fn sweep_bitmaps(
 }
 
 impl Sweep {
-    /// `occupied` has an item for each shape. `inlets` gives the moves into a shape, each as the
-    /// shape that it leaves and what it does to the order.
-    pub fn new<I: Iterator<Item = (usize, Option<Reinsertion>)>>(
+    /// `occupied` has an item for each shape. `inlets` gives the moves into a shape.
+    pub(super) fn new<I: Iterator<Item = Step>>(
         swept: &Swept<'_>,
         occupied: impl Iterator<Item = CellSet>,
         inlets: impl Fn(usize) -> I,
@@ -73,7 +78,7 @@ impl Sweep {
 
         let all_blocks = Blocks::new(layout);
 
-        let shares = Shares::new(&slots, sizes.len(), swept.markings, &all_blocks, cluster);
+        let shares = Shares::new(&slots, sizes.len(), swept, &all_blocks, cluster);
         let own = shares.own();
 
         let mut moves = Numbering::new();
@@ -82,11 +87,10 @@ impl Sweep {
             if number % 4096 == 0 {
                 context.check()?;
             }
-            by_side[usize::from(slots[number].side)].push(inlets(number).map(|(source, step)| {
-                Inlet {
-                    slot: slots[source].number,
-                    reinsertion: moves.number(step),
-                }
+            by_side[usize::from(slots[number].side)].push(inlets(number).map(|step| Inlet {
+                slot: slots[step.source].number,
+                reinsertion: moves.number(step.reinsertion) as u16,
+                goes_on: step.goes_on,
             }));
         }
         let maps = OrderMaps::new(
@@ -133,7 +137,7 @@ impl Sweep {
         };
         Ok(Self {
             compact: swept.compact,
-
+            has_pushes: !spec.graph.lines().is_empty(),
             table,
             inlets: by_side,
             maps,

@@ -7,6 +7,8 @@
 use std::ops::Range;
 
 use super::blocks::Blocks;
+use super::swept::Swept;
+use crate::index::Spec;
 use crate::runtime::Cluster;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,8 +43,9 @@ pub(crate) struct Shares {
 }
 
 impl Cut {
-    pub fn across(shapes: f64, heads: f64) -> Self {
-        match heads > shapes {
+    /// A push passes through blocks of other heads, whose maps a rank with only some of them would lack.
+    pub fn across(spec: &Spec, shapes: f64, heads: f64) -> Self {
+        match heads > shapes && spec.graph.lines().is_empty() {
             true => Self::Heads,
             false => Self::Shapes,
         }
@@ -52,16 +55,18 @@ impl Cut {
 impl Shares {
     /// With a filler, `markings` shapes make one of the file's, which is written in another order
     /// and so must lie whole on one rank. A rank may get nothing.
-    pub fn new(
+    pub(super) fn new(
         slots: &[Slot],
         sides: usize,
-        markings: Option<usize>,
+        &Swept { spec, markings, .. }: &Swept,
         blocks: &Blocks,
         cluster: &Cluster,
     ) -> Self {
         let (grain, ranks) = (markings.unwrap_or(1), cluster.ranks());
         let (groups, heads) = (slots.len() / grain, blocks.list.len());
-        let cut = markings.map_or(Cut::across(groups as f64, heads as f64), |_| Cut::Shapes);
+        let cut = markings.map_or(Cut::across(spec, groups as f64, heads as f64), |_| {
+            Cut::Shapes
+        });
         let part = |whole: usize, rank: usize| (whole as u64 * rank as u64 / ranks as u64) as usize;
         let first_shape = |rank| part(groups, rank) * grain;
         let first_block = |rank| {

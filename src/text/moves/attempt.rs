@@ -7,7 +7,7 @@ use super::boards::parse_boards;
 use super::notation::Notation;
 use super::written::{Written, parse};
 use crate::error::{Error, Result, reject};
-use crate::puzzle::{Goal, Move, Position, Route};
+use crate::puzzle::{Goal, Metric, Move, Position, Route};
 use crate::text::plain::counts_up;
 use crate::text::position::{is_number, words};
 use crate::wording::{counted, quoted};
@@ -72,7 +72,7 @@ impl Goal {
         text: &str,
         notation: Option<Notation>,
     ) -> Attempt {
-        let usual = notation.unwrap_or(Notation::default_for(start));
+        let usual = notation.unwrap_or(self.puzzle().notation_for(start));
         let read = Answer::read(self.puzzle(), text).and_then(|answer| {
             let attempt = self.route_in(&answer, start, notation)?;
             Ok(Attempt {
@@ -137,7 +137,13 @@ impl Goal {
                         "the label says {stated}, but the moves are read as {read}; change one"
                     );
                 } else {
-                    answer.check_count(len)?;
+                    let is_joined = attempt.illegal.is_none()
+                        && answer.check_count(attempt.legal.moves().len()).is_ok();
+                    answer.check_count(if is_joined {
+                        attempt.legal.moves().len()
+                    } else {
+                        len
+                    })?;
                 }
                 Ok(attempt)
             });
@@ -146,7 +152,7 @@ impl Goal {
         }
         let text = answer.routes.iter().map(|it| &it.text).join("\n");
         let mut written = Vec::new();
-        let usual = notation.unwrap_or(Notation::default_for(start));
+        let usual = notation.unwrap_or(self.puzzle().notation_for(start));
         match parse_boards(self.puzzle(), start, &text, &mut written) {
             Ok(false) => as_moves,
             boards => Ok(play(self, start, &written, usual, boards.err())),
@@ -213,7 +219,7 @@ impl Goal {
         notation: Option<Notation>,
     ) -> (Attempt, usize) {
         let text = text.replace('\n', " ");
-        let notations = match notation.unwrap_or(Notation::default_for(start)) {
+        let notations = match notation.unwrap_or(self.puzzle().notation_for(start)) {
             usual if notation.is_some() || text.is_empty() => vec![usual],
             _ if text.contains('(') && text.contains(':') => vec![Notation::Cell],
             _ => vec![
@@ -257,12 +263,21 @@ fn play(
 ) -> Attempt {
     let puzzle = goal.puzzle();
     let (mut position, mut legal, mut illegal) = (*start, Vec::new(), None);
-    for (text, request) in written {
+    let mut whole = 0;
+    for (number, (text, request)) in written.iter().enumerate() {
+        // Where `R3` is one move, it is legal or not as a whole.
+        if puzzle.metric() == Metric::Step
+            || number == 0
+            || !std::ptr::eq(*text, written[number - 1].0)
+        {
+            whole = legal.len();
+        }
         let fits = |&step: &Move| request.fits(puzzle, &position, step);
         let mut fitting = puzzle.moves(&position).filter(fits);
         let Some(step) = fitting.next() else {
             let obstacle = request.obstacle(puzzle, &position);
             illegal = Some(format!("{}: {obstacle}", quoted(text)));
+            legal.truncate(whole);
             break;
         };
         if let Some(other) = fitting.next() {
@@ -279,7 +294,7 @@ fn play(
     Attempt {
         notation,
         is_guessed: false,
-        legal: Route(legal),
+        legal: puzzle.joined(start, &legal),
         reaches_goal: illegal.is_none() && misread.is_none() && goal.contains(&position),
         illegal,
         misread,

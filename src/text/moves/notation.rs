@@ -20,7 +20,7 @@ use itertools::Itertools;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {
-    /// The pieces that move: `5 1 4`.
+    /// The pieces that move: `5 1 4`. Of a push, the farthest from the blank.
     Piece,
     /// Each piece between the cell that it leaves and the cell that it enters: `(1,1):R:(1,3)`.
     Cell,
@@ -38,14 +38,6 @@ spelled!(Notation, "notation" {
 });
 
 impl Notation {
-    /// Pieces where a piece's name tells the whole move, else cells.
-    pub fn default_for(position: &Position) -> Self {
-        match position.inventory().is_permutation() {
-            true => Self::Piece,
-            false => Self::Cell,
-        }
-    }
-
     /// For directions, those of the other convention.
     pub fn opposite(self) -> Option<Self> {
         match self {
@@ -59,7 +51,7 @@ impl Notation {
     pub fn check(self, puzzle: &Puzzle, position: &Position) -> Result<()> {
         let has_directions = puzzle.grid().is_some() && position.inventory().blanks() == 1;
         match self {
-            Self::Piece if Self::default_for(position) != Self::Piece => {
+            Self::Piece if puzzle.notation_for(position) != Self::Piece => {
                 reject!(
                     "the piece notation needs one blank and no alike pieces; use the cell notation"
                 )
@@ -73,6 +65,14 @@ impl Notation {
 }
 
 impl Puzzle {
+    /// The usual notation for the moves from `position`: pieces where a piece's name tells the whole move, else cells.
+    pub fn notation_for(&self, position: &Position) -> Notation {
+        match position.inventory().is_permutation() {
+            true => Notation::Piece,
+            false => Notation::Cell,
+        }
+    }
+
     pub(crate) fn direction_text(&self, moves: impl Iterator<Item = Move>) -> String {
         let letter = |step: Move| {
             let way = self.board().grid()?.direction(step.from(), step.to())?;
@@ -82,7 +82,8 @@ impl Puzzle {
             1 => letter.to_uppercase(),
             _ => format!("{}{count}", letter.to_uppercase()),
         };
-        let letters = moves.map(|step| letter(step).unwrap_or("?"));
+        let letters = moves
+            .flat_map(|step| std::iter::repeat_n(letter(step).unwrap_or("?"), 1 + step.pushed()));
         letters.dedup_with_count().map(run).collect()
     }
 }
@@ -97,5 +98,8 @@ pub(crate) fn needs_cells(moves: &[Move]) -> bool {
             .unwrap_or(step.from())
             != step.from()
     };
-    moves.windows(2).any(|pair| pair[1].to() != pair[0].from()) || moves.iter().any(jumps)
+    moves
+        .windows(2)
+        .any(|pair| pair[1].filled() != pair[0].from())
+        || moves.iter().all(|it| it.is_swap()) && moves.iter().any(jumps)
 }

@@ -2,7 +2,7 @@
 
 use super::notation::Notation;
 use crate::error::{Result, reject};
-use crate::puzzle::{Cell, Direction, Move, Piece, Position, Puzzle};
+use crate::puzzle::{Cell, Direction, Metric, Move, Piece, Position, Puzzle};
 use crate::text::position::{characters, sides_of, words};
 use crate::text::position::{find_piece, is_number, piece_called};
 use crate::wording::quoted;
@@ -33,7 +33,8 @@ impl WrittenMove {
                 (from, piece, to) == (Some(step.from()), step.piece(), Some(step.to()))
             }
             Self::Tile(way) => {
-                puzzle.grid().and_then(|grid| grid.step(step.from(), way)) == Some(step.to())
+                step.pushed() == 0
+                    && puzzle.grid().and_then(|grid| grid.step(step.from(), way)) == Some(step.to())
             }
         }
     }
@@ -43,6 +44,9 @@ impl WrittenMove {
         let name = |piece| puzzle.roster().name(piece);
         match *self {
             Self::Board(_) => "no one move leads to this board".into(),
+            Self::Piece(piece) if puzzle.metric() == Metric::MultiTile => {
+                format!("no piece {} is in line with the blank", name(piece))
+            }
             Self::Piece(piece) => format!("no piece {} is next to a blank", name(piece)),
             Self::Tile(way) => {
                 let is_blank = |cell| position.at(cell) == Piece::BLANK;

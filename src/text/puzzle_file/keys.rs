@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use crate::error::Result;
 
-pub(crate) const KEYS: [&str; 11] = [
+pub(crate) const KEYS: [&str; 12] = [
     "size",
     "cells",
     "links",
@@ -22,6 +22,7 @@ pub(crate) const KEYS: [&str; 11] = [
     "walls",
     "name",
     "description",
+    "metric",
 ];
 /// The keys that no title resembles. One may well start with "Name" or "Balls".
 pub(crate) const UNLIKE_TITLES: &[&str] = KEYS.split_at(8).0;
@@ -37,6 +38,7 @@ pub(crate) struct PuzzleKeys {
     pub walls: Option<Spanned<Vec<Numbers>>>,
     pub name: Option<Spanned<String>>,
     pub description: Option<Spanned<String>>,
+    pub metric: Option<Spanned<String>>,
     pub wrap: Option<Spanned<bool>>,
     pub home: Option<Spanned<String>>,
     pub build: Option<Spanned<OneOrMany<String>>>,

@@ -90,7 +90,15 @@ impl Document {
                 Goal::from_rule(&puzzle, name, rule).map_err(|error| self.locate(goal, error))?;
             }
         }
-        Ok(puzzle)
+        let Some(metric) = &keys.metric else {
+            return Ok(puzzle);
+        };
+        let measured = metric
+            .get_ref()
+            .parse()
+            .and_then(|it| puzzle.with_metric(it));
+        let checked = measured.and_then(|it| it.goal_of(&home).map(|_| it));
+        checked.map_err(|error| self.locate(metric, error))
     }
 
     fn notes(&self, file: &str) -> Vec<String> {

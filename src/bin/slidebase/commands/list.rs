@@ -64,6 +64,7 @@ fn object(item: &Item, database: &Database, status: &str) -> Object {
     let description = database.description();
     item.object(status)
         .with("goal", description.goal)
+        .with("metric", description.metric.name())
         .with("kind", role_name(description.role))
         .with("pieces", description.pieces)
         .with("compact", description.is_compact)
@@ -85,6 +86,7 @@ fn checkpoint_object(item: &Item, checkpoint: &Checkpoint) -> Object {
     let description = checkpoint.description().clone();
     item.object("unfinished")
         .with("goal", description.goal)
+        .with("metric", description.metric.name())
         .with("kind", "checkpoint")
         .with("pieces", description.pieces)
         .with("compact", description.is_compact)

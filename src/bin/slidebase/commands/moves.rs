@@ -39,7 +39,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let mut printer = Printer::new(session, &goal, args.input.json);
     printer.has_paragraphs = true;
     let children = |solver: &Solver, start: &Position| {
-        let notation = args.notation.unwrap_or(Notation::default_for(start));
+        let notation = args.notation.unwrap_or(goal.puzzle().notation_for(start));
         notation.check(goal.puzzle(), start)?;
         Ok((solver.children(start, args.limits.limits())?, notation))
     };

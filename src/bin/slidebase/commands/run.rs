@@ -66,7 +66,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         ));
     }
     let marbles = exercise.goal.puzzle();
-    session.advisor.turn_to(marbles, marbles.label());
+    session.advisor.turn_to(marbles, marbles.label(), None);
     if let Err(difference) = exercise.goal.check(&exercise.start) {
         session.note(format_args!("{name}: no path, since {difference}"));
     }

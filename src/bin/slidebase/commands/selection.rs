@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use slidebase::files::{Description, Role, StoredFile};
 use slidebase::wording::{counted, escaped, grouped, shown, size};
-use slidebase::{Checkpoint, Database, Error, ErrorKind, Problem, Puzzle};
+use slidebase::{Checkpoint, Database, Error, ErrorKind, Metric, Problem, Puzzle};
 
 use crate::failure::Result;
 use crate::output::Object;
@@ -28,6 +28,8 @@ pub(crate) struct Item {
     puzzle: Option<String>,
     /// What it calls its puzzle.
     title: String,
+    /// Its metric, if that is known and is not the step.
+    metric: Option<Metric>,
 }
 
 pub(crate) enum Content {
@@ -38,16 +40,22 @@ pub(crate) enum Content {
 impl Selection {
     pub fn items(&self, session: &Session) -> Result<Vec<Item>> {
         let item = |file: StoredFile| {
-            let title = match open(&file) {
-                Ok(Some(Content::Database(database))) => database.full_description().puzzle,
-                Ok(Some(Content::Checkpoint(it))) => it.description().puzzle.clone(),
-                _ => file.label().into(),
+            let described = match open(&file) {
+                Ok(Some(Content::Database(database))) => Some(database.full_description()),
+                Ok(Some(Content::Checkpoint(it))) => Some(it.description().clone()),
+                _ => None,
             };
+            let metric = described
+                .as_ref()
+                .map(|it| it.metric)
+                .filter(|&it| it != Metric::Step);
+            let title = described.map_or(file.label().into(), |it| it.puzzle);
             let puzzle = Some(title.clone()).filter(|it| Puzzle::built_in(it).is_ok());
             Item {
                 file,
                 puzzle,
                 title,
+                metric,
             }
         };
         let files = [session.store.files()?, session.store.checkpoints()?];
@@ -119,9 +127,11 @@ impl Item {
         let missing = database.missing_patterns(&session.store, &puzzle)?;
         let pieces = missing.iter().map(|it| escaped(&it.pieces));
         let pieces = pieces.take(3).join(" and ");
-        let command = session
-            .advisor
-            .command("build", name, Some(&description.goal));
+        let command = session.advisor.building(
+            name,
+            Some(&description.goal),
+            Some(description.metric).filter(|&it| it != puzzle.metric() || it != Metric::Step),
+        );
         let count = counted(missing.len(), "pattern");
         Ok((!missing.is_empty()).then(|| {
             format!("it lacks {count}, such as {pieces}, so searches do not use it; run {command}")
@@ -138,7 +148,7 @@ impl Item {
 
     /// What to do about an error that this file gave, if not the usual.
     pub fn remedy(&self, error: &Error, session: &Session) -> Option<String> {
-        let build = |puzzle| session.advisor.command("build", puzzle, None);
+        let build = |puzzle| session.advisor.building(puzzle, None, self.metric);
         Some(match (error.problem(), &self.puzzle) {
             (Problem::Damaged { .. }, _) if self.file.is_checkpoint() => {
                 "its build will start afresh".into()

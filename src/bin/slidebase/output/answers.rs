@@ -1,7 +1,7 @@
 //! What every command says about a position's distance.
 
 use slidebase::wording::escaped;
-use slidebase::{Cost, Distance, Goal, Position, Report};
+use slidebase::{Cost, Distance, Goal, Metric, Position, Report};
 
 use super::json::Object;
 use crate::advice::option;
@@ -10,7 +10,9 @@ impl Object {
     /// The fields that every answer starts with.
     pub fn of_question(goal: &Goal, start: &Position) -> Self {
         let object = Self::default().with("position", goal.puzzle().format_position(start));
-        object.with("goal", goal.name())
+        object
+            .with("goal", goal.name())
+            .with("metric", goal.puzzle().metric().name())
     }
 
     pub fn of_status(status: &str, cost: Option<Cost>, goal: &Goal, start: &Position) -> Self {
@@ -46,7 +48,11 @@ pub(crate) fn setting(goal: &Goal) -> String {
         _ => None,
     };
     let position = position.map_or(String::new(), |text| format!(" ({text})"));
-    format!("goal {name}{position}, board {}", puzzle.shape())
+    let metric = match puzzle.metric() {
+        Metric::Step => String::new(),
+        metric => format!(", metric {}", metric.name()),
+    };
+    format!("goal {name}{position}, board {}{metric}", puzzle.shape())
 }
 
 /// The reason, and which goal the user may have meant.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::options::MetricArg;
 use crate::options::parse_seconds;
 
 /// Build a complete table if one fits, else pattern databases
@@ -18,6 +19,8 @@ pub(crate) struct Args {
     /// A goal's name, or a position in which ? stands for anything [default: the puzzle's own]
     #[arg(long)]
     pub goal: Option<String>,
+    #[command(flatten)]
+    pub metric: MetricArg,
     /// Build these patterns, such as 1,2,3/4,5,6; repeat it for a maximum over partitions
     #[arg(long, value_name = "PARTITION", conflicts_with_all = ["complete", "compact"])]
     pub patterns: Vec<String>,

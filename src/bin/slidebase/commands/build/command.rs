@@ -35,7 +35,7 @@ fn build(args: &Args, session: &Session, context: &Context) -> Result<()> {
     // Everything is planned first, so that a refusal comes at once.
     let (mut plans, mut out) = (Vec::new(), Output::stdout());
     for name in names {
-        let puzzle = session.open_puzzle(name)?;
+        let puzzle = session.open_in_metric(name, args.metric.metric)?;
         let goals = match &args.goal {
             Some(goal) => vec![goal_named(&puzzle, Some(goal))?],
             None => puzzle.goals_to_build()?,
@@ -47,7 +47,7 @@ fn build(args: &Args, session: &Session, context: &Context) -> Result<()> {
     }
     note_unused_checkpoints(plans.iter().map(|it| &it.0), session);
     for (plan, puzzle, name) in plans.iter().filter(|_| !args.dry_run) {
-        session.advisor.turn_to(puzzle, name);
+        session.advisor.turn_to(puzzle, name, args.metric.metric);
         let mut printed = Ok(());
         let report = |recipe: &Recipe, built: &Built| {
             if printed.is_ok() {

@@ -101,6 +101,7 @@ fn described(recipe: &Recipe) -> Object {
     Object::default()
         .with("puzzle", description.puzzle)
         .with("goal", description.goal)
+        .with("metric", description.metric.name())
         .with("kind", role_name(description.role))
         .with("pieces", description.pieces)
         .with("shared", recipe.is_shared())

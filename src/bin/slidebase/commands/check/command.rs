@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use slidebase::reading::Attempt;
-use slidebase::{Exercise, Goal, Method, Position, Verdict};
+use slidebase::{Exercise, Goal, Method, Metric, Position, Verdict};
 
 use super::args::Args;
 use super::marks::{flag, object};
@@ -19,7 +19,12 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     };
     args.file.check_unused()?;
     let (input, limits) = (Path::new(position), args.limits.limits());
-    let is_course = args.target.is_marbles();
+    let is_course = args.target.is_marbles()
+        && args
+            .target
+            .metric
+            .metric
+            .is_none_or(|it| it == Metric::Step);
     if is_course && input.is_dir() {
         let outputs = args.moves.as_deref().map_or(input, Path::new);
         return course::mark_folder(args, input, outputs, session);

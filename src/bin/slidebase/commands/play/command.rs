@@ -65,9 +65,13 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let (puzzle, name) = (goal.puzzle(), Some(goal.name()));
     let name = name.filter(|_| name != puzzle.goal_names().next());
     let start = puzzle.format_position(sitting.game.start());
-    let command = session
-        .advisor
-        .command_line("play", &args.target.puzzle, Some(&start), name);
+    let command = session.advisor.command_line(
+        "play",
+        &args.target.puzzle,
+        Some(&start),
+        name,
+        args.target.metric.metric,
+    );
     let again = format!("to play this game again: `{command}`");
     match is_watched {
         true => Output::stdout().line(again)?,

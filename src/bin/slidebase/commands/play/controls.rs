@@ -49,7 +49,10 @@ pub(crate) fn for_directions(sitting: &Sitting, ways: &[Direction]) -> Option<Co
     let grid = sitting.goal().puzzle().grid()?;
     let goes =
         |step: &Move| (ways.iter()).any(|&way| grid.step(step.from(), way) == Some(step.to()));
-    let mut moves = sitting.options().into_iter().filter(goes);
+    let mut moves = sitting
+        .options()
+        .into_iter()
+        .filter(|it| it.pushed() == 0 && goes(it));
     let first = moves.next().filter(|_| moves.next().is_none());
     first.map(|step| Command::Slide(vec![step]))
 }

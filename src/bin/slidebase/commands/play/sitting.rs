@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use slidebase::wording::escaped;
 use slidebase::{
-    Children, Distance, Game, Goal, Limits, Move, Notation, Outcome, Position, Route, Scrambler,
-    Solver,
+    Children, Distance, Game, Goal, Limits, Move, Outcome, Position, Route, Scrambler, Solver,
 };
 
 use crate::failure::Result;
@@ -85,7 +84,7 @@ impl Sitting {
     }
 
     pub fn move_text(&self, step: Move) -> String {
-        let notation = Notation::default_for(self.game.start());
+        let notation = self.goal().puzzle().notation_for(self.game.start());
         escaped(&self.goal().puzzle().format_moves(&[step], notation))
     }
 

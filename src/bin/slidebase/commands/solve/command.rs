@@ -1,7 +1,7 @@
 //! Answering each position, side by side where the answers are short.
 
 use slidebase::wording::counted;
-use slidebase::{Batch, Distance, Notation, Position, Solver};
+use slidebase::{Batch, Distance, Position, Solver};
 
 use super::args::Args;
 use super::compare;
@@ -23,7 +23,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     }
     let mut printer = Printer::new(session, &goal, args.input.json);
     let answer = |solver: &Solver, start: &Position, out: &mut Output| {
-        let notation = args.notation.unwrap_or(Notation::default_for(start));
+        let notation = args.notation.unwrap_or(goal.puzzle().notation_for(start));
         Question::new(args, session, solver, start, notation).answer(out)
     };
     let mut without_goal = 0;

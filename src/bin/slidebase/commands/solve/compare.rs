@@ -120,6 +120,7 @@ impl Comparison<'_> {
         let is_wanted = |(algorithm, heuristic): Rival| {
             only.algorithm.is_none_or(|only| only == algorithm)
                 && only.heuristic.zip(heuristic).is_none_or(|(a, b)| a == b)
+                && heuristic.is_none_or(|kind| kind.check(self.goal).is_ok())
                 && (has_table || heuristic != Some(HeuristicKind::Exact))
         };
         if !self.json {
