@@ -70,7 +70,12 @@ impl Game {
     pub fn play(&mut self, moves: &[Move]) -> Result<()> {
         let mut position = self.position();
         for &step in moves {
-            if !self.goal.puzzle().moves(&position).any(|it| it == step) {
+            if !self
+                .goal
+                .puzzle()
+                .moves(&position)
+                .any(|it| it.does_as(step))
+            {
                 reject!("that move is not legal here");
             }
             position = position.after(step);

@@ -1,5 +1,7 @@
 //! A database over any bytes, whose blocks are checked as they are first read.
 
+use rustc_hash::FxHashMap;
+
 use std::fmt::Display;
 use std::panic::RefUnwindSafe;
 use std::path::{Path, PathBuf};
@@ -9,8 +11,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::description::Description;
 use super::header::{BLOCK, Details, Extents, Flaw, Header, block_checksum};
 use crate::error::{Error, Problem, Result};
-use crate::index::{Encoding, Rank};
+use crate::index::{Encoding, Fingerprint, Rank};
 use crate::runtime::{Context, map_together, prefetch};
+use crate::sweep::Summary;
 
 /// Long enough a stretch for a disk to read ahead in.
 const BLOCKS_A_TASK: usize = 4096;
@@ -154,6 +157,22 @@ impl Database {
         self.0.origin.damaged(reason)
     }
 
+    /// Fails unless it is just this one table, with its distances written out.
+    pub(crate) fn check_holds(&self, table: Fingerprint, entries: u64) -> Result<()> {
+        let header = self.header();
+        match header.tables == [(table, 0)]
+            && header.entries == entries
+            && !header.encoding.is_compact()
+        {
+            true => Ok(()),
+            false => Err(self.damaged("it does not hold the table that it should")),
+        }
+    }
+
+    pub(crate) fn inconsistent(&self) -> Error {
+        self.damaged("its entries contradict each other")
+    }
+
     /// Whether it has been found damaged, so that its file is worth opening again.
     pub(crate) fn has_failed(&self) -> bool {
         self.0.has_failed.load(Relaxed)
@@ -241,5 +260,27 @@ impl Codes<'_> {
             1 => Ok(()),
             _ => self.database.check_first_time(block),
         }
+    }
+
+    /// Reads every entry of a table that is not compact, and lists up to `hardest` of the hardest.
+    pub(crate) fn survey(&self, entries: u64, hardest: usize) -> Result<Summary> {
+        let (mut counts, mut summary, mut max) =
+            (FxHashMap::<u32, u64>::default(), Summary::default(), 0);
+        for entry in 0..entries {
+            let depth = self.code(Rank(entry))?;
+            if !self.encoding.is_unreachable(depth) {
+                *counts.entry(depth).or_default() += 1;
+                if depth > max {
+                    max = depth;
+                    summary.hardest.clear();
+                }
+                summary
+                    .hardest
+                    .extend((depth == max && summary.hardest.len() < hardest).then_some(entry));
+            }
+        }
+        summary.histogram.extend(counts);
+        summary.histogram.sort_unstable();
+        Ok(summary)
     }
 }

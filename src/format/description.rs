@@ -32,7 +32,7 @@ pub struct Description {
     pub puzzle: String,
     /// Its goal's name.
     pub goal: String,
-    /// The pieces of a pattern or of every goal, or the partitions of a pattern set.
+    /// The pieces of a pattern or of every goal, the partitions of a pattern set, or a position that has its blocks.
     pub pieces: String,
     /// Whether an entry takes 1 or 2 bits.
     pub is_compact: bool,
@@ -50,6 +50,10 @@ impl fmt::Display for Description {
             metric => format!("{goal}, metric {}", metric.name()),
         };
         match self.role {
+            Role::Complete if !pieces.is_empty() => write!(
+                f,
+                "{puzzle}, goal {goal}: complete table for the blocks of {pieces}"
+            ),
             Role::Complete => write!(f, "{puzzle}, goal {goal}: complete table"),
             Role::Pattern => write!(f, "{puzzle}, goal {goal}: pattern {pieces}"),
             Role::EveryGoal => write!(f, "{puzzle}, every goal with {pieces}: complete tables"),

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::database::Database;
 use super::section::Section;
 use crate::error::{Error, Result};
-use crate::index::{Layouts, Placement, Rank, Shape, Spec};
-use crate::puzzle::Piece;
+use crate::index::BlockIndex;
+use crate::index::{Automaton, Layouts, Placement, Rank, Shape, Spec, plain_neighbours};
+use crate::puzzle::{BlockSpec, Piece};
 use crate::runtime::{Context, Event, map_together};
 use crate::sweep::Summary;
 
@@ -78,11 +79,6 @@ impl Proof<'_> {
         self.context.report(Event::Proving { done, total });
     }
 
-    fn wrong(&self, entry: u64) -> Error {
-        let reason = format!("entry {entry} does not follow from its neighbours");
-        self.section.database.damaged(reason)
-    }
-
     /// Zero exactly at the goals, and elsewhere the least of move cost plus neighbour's distance.
     fn by_local_rule(&self) -> Result<Summary> {
         let (goals, encoding, done) = (self.goals()?, self.section.encoding, AtomicU64::new(0));
@@ -100,13 +96,15 @@ impl Proof<'_> {
                     least = least.min(distance(next)?.saturating_add(cost.into()));
                 }
                 if distance(Rank(entry))? != least {
-                    return Err(self.wrong(entry));
+                    return Err(wrong(&self.section.database, entry));
                 }
             }
             self.report(done.fetch_add(len, Relaxed) + len);
             Ok(0)
         })?;
-        self.section.survey(Summary::MAX_HARDEST)
+        self.section
+            .codes()
+            .survey(self.entries(), Summary::MAX_HARDEST)
     }
 
     /// A compact entry is only a remainder, so the rule is applied outwards from the goals.
@@ -118,7 +116,7 @@ impl Proof<'_> {
             let found = self.in_tasks(|range| {
                 frontier.within(range).try_fold(0, |found, entry| {
                     if self.section.code(Rank(entry))? != encoding.code(depth) {
-                        return Err(self.wrong(entry));
+                        return Err(wrong(&self.section.database, entry));
                     }
                     self.neighbours(entry).for_each(|(Rank(neighbour), _)| {
                         _ = seen.add(neighbour) && next.add(neighbour)
@@ -138,7 +136,7 @@ impl Proof<'_> {
         self.in_tasks(|range| {
             for entry in range.filter(|&entry| !seen.has(entry)) {
                 if !encoding.is_unreachable(self.section.code(Rank(entry))?) {
-                    return Err(self.wrong(entry));
+                    return Err(wrong(&self.section.database, entry));
                 }
             }
             Ok(0)
@@ -150,7 +148,68 @@ impl Proof<'_> {
 pub(crate) fn prove(database: &Database, context: &Context) -> Result<()> {
     database.verify(context)?;
     let details = database.details()?;
-    let specs = details.specs.iter().map(|bytes| Spec::from_bytes(bytes));
+    let summary = match &details.specs[..] {
+        [only] if let Some(spec) = BlockSpec::from_bytes(only) => {
+            prove_blocks(database, &spec, context)
+        }
+        specs => prove_pieces(database, specs, context),
+    };
+    context.report(Event::Finished);
+    let summary = summary?;
+    if summary != details.summary || summary.max() != database.header().max {
+        return Err(database.damaged("its histogram does not match its entries"));
+    }
+    Ok(())
+}
+
+fn prove_blocks(database: &Database, spec: &BlockSpec, context: &Context) -> Result<Summary> {
+    let index = Automaton::new(spec, context.memory(), context)?;
+    database.check_holds(spec.fingerprint(), index.entries())?;
+    let (codes, total, done) = (database.codes(0), index.entries(), AtomicU64::new(0));
+    let distance = |entry| {
+        codes.code(entry).map(|it| {
+            if codes.encoding.is_unreachable(it) {
+                u64::MAX
+            } else {
+                it.into()
+            }
+        })
+    };
+    map_together(
+        context,
+        (0..total.div_ceil(TASK)).map(|task| task * TASK),
+        |first| {
+            let (end, mut neighbours) = (total.min(first + TASK), Vec::new());
+            for entry in (first..end).map(Rank) {
+                let mut least = if spec.is_goal(&index.unrank(entry)) {
+                    0
+                } else {
+                    u64::MAX
+                };
+                plain_neighbours(&index, entry, &mut neighbours);
+                for (next, cost) in neighbours.drain(..) {
+                    least = least.min(distance(next)?.saturating_add(cost.into()));
+                }
+                if distance(entry)? != least {
+                    return Err(wrong(database, entry.0));
+                }
+            }
+            context.report(Event::Proving {
+                done: done.fetch_add(end - first, Relaxed) + end - first,
+                total,
+            });
+            Ok(())
+        },
+    )?;
+    codes.survey(total, Summary::MAX_HARDEST)
+}
+
+fn wrong(database: &Database, entry: u64) -> Error {
+    database.damaged(format!("entry {entry} does not follow from its neighbours"))
+}
+
+fn prove_pieces(database: &Database, specs: &[Vec<u8>], context: &Context) -> Result<Summary> {
+    let specs = specs.iter().map(|bytes| Spec::from_bytes(bytes));
     let specs: Option<Vec<Spec>> = specs.collect();
     let listed = database.header().tables.iter().map(|table| table.0);
     let Some(specs) = specs.filter(|specs| specs.iter().map(Spec::fingerprint).eq(listed)) else {
@@ -177,10 +236,5 @@ pub(crate) fn prove(database: &Database, context: &Context) -> Result<()> {
             false => proof.by_local_rule(),
         }
     });
-    context.report(Event::Finished);
-    let summary = Summary::merged(summaries?);
-    if summary != details.summary || summary.max() != database.header().max {
-        return Err(database.damaged("its histogram does not match its entries"));
-    }
-    Ok(())
+    Ok(Summary::merged(summaries?))
 }

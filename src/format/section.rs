@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::database::{Codes, Database};
 use crate::error::{Error, Result};
 use crate::index::{Encoding, Layering, Layout, Layouts, Placement, Rank, Spec};
 use crate::puzzle::binomial;
-use crate::sweep::Summary;
 
 /// Above every depth, and a multiple of both 3 and 4.
 const HIGH: u32 = 3 << 28;
@@ -122,29 +119,7 @@ impl Section {
         Err(self.inconsistent())
     }
 
-    /// Reads every entry of a table that is not compact, and lists up to `hardest` of the hardest.
-    pub(crate) fn survey(&self, hardest: usize) -> Result<Summary> {
-        let (mut counts, mut summary, mut max) =
-            (FxHashMap::<u32, u64>::default(), Summary::default(), 0);
-        for entry in 0..self.layout.entries() {
-            let depth = self.code(Rank(entry))?;
-            if !self.encoding.is_unreachable(depth) {
-                *counts.entry(depth).or_default() += 1;
-                if depth > max {
-                    max = depth;
-                    summary.hardest.clear();
-                }
-                summary
-                    .hardest
-                    .extend((depth == max && summary.hardest.len() < hardest).then_some(entry));
-            }
-        }
-        summary.histogram.extend(counts);
-        summary.histogram.sort_unstable();
-        Ok(summary)
-    }
-
     pub fn inconsistent(&self) -> Error {
-        self.database.damaged("its entries contradict each other")
+        self.database.inconsistent()
     }
 }

@@ -24,6 +24,10 @@ use crate::puzzle::{Cell, CellSet, Graph, MAX_CELLS, Piece, Position, Rules};
 pub(crate) struct Fingerprint(pub u64);
 
 impl Fingerprint {
+    pub fn of_table(spec: &[u8]) -> Self {
+        Self::of(b'T', spec)
+    }
+
     /// `purpose` keeps files of different sorts apart.
     pub fn of(purpose: u8, bytes: &[u8]) -> Self {
         Self(XxHash3_64::oneshot(&[&[purpose], bytes].concat()))
@@ -35,7 +39,7 @@ const LINES: u8 = 2;
 
 impl Spec {
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(b'T', &self.to_bytes())
+        Fingerprint::of_table(&self.to_bytes())
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

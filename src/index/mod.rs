@@ -1,5 +1,6 @@
 //! Positions as numbers: `index = shape * orders + order`, and what a move does to each part.
 
+mod blocks;
 mod encoding;
 mod filler;
 mod fingerprint;
@@ -13,6 +14,7 @@ mod spec;
 mod steps;
 mod zones;
 
+pub(crate) use blocks::{Anchors, Automaton, BlockIndex, Component, plain_neighbours};
 pub(crate) use encoding::Encoding;
 pub(crate) use filler::FillerIndex;
 pub(crate) use fingerprint::Fingerprint;

@@ -1,8 +1,10 @@
 //! Where a board's cells and links lie in any drawing of it.
 
+use itertools::Itertools;
+
 use std::f64::consts::TAU;
 
-use crate::puzzle::{Cell, Direction, Grid, Puzzle};
+use crate::puzzle::{Cell, CellSet, Direction, Grid, Puzzle};
 
 /// From a cube to the one behind it. Each has a column of the drawing to itself, so none is hidden.
 const BEHIND: [f64; 2] = [1.0, -0.84];
@@ -88,6 +90,19 @@ impl Layout {
 
     fn straight(&self, from: Cell, to: Cell) -> [f64; 2] {
         [0, 1].map(|axis| self.centre(to)[axis] - self.centre(from)[axis])
+    }
+
+    /// The first and the last cell of some rectangles that together cover a block, and all that lies between its cells.
+    pub fn rectangles(&self, block: impl IntoIterator<Item = Cell>) -> Vec<[Cell; 2]> {
+        let cells = CellSet::from_iter(block);
+        let next = |cell: Cell, way| self.grid?.step(cell, way).filter(|&it| cells.contains(it));
+        let from = |cell: Cell| match (next(cell, Direction::Right), next(cell, Direction::Down)) {
+            (Some(right), Some(_)) if let Some(corner) = next(right, Direction::Down) => {
+                vec![[cell, corner]]
+            }
+            (right, down) => vec![[cell, right.unwrap_or(cell)], [cell, down.unwrap_or(cell)]],
+        };
+        cells.into_iter().flat_map(from).dedup().collect()
     }
 }
 

@@ -3,10 +3,12 @@
 use super::elements::{INK, Point, arrow, centred_text, circle, cube, curve, line, rectangle};
 use super::layout::Layout;
 use super::palette::colour_of;
-use crate::puzzle::{Cell, Direction, Move, Piece, Position, Puzzle};
+use crate::puzzle::{Cell, CellSet, Direction, Move, Piece, Position, Puzzle, blocks_of};
 
 /// The side of a tile.
 const TILE: f64 = 40.0;
+/// The same without the rim that rounds a block.
+const CORE: f64 = 28.0;
 /// The side of a cube, and the width of a marble.
 const SOLID: f64 = 32.0;
 /// From one tile's centre to the next.
@@ -75,7 +77,22 @@ impl<'a> Scene<'a> {
     /// The position, with an arrow for the move that is about to be made.
     pub fn draw(&self, position: &Position, step: Option<Move>) -> String {
         let mut svg = self.backdrop();
-        svg.extend(position.iter().map(|(cell, piece)| self.cell(cell, piece)));
+        let has_blocks = self.puzzle.has_blocks();
+        let single = |piece: Piece| {
+            if has_blocks && piece.is_piece() {
+                Piece::BLANK
+            } else {
+                piece
+            }
+        };
+        svg.extend(
+            position
+                .iter()
+                .map(|(cell, piece)| self.cell(cell, single(piece))),
+        );
+        if has_blocks {
+            svg += &self.blocks(position);
+        }
         svg += &self.walls();
         svg.extend(step.map(|step| self.arrows(step)));
         svg
@@ -146,6 +163,46 @@ impl<'a> Scene<'a> {
             svg += &centred_text(centre, pieces.name(piece), Point(26.0, 18.0), "white");
         }
         svg
+    }
+
+    /// Each is one path, made of a rectangle for each of its squares, links and cells. Those that the goal places are red.
+    fn blocks(&self, position: &Position) -> String {
+        let goal = self
+            .puzzle
+            .first_goal_for(position)
+            .filter(|it| it.only_position().is_none());
+        let block = |(piece, cells): (Piece, CellSet)| {
+            let is_placed = goal
+                .as_ref()
+                .is_some_and(|it| it.templates()[0].pieces().contains(&piece));
+            let fill = if is_placed {
+                PAINTS[1]
+            } else {
+                PAINTS[(2 + piece.kind() % (PAINTS.len() - 1)) % PAINTS.len()]
+            };
+            let parts = self
+                .layout
+                .rectangles(cells)
+                .into_iter()
+                .map(|[first, last]| {
+                    let (corner, Point(width, height)) = (
+                        self.centre(first) - Point(CORE, CORE) * 0.5,
+                        self.centre(last) - self.centre(first) + Point(CORE, CORE),
+                    );
+                    format!("M{corner}h{width:.0}v{height:.0}h-{width:.0}z")
+                });
+            let (outline, rim) = (String::from_iter(parts), TILE - CORE);
+            let label = centred_text(
+                self.centre(cells.lowest().unwrap_or_default()),
+                self.puzzle.piece_name(piece),
+                Point(26.0, 18.0),
+                "white",
+            );
+            format!(
+                "<path d=\"{outline}\" fill=\"{fill}\" stroke=\"{fill}\" stroke-width=\"{rim}\"/>\n{label}"
+            )
+        };
+        blocks_of(position).map(block).collect()
     }
 
     fn arrows(&self, step: Move) -> String {

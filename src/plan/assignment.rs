@@ -1,14 +1,14 @@
 //! One file's sweep and its writing, as every rank that has a share in it carries them out.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
 use super::recipe::Recipe;
 use crate::error::{Error, Result};
 use crate::format::{Database, Description, Details, Header, Role, Writer};
-use crate::index::Spec;
-use crate::puzzle::Metric;
+use crate::index::{Automaton, BlockIndex, Fingerprint, Spec};
+use crate::puzzle::{BlockSpec, Metric};
 use crate::runtime::{Cluster, Context, Event, Zeroed, lock};
 use crate::store::{Checkpointer, Claim, Draft, FileName, Store};
 use crate::sweep::{Environment, Filled};
@@ -24,6 +24,9 @@ pub(super) struct Assignment {
     partition_masks: Vec<Vec<u64>>,
     disk: f64,
     pub may_resume: bool,
+    /// For blocks, the placements to sweep in place of all.
+    #[serde(skip)]
+    pub component: Option<Arc<dyn BlockIndex>>,
 }
 
 impl Assignment {
@@ -32,12 +35,18 @@ impl Assignment {
             name: recipe.name.clone(),
             description: recipe.description().clone(),
             metric: Some(recipe.description().metric)
-                .filter(|&it| it != Metric::Step)
+                .filter(|&it| it != Metric::Step || recipe.blocks.is_some())
                 .map(|it| it.name().into()),
-            specs: recipe.specs.iter().map(Spec::to_bytes).collect(),
+            specs: recipe
+                .specs
+                .iter()
+                .map(Spec::to_bytes)
+                .chain(recipe.blocks.iter().map(BlockSpec::to_bytes))
+                .collect(),
             partition_masks: recipe.partition_masks.clone(),
             disk: recipe.disk(),
             may_resume: true,
+            component: None,
         }
     }
 
@@ -100,11 +109,7 @@ impl Assignment {
         environment: Environment<'_>,
         write: impl FnOnce(&Writer<'_>) -> Result<T>,
     ) -> Result<T> {
-        let specs: Option<Vec<Spec>> = self.specs.iter().map(|it| Spec::from_bytes(it)).collect();
-        let specs =
-            specs.ok_or_else(|| Error::input("the table that it was given makes no sense"))?;
-        let described = self.description.clone();
-        let filled = Filled::sweep(&specs, described.is_compact, store.layouts(), environment);
+        let (described, filled) = (self.description.clone(), self.fill(store, environment));
         environment.context.report(Event::Finished);
         let filled = filled?;
         let first = |next: &mut u64, size| Some(std::mem::replace(next, *next + size));
@@ -120,7 +125,12 @@ impl Assignment {
             goal: goal.unwrap_or_default(),
             pieces: described.pieces,
             metric: self.metric.as_deref().map(str::parse).transpose()?,
-            tables: specs.iter().map(Spec::fingerprint).zip(firsts).collect(),
+            tables: self
+                .specs
+                .iter()
+                .map(|it| Fingerprint::of_table(it))
+                .zip(firsts)
+                .collect(),
         };
         let details = Details {
             specs: self.specs.clone(),
@@ -128,5 +138,25 @@ impl Assignment {
             partitions: self.partition_masks.clone(),
         };
         write(&Writer::new(header, &details, &filled))
+    }
+
+    fn fill(&self, store: &Store, environment: Environment<'_>) -> Result<Filled> {
+        if let Some(component) = &self.component {
+            return Filled::sweep_blocks(&**component, environment);
+        } else if let Some(spec) = self.specs.first().and_then(|it| BlockSpec::from_bytes(it)) {
+            return Filled::sweep_blocks(
+                &Automaton::new(&spec, u64::MAX, environment.context)?,
+                environment,
+            );
+        }
+        let specs: Option<Vec<Spec>> = self.specs.iter().map(|it| Spec::from_bytes(it)).collect();
+        let specs =
+            specs.ok_or_else(|| Error::input("the table that it was given makes no sense"))?;
+        Filled::sweep(
+            &specs,
+            self.description.is_compact,
+            store.layouts(),
+            environment,
+        )
     }
 }

@@ -7,10 +7,12 @@ use rustc_hash::FxHashMap;
 use web_time::Instant;
 
 use super::assignment::Assignment;
+use super::blocks::refuse_patterns;
 use super::colourings::{choose_colourings, colourings_in, suits_colourings};
 use super::pattern_set::{MAX_PARTITIONS, check_partitions, with_reflections};
 use super::planner::{FULL_PATTERN_SECONDS, Planner, still_to_build, strength};
 use super::recipe::{Recipe, every_goal_fingerprint};
+use super::request::Request;
 use crate::error::{Error, ErrorKind, Problem, Result};
 use crate::format::{Database, Role, Section};
 use crate::index::{Frame, Spec, fold, fold_coloured};
@@ -18,7 +20,7 @@ use crate::puzzle::{Goal, Partition};
 use crate::runtime::{Context, Event, lock};
 use crate::store::Store;
 use crate::sweep::Forecast;
-use crate::tables::{PatternDatabase, Table};
+use crate::tables::{Entries, PatternDatabase, Table};
 
 /// A query that needs a missing table builds it if that takes about this long or less.
 pub(crate) const FIRST_USE_SECONDS: f64 = 1.0;
@@ -41,6 +43,9 @@ pub(crate) struct FoundPatterns {
 impl Planner<'_> {
     /// The complete table if it is stored, or can be built unasked in `seconds`.
     pub fn table_at_hand(&self, seconds: f64) -> Result<Option<Table>> {
+        if self.goal.puzzle().has_blocks() {
+            return self.block_table_at_hand(seconds);
+        }
         let (spec, frame) = fold(self.goal, self.goal.kinds());
         let shared = every_goal_fingerprint(self.goal).map_or(Ok(None), |file| self.find(file))?;
         let mut found = match shared {
@@ -52,7 +57,9 @@ impl Planner<'_> {
             found = self.build_within_budget(&self.first_use_recipe()?)?;
         }
         let pattern = found.map(|database| self.framed(database, (spec, frame)));
-        Ok(pattern.transpose()?.map(|all| Table::over(self.goal, all)))
+        Ok(pattern
+            .transpose()?
+            .map(|all| Table::over(self.goal, Entries::Pieces(all))))
     }
 
     fn first_use_recipe(&self) -> Result<Recipe> {
@@ -74,11 +81,19 @@ impl Planner<'_> {
             return Ok(table);
         }
         self.check_may_build()?;
-        let recipe = self.complete();
+        let has_blocks = self.goal.puzzle().has_blocks();
+        let recipe = if has_blocks {
+            self.block_recipe(&Request::Complete)?
+        } else {
+            self.complete()
+        };
         self.check_fit(std::slice::from_ref(&recipe))?;
+        if has_blocks {
+            return Table::new(&self.build(&recipe)?, self.goal);
+        }
         let folded = fold(self.goal, self.goal.kinds());
         let all_pieces = self.framed(self.build(&recipe)?, folded)?;
-        Ok(Table::over(self.goal, all_pieces))
+        Ok(Table::over(self.goal, Entries::Pieces(all_pieces)))
     }
 
     /// Colourings if they are stored or suit a goal that has no pattern set, else additive patterns.
@@ -176,6 +191,7 @@ impl Planner<'_> {
         partitions: &[Partition],
         reflected: bool,
     ) -> Result<FoundPatterns> {
+        refuse_patterns(self.goal)?;
         check_partitions(self.goal, partitions)?;
         let mut recipes = self.patterns(partitions);
         recipes.pop();
@@ -253,7 +269,7 @@ impl Planner<'_> {
     }
 
     /// With no room left, a pattern is built for the caller alone: a search crawls without it.
-    fn build_within_budget(&self, recipe: &Recipe) -> Result<Option<Database>> {
+    pub(super) fn build_within_budget(&self, recipe: &Recipe) -> Result<Option<Database>> {
         let (started, budget) = (Instant::now(), self.context.first_use());
         let (built, bytes) = if self.may_build(recipe) {
             let built = self.build(recipe);

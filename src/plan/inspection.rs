@@ -84,6 +84,9 @@ fn is_for(description: Description, file: Fingerprint, puzzle: &Puzzle) -> bool 
     let Ok(puzzle) = &puzzle.with_metric(description.metric) else {
         return false;
     };
+    if puzzle.has_blocks() && description.role != Role::Complete {
+        return false;
+    }
     let as_colouring = || {
         let goal = puzzle.goal(&description.goal).ok()?;
         let list = [
@@ -114,6 +117,15 @@ fn fingerprint_for(description: Description, puzzle: &Puzzle) -> Option<Fingerpr
             every_goal_fingerprint(&puzzle.goal_of(&Position::of(cells)).ok()?)
         }
         Role::PatternSet => Some(pattern_set_fingerprint(&puzzle.goal(&goal).ok()?)),
+        Role::Complete if puzzle.has_blocks() => Some(
+            puzzle
+                .goal(&goal)
+                .ok()?
+                .block_set(&puzzle.position(&pieces).ok()?)
+                .ok()?
+                .spec
+                .fingerprint(),
+        ),
         Role::Complete | Role::Pattern => {
             let goal = puzzle.goal(&goal).ok()?;
             let pattern = match role {

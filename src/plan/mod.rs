@@ -2,6 +2,7 @@
 
 mod affinity;
 mod assignment;
+mod blocks;
 mod building;
 mod catalogue;
 mod colourings;
@@ -14,6 +15,7 @@ mod recipe;
 mod request;
 mod sharing;
 
+pub(crate) use blocks::refuse_patterns;
 pub use building::Built;
 pub(crate) use colourings::suits_colourings;
 pub(crate) use first_use::FIRST_USE_SECONDS;

@@ -8,7 +8,7 @@ use super::pattern_set::partition_masks;
 use crate::error::Result;
 use crate::format::{Database, Description, Role};
 use crate::index::{AllGoals, Fingerprint, Naming, Spec, fold, fold_coloured};
-use crate::puzzle::{Count, Goal, Partition, PieceSet};
+use crate::puzzle::{BlockSpec, Count, Goal, Partition, PieceSet};
 use crate::store::FileName;
 use crate::sweep::{Forecast, can_be_shared};
 
@@ -23,6 +23,8 @@ const GOALS_A_SECOND: f64 = 5e5;
 pub struct Recipe {
     pub(crate) name: FileName,
     pub(crate) specs: Vec<Spec>,
+    /// In place of those.
+    pub(crate) blocks: Option<BlockSpec>,
     pub(crate) partition_masks: Vec<Vec<u64>>,
     /// On one rank.
     pub(crate) forecast: Forecast,
@@ -47,6 +49,10 @@ impl Recipe {
 
     /// How many entries it has, unless that is only estimated.
     pub fn exact_entries(&self) -> Option<Count> {
+        if self.blocks.is_some() {
+            return (self.entries() < 2_f64.powi(53))
+                .then(|| Count((self.entries() as u64).into()));
+        }
         let each = self.specs.iter().map(|spec| Some(spec.exact_entries()?.0));
         each.sum::<Option<_>>().map(Count)
     }
@@ -107,6 +113,7 @@ impl Recipe {
         Self {
             name: FileName::new(goal.puzzle().label(), fingerprint),
             specs: Vec::new(),
+            blocks: None,
             partition_masks: Vec::new(),
             forecast: Forecast::default(),
             ranks: 1,
@@ -145,6 +152,16 @@ impl Recipe {
     pub(crate) fn colouring(goal: &Goal, colours: &Partition) -> Self {
         let (spec, pieces) = (fold_coloured(goal, colours).0, written(goal, colours));
         Self::of_spec(goal, Role::Pattern, spec, pieces, true)
+    }
+
+    pub(crate) fn of_blocks(goal: &Goal, spec: BlockSpec, forecast: Forecast) -> Self {
+        let example = goal.puzzle().format_position(&goal.example());
+        let recipe = Self::new(goal, Role::Complete, spec.fingerprint(), example);
+        Self {
+            blocks: Some(spec),
+            forecast,
+            ..recipe
+        }
     }
 
     fn of_spec(goal: &Goal, role: Role, spec: Spec, pieces: String, compact: bool) -> Self {

@@ -65,6 +65,7 @@ impl Plan {
         let planner = Planner::new(store, goal, context);
         let mut replaced = None;
         let recipes = match request {
+            _ if goal.puzzle().has_blocks() => vec![planner.block_recipe(request)?],
             Request::Patterns(partitions) => {
                 check_partitions(goal, partitions)?;
                 let recipes = planner.patterns(partitions);

@@ -8,6 +8,7 @@ use super::geometry::cell::{Cell, CellSet, MAX_CELLS};
 use super::geometry::graph::Graph;
 use super::geometry::grid::Grid;
 use super::geometry::symmetry::automorphisms;
+use super::metric::Metric;
 use super::rules::{MoveGenerator, Rules};
 use crate::error::{Result, reject};
 use crate::wording::counted;
@@ -141,6 +142,33 @@ impl Board {
             kept.flatten().map(|image| order[image.index()]).collect()
         });
         all.chunks_exact(self.len())
+    }
+
+    /// Its rules in `metric`, unless it does not apply there.
+    pub fn rules_in(&self, metric: Metric) -> Result<Rules> {
+        Ok(match (metric, self.grid) {
+            (Metric::MultiTile, _) if self.rules.blocks().is_some() => reject!(
+                "the metric mtm is for single tiles, but this puzzle has blocks; use step, line or piece"
+            ),
+            _ if let Some(mut rules) = self.rules.blocks() => {
+                rules.metric = metric;
+                Rules::Blocks(rules)
+            }
+            (Metric::Step, _) => Rules::Steps,
+            (Metric::MultiTile, Some(grid)) if !grid.wrap => Rules::Lines,
+            (Metric::MultiTile, Some(_)) => {
+                reject!("the metric mtm needs rows that end, but this board wraps; use step")
+            }
+            (Metric::MultiTile, None) => {
+                reject!(
+                    "the metric mtm needs rows and columns, but this board has only links; use step"
+                )
+            }
+            _ => reject!(
+                "the metric {} is for blocks, but this puzzle's pieces are single cells; use step or mtm",
+                metric.name()
+            ),
+        })
     }
 }
 

@@ -92,12 +92,12 @@ impl Puzzle {
         self.0.appearance.description.as_deref()
     }
 
-    /// What whoever wrote its file should be told: the lines that were skipped.
+    /// What whoever wrote its file should be told: the lines that were skipped, and a doubt about blocks.
     pub fn notes(&self) -> &[String] {
         &self.0.notes
     }
 
-    /// The position of the default goal.
+    /// The position that its file calls home, which is its default goal unless the file names another.
     pub fn home(&self) -> Position {
         self.0.home
     }
@@ -177,7 +177,15 @@ impl Puzzle {
             let (cell, number) = (cell.index() + 1, numbers[cell.index()]);
             reject!("cell {cell} holds {number}, which is no piece");
         }
+        if let Some(rules) = self.board().rules().blocks() {
+            rules.check(&position, Some(&self.0.home), self.roster())?;
+        }
         Ok(position)
+    }
+
+    /// Whether the cells of one name are one block, and not so many pieces that are alike.
+    pub fn has_blocks(&self) -> bool {
+        self.board().rules().blocks().is_some()
     }
 
     /// What counts as one move.
@@ -188,7 +196,7 @@ impl Puzzle {
     /// The same puzzle with its moves counted another way, unless that metric does not apply to it.
     pub fn with_metric(&self, metric: Metric) -> Result<Self> {
         let mut definition = self.definition().clone();
-        definition.board = self.board().with_rules(metric.rules_on(self.board())?);
+        definition.board = self.board().with_rules(self.board().rules_in(metric)?);
         Ok(Self::new(definition))
     }
 
@@ -221,7 +229,12 @@ impl Puzzle {
             let next = now.after(step);
             let goes_on = |&last: &Move| match self.metric() {
                 Metric::Step => false,
-                _ => direction(last) == direction(step),
+                Metric::MultiTile => direction(last) == direction(step),
+                Metric::Line => {
+                    last.piece() == step.piece()
+                        && (last.to() > last.from()) == (step.to() > step.from())
+                }
+                Metric::Piece => last.piece() == step.piece(),
             };
             let whole = route
                 .last()

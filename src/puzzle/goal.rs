@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 
 use super::amounts::cost::Cost;
+use super::blocks::set::BlockSet;
 use super::contents::pieces::{Inventory, InventoryCheck, Piece, PieceSet};
 use super::contents::position::Position;
 use super::definition::Puzzle;
@@ -43,6 +44,15 @@ struct GoalParts {
     inventory_check: InventoryCheck,
     blocked: CellSet,
     parity_test: OnceLock<ParityTest>,
+    blocks: Option<Blocks>,
+}
+
+/// A goal for blocks serves any start that has those which it asks for.
+struct Blocks {
+    /// The templates, before they were put in the names of the example.
+    written: Vec<Position>,
+    /// Has the blocks that a table for this goal is of.
+    example: Position,
 }
 
 impl Goal {
@@ -60,6 +70,17 @@ impl Goal {
         };
         let open = |template: &Position| template.cells_of(Piece::ANY);
         let exact = templates.iter().find(|template| open(template).is_empty());
+        if puzzle.has_blocks() {
+            let example = exact.copied().unwrap_or(puzzle.home());
+            return Ok(Self::of_blocks(
+                puzzle,
+                name,
+                Blocks {
+                    written: templates,
+                    example,
+                },
+            ));
+        }
         let (inventory, blocked) = match exact {
             Some(position) => (position.inventory(), position.cells_of(Piece::BLOCKED)),
             None => home_blocked_as(&puzzle.home(), first)?,
@@ -82,20 +103,121 @@ impl Goal {
         if puzzle.board().rules() == Rules::Lines {
             check_pushes(puzzle, &inventory)?;
         }
-        templates.sort_unstable();
-        templates.dedup();
-        let wildcards = templates.iter().map(open).unique().collect();
-        let (puzzle, name) = (puzzle.clone(), name.to_owned());
-        Ok(Self(Arc::new(GoalParts {
+        Ok(Self::assembled(
             puzzle,
             name,
             templates,
-            wildcards,
+            (inventory, blocked),
+            None,
+        ))
+    }
+
+    fn of_blocks(puzzle: &Puzzle, name: &str, blocks: Blocks) -> Self {
+        let Blocks { written, example } = &blocks;
+        let set = puzzle
+            .board()
+            .rules()
+            .blocks()
+            .and_then(|rules| BlockSet::new(rules, puzzle.roster(), written, example).ok());
+        let renamed = Vec::from_iter(
+            set.iter()
+                .flat_map(|set| written.iter().filter_map(|it| set.renamed(it))),
+        );
+        let templates = if renamed.is_empty() {
+            written.clone()
+        } else {
+            renamed
+        };
+        Self::assembled(
+            puzzle,
+            name,
+            templates,
+            (example.inventory(), CellSet::EMPTY),
+            Some(blocks),
+        )
+    }
+
+    fn assembled(
+        puzzle: &Puzzle,
+        name: &str,
+        mut templates: Vec<Position>,
+        (inventory, blocked): (Inventory, CellSet),
+        blocks: Option<Blocks>,
+    ) -> Self {
+        templates.sort_unstable();
+        templates.dedup();
+        Self(Arc::new(GoalParts {
+            puzzle: puzzle.clone(),
+            name: name.to_owned(),
+            wildcards: templates
+                .iter()
+                .map(|it| it.cells_of(Piece::ANY))
+                .unique()
+                .collect(),
+            templates,
             inventory_check: InventoryCheck::new(&inventory),
             inventory,
             blocked,
             parity_test: OnceLock::new(),
-        })))
+            blocks,
+        }))
+    }
+
+    /// The same goal for the blocks of `start`: its tables are of those, and its templates use their names.
+    /// With no blocks it is just this goal. Fails unless `start` has the pieces that it needs.
+    ///
+    /// ```
+    /// let klotski = slidebase::Puzzle::built_in("klotski")?;
+    /// let start = klotski.position("BKKC/BKKC/DEFG/H..I/J..L")?;
+    /// let goal = klotski.default_goal()?.with_blocks_of(&start)?;
+    /// assert_eq!(klotski.format_position(&goal.templates()[0]), "????/????/????/?KK?/?KK?");
+    /// # Ok::<(), slidebase::Error>(())
+    /// ```
+    pub fn with_blocks_of(&self, start: &Position) -> Result<Self> {
+        self.check(start)?;
+        let with_example = |it: &Blocks| {
+            Self::of_blocks(
+                self.puzzle(),
+                self.name(),
+                Blocks {
+                    written: it.written.clone(),
+                    example: *start,
+                },
+            )
+        };
+        Ok(self
+            .0
+            .blocks
+            .as_ref()
+            .map_or_else(|| self.clone(), with_example))
+    }
+
+    /// Fails unless the puzzle has blocks, and `start` those that the goal needs.
+    pub(crate) fn block_set(&self, start: &Position) -> Result<BlockSet> {
+        let Some((rules, blocks)) = self.rules().blocks().zip(self.0.blocks.as_ref()) else {
+            reject!("this puzzle has no blocks")
+        };
+        self.puzzle().board().check_length(start.len())?;
+        BlockSet::new(rules, self.puzzle().roster(), &blocks.written, start)
+    }
+
+    /// Whether the positions that reach it are known to reach each other.
+    pub(crate) fn has_one_component(&self) -> bool {
+        self.only_position().is_some()
+            || self.0.blocks.is_none() && self.parity_test().has_one_component()
+    }
+
+    /// The same bytes for positions that differ only in the names of alike blocks, and for no others.
+    pub(crate) fn identity(&self, position: &Position) -> Vec<u8> {
+        match self
+            .0
+            .blocks
+            .as_ref()
+            .and_then(|_| self.block_set(position).ok())
+        {
+            Some(set) => set.placement.iter().map(|it| it.index() as u8).collect(),
+            None => self.puzzle().numbers(position),
+        }
     }
 
     /// The puzzle that this goal belongs to.
@@ -106,6 +228,7 @@ impl Goal {
     /// What parity and Wilson's theorem say of `start`, with no table and no search.
     pub fn solvability(&self, start: &Position) -> Solvability {
         match self.admits(start) {
+            true if self.0.blocks.is_some() => Solvability::Unknown,
             true => self.parity_test().verdict(start),
             false => Solvability::Unsolvable,
         }
@@ -119,6 +242,11 @@ impl Goal {
 
     /// Whether `position` meets this goal.
     pub fn contains(&self, position: &Position) -> bool {
+        if self.0.blocks.is_some() {
+            return self
+                .block_set(position)
+                .is_ok_and(|set| set.spec.is_goal(&set.placement));
+        }
         let matches = |&open: &CellSet| {
             let mut masked = *position;
             masked.fill(open, Piece::ANY);
@@ -162,9 +290,12 @@ impl Goal {
         (self.0.templates.len() == 1 && self.0.wildcards[0].is_empty()).then(|| self.0.templates[0])
     }
 
-    /// Some position that meets the goal.
+    /// Some position that meets the goal; for blocks, just one that has them.
     pub(crate) fn example(&self) -> Position {
-        self.completed(self.0.templates[0])
+        self.0
+            .blocks
+            .as_ref()
+            .map_or_else(|| self.completed(self.0.templates[0]), |it| it.example)
     }
 
     /// One of its templates, with the pieces that are missing in place of each `?`.
@@ -179,7 +310,8 @@ impl Goal {
     }
 
     fn costs(&self) -> impl Iterator<Item = Cost> {
-        let pieces = self.kinds().iter();
+        let is_used = |&piece: &Piece| self.0.blocks.is_some() || self.inventory()[piece] > 0;
+        let pieces = self.puzzle().pieces().filter(is_used);
         pieces.map(|piece| self.puzzle().piece_cost(piece))
     }
 
@@ -196,6 +328,9 @@ impl Goal {
     /// Whether `start` has the goal's pieces and blocked cells.
     #[inline]
     pub(crate) fn admits(&self, start: &Position) -> bool {
+        if self.0.blocks.is_some() {
+            return self.block_set(start).is_ok();
+        }
         let is_blocked = |cell| start.at(cell) == Piece::BLOCKED;
         self.0.inventory_check.matches(start.pieces()) && self.blocked().into_iter().all(is_blocked)
     }
@@ -212,6 +347,9 @@ impl Goal {
     #[cold]
     fn name_difference(&self, start: &Position) -> Result<()> {
         self.puzzle().board().check_length(start.len())?;
+        if self.0.blocks.is_some() {
+            return self.block_set(start).map(drop);
+        }
         let (found, wanted) = (start.inventory(), self.inventory());
         let difference = |piece| {
             let (name, found, wanted) =
@@ -259,6 +397,15 @@ impl Goal {
 }
 
 impl Puzzle {
+    /// Its default goal, for the blocks of `start`.
+    pub(crate) fn first_goal_for(&self, start: &Position) -> Option<Goal> {
+        let (name, rule) = self.definition().goals.first()?;
+        Goal::from_rule(self, name, rule)
+            .ok()?
+            .with_blocks_of(start)
+            .ok()
+    }
+
     /// The first of its named positions that `start` is sure to reach.
     pub(crate) fn goal_within_reach(&self, start: &Position) -> Option<Goal> {
         let named = self.definition().goals.iter();

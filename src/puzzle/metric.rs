@@ -1,8 +1,5 @@
-//! The ways to count moves, and the puzzles that each one suits.
+//! The ways to count moves.
 
-use super::Board;
-use super::rules::Rules;
-use crate::error::{Result, reject};
 use crate::spelling::{spelled, unknown};
 
 /// What counts as one move. [`Puzzle::with_metric`](crate::Puzzle::with_metric) chooses.
@@ -35,25 +32,3 @@ spelled!(Metric, "metric" {
     Line => "line",
     Piece => "piece",
 });
-
-impl Metric {
-    /// The rules of `board` in this metric, unless it does not apply there.
-    pub(crate) fn rules_on(self, board: &Board) -> Result<Rules> {
-        Ok(match (self, board.grid()) {
-            (Self::Step, _) => Rules::Steps,
-            (Self::MultiTile, Some(grid)) if !grid.wrap => Rules::Lines,
-            (Self::MultiTile, Some(_)) => {
-                reject!("the metric mtm needs rows that end, but this board wraps; use step")
-            }
-            (Self::MultiTile, None) => {
-                reject!(
-                    "the metric mtm needs rows and columns, but this board has only links; use step"
-                )
-            }
-            _ => reject!(
-                "the metric {} is for blocks, but this puzzle's pieces are single cells; use step or mtm",
-                self.name()
-            ),
-        })
-    }
-}

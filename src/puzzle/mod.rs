@@ -1,6 +1,7 @@
 //! The rules: boards, pieces, positions, goals and their symmetries.
 
 mod amounts;
+mod blocks;
 mod board;
 mod contents;
 mod definition;
@@ -14,6 +15,9 @@ mod solvability;
 pub use amounts::cost::{Cost, LowerBound};
 pub use amounts::count::Count;
 pub use amounts::distance::Distance;
+pub(crate) use blocks::rules::{BlockRules, blocks_of};
+pub(crate) use blocks::set::BlockSet;
+pub(crate) use blocks::spec::{BlockGoal, BlockKind, BlockSpec};
 pub(crate) use board::Board;
 pub(crate) use contents::arrangements::{
     arrangements, binomial, exact_arrangements, fillings, next_arrangement,
@@ -21,8 +25,8 @@ pub(crate) use contents::arrangements::{
 pub(crate) use contents::pieces::{Inventory, PieceMap};
 pub use contents::pieces::{Partition, Piece, PieceSet};
 pub use contents::position::Position;
-pub(crate) use contents::roster::Roster;
-pub(crate) use contents::route::Slide;
+pub(crate) use contents::roster::{Roster, Spelling};
+pub(crate) use contents::route::{BlockPath, Slide};
 pub use contents::route::{Move, Route};
 pub use definition::Puzzle;
 pub(crate) use definition::{Appearance, Definition};

@@ -1,7 +1,9 @@
 //! What a move is, and the one generator of moves that positions, searches and tables share.
 
 use super::amounts::cost::Cost;
+use super::blocks::rules::BlockRules;
 use super::contents::pieces::{Piece, PieceMap};
+use super::contents::position::Position;
 use super::contents::route::Move;
 use super::geometry::cell::{Cell, CellSet, MAX_CELLS};
 use super::geometry::graph::Graph;
@@ -14,6 +16,8 @@ pub(crate) enum Rules {
     Steps,
     /// Any number of tiles in one of the graph's lines go one cell towards the blank.
     Lines,
+    /// A piece of any connected shape goes as far as its metric lets it.
+    Blocks(BlockRules),
 }
 
 impl Rules {
@@ -26,6 +30,15 @@ impl Rules {
         match self {
             Self::Steps => Metric::Step,
             Self::Lines => Metric::MultiTile,
+            Self::Blocks(rules) => rules.metric,
+        }
+    }
+
+    #[inline(always)]
+    pub fn blocks(self) -> Option<BlockRules> {
+        match self {
+            Self::Blocks(rules) => Some(rules),
+            _ => None,
         }
     }
 }
@@ -36,6 +49,7 @@ pub(crate) enum MoveGenerator {
     Steps(Links),
     /// For each cell, the pushes into it.
     Lines(Vec<Vec<Ray>>),
+    Blocks(BlockRules),
 }
 
 /// The tiles that may be pushed into a cell from one side.
@@ -63,6 +77,7 @@ impl MoveGenerator {
         };
         match rules {
             Rules::Steps => Self::Steps(Links::new(links)),
+            Rules::Blocks(rules) => Self::Blocks(rules),
             Rules::Lines => Self::Lines(graph.cells().into_iter().map(into).collect()),
         }
     }
@@ -73,6 +88,7 @@ impl MoveGenerator {
         match self {
             Self::Steps(links) => links.0.len() * 32,
             Self::Lines(rays) => rays.len(),
+            Self::Blocks(rules) => (rules.width * rules.height).pow(2) / 4,
         }
     }
 
@@ -94,6 +110,13 @@ impl MoveGenerator {
                         let piece = piece_at(from);
                         visit(Move::new(from, to, piece, costs[piece]))?;
                     }
+                }
+            }
+            Self::Blocks(rules) => {
+                let position =
+                    Position::of((0..rules.width * rules.height).map(Cell::new).map(piece_at));
+                for step in rules.moves(&position, last, costs) {
+                    visit(step)?;
                 }
             }
             Self::Lines(rays) => {

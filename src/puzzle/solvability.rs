@@ -66,6 +66,8 @@ pub(crate) struct ParityTest {
     /// The dark cells, and the one class that can reach the goal.
     parity: Option<(CellSet, bool)>,
     mixes_freely: bool,
+    /// Whether both parity classes hold a goal.
+    is_split: bool,
 }
 
 impl ParityTest {
@@ -88,6 +90,7 @@ impl ParityTest {
         let mixes_freely = inventory.blanks() > 0 && graph.mixes_freely();
         Self {
             open,
+            is_split: dark.is_some() && parity.is_none(),
             parity,
             mixes_freely,
         }
@@ -96,6 +99,11 @@ impl ParityTest {
     /// Whether [`Self::verdict`] is never `Unknown`.
     pub fn always_decides(&self) -> bool {
         self.mixes_freely
+    }
+
+    /// Whether the positions that reach the goal are known to reach each other.
+    pub fn has_one_component(&self) -> bool {
+        self.mixes_freely && !self.is_split
     }
 
     /// Whether only half of the arrangements can reach the goal.

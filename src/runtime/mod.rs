@@ -6,6 +6,7 @@ mod event;
 mod first_use_budget;
 mod kernels;
 mod memory;
+mod numbering;
 mod random;
 mod threads;
 mod zeroed;
@@ -18,6 +19,7 @@ pub(crate) use kernels::{Cpu, Transfer, Transfers, prefetch, run_on};
 #[cfg(target_os = "linux")]
 pub(crate) use memory::spare_memory;
 pub(crate) use memory::{has_ended, machine_name};
+pub(crate) use numbering::Numbering;
 pub(crate) use random::Random;
 pub(crate) use threads::{Permit, both, in_order, lock, map_together, together};
 pub(crate) use zeroed::Zeroed;

@@ -131,9 +131,11 @@ impl Batch {
     ) -> Result<(), E> {
         let estimate = |some: Range<usize>, solver: &Solver| {
             let starts = Vec::from_iter(queries[some.clone()].iter().map(|it| *it.start()));
-            match solver.heuristic().and_then(|it| it.lower_bounds(&starts)) {
-                Ok(bounds) => bounds.into_iter().map(Ok).collect(),
-                Err(_) => each_start(&queries[some], solver, Solver::estimate),
+            // Each start of blocks may need a heuristic of its own.
+            let shared = (!solver.goal().puzzle().has_blocks()).then(|| solver.heuristic());
+            match shared.and_then(|it| it.ok()?.lower_bounds(&starts).ok()) {
+                Some(bounds) => bounds.into_iter().map(Ok).collect(),
+                None => each_start(&queries[some], solver, Solver::estimate),
             }
         };
         self.share_out(queries, true, estimate, deliver)
@@ -249,11 +251,11 @@ impl Batch {
         let new = || GoalClasses::new(table.goal().puzzle());
         let number = match &query.goal {
             QueryGoal::Default => Some(0),
-            QueryGoal::Exact(goal) => {
+            QueryGoal::Exact(goal) if !table.goal().puzzle().has_blocks() => {
                 let classes = self.classes.get_or_insert_with(new);
                 classes.lead(goal).map(|class| class + 1)
             }
-            QueryGoal::Other(_) => None,
+            _ => None,
         };
         if let Some(number) = number {
             self.tables.resize(self.tables.len().max(number + 1), None);

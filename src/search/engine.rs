@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Once, OnceLock};
 
 use super::batched_ida::{Automata, Deepening, Thresholds, route_by_colourings};
+use super::blocks::{Aim, block_route};
 use super::heuristic::bound_at_sight;
 use super::heuristic::{Estimator, Heuristic, HeuristicKind, Manhattan, Rows};
 use super::lookup::walk_downhill;
@@ -106,7 +107,7 @@ impl Engine {
     ) -> Result<Option<(Table, Option<Cost>)>> {
         let sources = &self.sources;
         sources.afresh_if_damaged(|| {
-            let table = sources.table(INSTANT_SECONDS, meter)?;
+            let table = sources.table_for(start, INSTANT_SECONDS, meter)?;
             table
                 .map(|table| table.distance(start).map(|found| (table, found)))
                 .transpose()
@@ -147,7 +148,11 @@ impl Search<'_, '_> {
         let (engine, start) = (self.engine, self.start);
         let Sources { goal, method, .. } = &engine.sources;
         if *method == Method::default()
-            && engine.sources.table(INSTANT_SECONDS, self.meter)?.is_none()
+            && !goal.puzzle().has_blocks()
+            && engine
+                .sources
+                .table_for(start, INSTANT_SECONDS, self.meter)?
+                .is_none()
         {
             if goal.solvability(start) == Solvability::Unsolvable {
                 return Ok(None);
@@ -156,7 +161,9 @@ impl Search<'_, '_> {
                 return Ok(Some(route));
             }
         }
-        let table = engine.sources.table(FIRST_USE_SECONDS, self.meter)?;
+        let table = engine
+            .sources
+            .table_for(start, FIRST_USE_SECONDS, self.meter)?;
         let is_weighted = self.meter.weight != Weight::default();
         if is_weighted && algorithm.is_some_and(|it| !it.takes_weight()) {
             reject!("a weight applies only to astar and idastar");
@@ -167,6 +174,9 @@ impl Search<'_, '_> {
             && algorithm.map_or(is_exact, |algorithm| algorithm == Algorithm::Lookup)
         {
             return walk_downhill(table, start, self.meter);
+        }
+        if goal.puzzle().has_blocks() {
+            return self.run_for_blocks(algorithm);
         }
         let is_solvable = match engine.solvability(table.as_ref(), start)? {
             _ if goal.contains(start) => return Ok(Some(Route::default())),
@@ -186,12 +196,37 @@ impl Search<'_, '_> {
         }
     }
 
+    /// With no table and no heuristic, the searches that keep a closed list are all Dijkstra's.
+    fn run_for_blocks(&mut self, algorithm: Option<Algorithm>) -> Result<Option<Route>> {
+        let (sources, start) = (&self.engine.sources, self.start);
+        let (goal, _permit) = (&sources.goal, Permit::take(self.meter.context()));
+        let aim = match (algorithm, sources.method.heuristic) {
+            (Some(Algorithm::Bfs), _) => Aim::FewestMoves,
+            (None, _) | (Some(Algorithm::AStar), Some(HeuristicKind::None)) => Aim::Cheapest,
+            (Some(algorithm), _) => {
+                let table = sources.exact_for_blocks(start, self.meter)?;
+                if table.distance(start)?.is_none() {
+                    return Ok(None);
+                }
+                // Those searches keep a move without its path.
+                let journeys = |route: Route| route.0.into_iter().map(|it| (it.from(), it.to()));
+                let (set, found) = (
+                    goal.block_set(start)?,
+                    self.run(algorithm, true, Some(table.ceiling()))?,
+                );
+                return Ok(found.map(|route| set.route(journeys(route), goal.puzzle().roster())));
+            }
+        };
+        self.ran = algorithm.unwrap_or(Algorithm::AStar);
+        block_route(goal, start, aim, self.meter)
+    }
+
     /// Where first use has no time left for the patterns, searching earns it. So the search stops
     /// now and then to ask again, and does not crawl to its end without them.
     fn run_until_patterns_are_earned(&mut self, is_solvable: bool) -> Result<Option<Route>> {
         let sources = &self.engine.sources;
         for nodes in EARNING_NODES.map(|power| 1 << power) {
-            let heuristic = sources.heuristic(self.meter)?;
+            let heuristic = sources.heuristic(self.start, self.meter)?;
             if sources.has_whole_heuristic() || !self.meter.context().may_build_unasked() {
                 break;
             }
@@ -278,7 +313,8 @@ impl Search<'_, '_> {
             _ => {}
         }
         let given = self.heuristic.clone();
-        let heuristic = given.map_or_else(|| engine.sources.heuristic(self.meter), Ok)?;
+        let heuristic =
+            given.map_or_else(|| engine.sources.heuristic(self.start, self.meter), Ok)?;
         if algorithm == Algorithm::IdaStar && self.meter.weight != Weight::default() {
             return with_state!(engine.space(), start, S => self.weighted_idastar::<S>(&heuristic));
         }

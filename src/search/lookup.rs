@@ -3,7 +3,7 @@
 use super::meter::Meter;
 use crate::error::Result;
 use crate::puzzle::{Cost, Position, Route};
-use crate::tables::Table;
+use crate::tables::{Entries, Table};
 
 /// From each position takes the first move that lowers the distance by its own cost.
 pub(crate) fn walk_downhill(
@@ -11,6 +11,9 @@ pub(crate) fn walk_downhill(
     start: &Position,
     meter: &mut Meter<'_>,
 ) -> Result<Option<Route>> {
+    if let Entries::Blocks(blocks) = table.content() {
+        return blocks.route(table.goal(), start);
+    }
     let Some(mut left) = table.distance(start)? else {
         return Ok(None);
     };
@@ -30,7 +33,7 @@ pub(crate) fn walk_downhill(
         break;
     }
     if left > Cost::ZERO || !table.goal().contains(&position) {
-        return Err(table.section().inconsistent());
+        return Err(table.inconsistent());
     }
     Ok(Some(route))
 }

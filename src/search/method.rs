@@ -3,6 +3,7 @@
 use super::heuristic::HeuristicKind;
 use super::weight::Weight;
 use crate::error::Result;
+use crate::plan::refuse_patterns;
 use crate::puzzle::{Goal, Partition};
 use crate::spelling::{spelled, unknown};
 
@@ -91,7 +92,11 @@ impl Method {
         }
     }
 
-    pub(crate) fn check(&self, goal: &Goal) -> Result<()> {
+    /// Refuses choices that do not apply to `goal`, as its searches would.
+    pub fn check(&self, goal: &Goal) -> Result<()> {
+        if !self.patterns.is_empty() {
+            refuse_patterns(goal)?;
+        }
         self.heuristic.map_or(Ok(()), |kind| kind.check(goal))
     }
 

@@ -3,6 +3,7 @@
 mod batch;
 mod batched_ida;
 mod beam;
+mod blocks;
 mod children;
 mod engine;
 mod heuristic;
@@ -22,6 +23,7 @@ mod verdict;
 mod weight;
 
 pub use batch::Batch;
+pub(crate) use blocks::{Aim, block_route, component};
 pub use children::{Child, Children};
 pub use heuristic::{Heuristic, HeuristicKind, Tracker};
 pub use loss::Loss;

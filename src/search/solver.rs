@@ -79,7 +79,11 @@ impl Solver {
     /// The complete table, if it is stored or can be built on first use.
     pub fn table(&self, limits: Limits) -> Result<Option<Table>> {
         let sources = &self.engine.sources;
-        sources.table(FIRST_USE_SECONDS, &mut self.meter(limits))
+        sources.table_for(
+            &self.goal().example(),
+            FIRST_USE_SECONDS,
+            &mut self.meter(limits),
+        )
     }
 
     /// Searches for a route from `start`.
@@ -102,12 +106,19 @@ impl Solver {
     /// The heuristic of its method, to use in a search of your own.
     pub fn heuristic(&self) -> Result<Arc<Heuristic>> {
         let mut meter = self.meter(Limits::default());
-        self.engine.sources.heuristic(&mut meter)
+        self.engine
+            .sources
+            .heuristic(&self.goal().example(), &mut meter)
     }
 
     /// What its heuristic says of `start`, with no search; `None` if that shows that there is no route.
     pub fn estimate(&self, start: &Position) -> Result<Option<LowerBound>> {
-        let estimate = || self.heuristic()?.lower_bound(start);
+        let estimate = || {
+            self.engine
+                .sources
+                .heuristic(start, &mut self.meter(Limits::default()))?
+                .lower_bound(start)
+        };
         self.engine.sources.afresh_if_damaged(estimate)
     }
 

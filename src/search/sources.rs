@@ -1,14 +1,17 @@
 //! A solver's table and heuristic, each opened or built when it is first needed.
 
+use rustc_hash::FxHashMap;
+
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use super::blocks::component;
 use super::heuristic::{Additive, Heuristic, HeuristicKind};
 use super::meter::Meter;
 use super::method::Method;
 use crate::error::{ErrorKind, Result};
 use crate::plan::{FIRST_USE_SECONDS, Planner, suits_colourings};
-use crate::puzzle::Goal;
+use crate::puzzle::{BlockSpec, Goal, Position};
 use crate::runtime::{Context, Event, lock};
 use crate::store::Store;
 use crate::tables::Table;
@@ -30,7 +33,14 @@ struct Known {
     heuristic: Option<Arc<Heuristic>>,
     /// For beams, where the heuristic has colourings.
     sums: Option<Arc<Heuristic>>,
+    /// For each set of blocks: its table, or the most seconds in which that was found not to be had.
+    by_blocks: FxHashMap<BlockSpec, Result<Table, f64>>,
+    /// The last that was needed.
+    component: Option<Table>,
 }
+
+/// How many sets of blocks keep their tables.
+const MAX_BLOCK_SETS: usize = 256;
 
 impl Known {
     fn table_within(&self, seconds: f64) -> Option<Option<Table>> {
@@ -54,8 +64,86 @@ impl Sources {
         Planner::new(&self.store, &self.goal, context)
     }
 
-    /// The complete table, if it is stored, takes at most `seconds` to build, or the method needs it.
-    pub fn table(&self, seconds: f64, meter: &mut Meter<'_>) -> Result<Option<Table>> {
+    /// The table that holds `start`, if it is stored, takes at most `seconds` to build, or the method needs it.
+    pub fn table_for(
+        &self,
+        start: &Position,
+        seconds: f64,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Table>> {
+        match self.goal.puzzle().has_blocks() {
+            true if self.method.needs_table() => self.exact_for_blocks(start, meter).map(Some),
+            true => self.table_of_blocks(start, seconds, meter),
+            false => self.table(seconds, meter),
+        }
+    }
+
+    fn table_of_blocks(
+        &self,
+        start: &Position,
+        seconds: f64,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Table>> {
+        let spec = self.goal.block_set(start)?.spec;
+        meter.prepare(|context| {
+            let known = &mut lock(&self.known).by_blocks;
+            if let Some(found) = known
+                .get(&spec)
+                .filter(|it| !it.as_ref().is_err_and(|&tried| tried < seconds))
+            {
+                return Ok(found.clone().ok());
+            }
+            let table = Planner::new(&self.store, &self.goal.with_blocks_of(start)?, context)
+                .table_at_hand(seconds)?;
+            if known.len() == MAX_BLOCK_SETS {
+                known.clear();
+            }
+            known.insert(spec, table.clone().ok_or(seconds));
+            Ok(table)
+        })
+    }
+
+    /// The table of the start's blocks if it is at hand, else one of what the start can reach.
+    pub fn exact_for_blocks(&self, start: &Position, meter: &mut Meter<'_>) -> Result<Table> {
+        let last = || {
+            lock(&self.known)
+                .component
+                .clone()
+                .filter(|it| it.rank(start).is_ok())
+        };
+        if let Some(table) = self
+            .table_of_blocks(start, FIRST_USE_SECONDS, meter)?
+            .or_else(last)
+        {
+            return Ok(table);
+        }
+        let (goal, index) = (
+            self.goal.with_blocks_of(start)?,
+            component(&self.goal, start, &mut meter.aside(u64::MAX))?,
+        );
+        let table = meter
+            .prepare(|context| Planner::new(&self.store, &goal, context).component_table(index))?;
+        Ok(lock(&self.known).component.insert(table).clone())
+    }
+
+    /// The heuristic for a search from `start`.
+    pub fn heuristic(&self, start: &Position, meter: &mut Meter<'_>) -> Result<Arc<Heuristic>> {
+        self.method.check(&self.goal)?;
+        if self.goal.puzzle().has_blocks() && self.method.heuristic != Some(HeuristicKind::None) {
+            return Ok(Arc::new(Heuristic::exact(
+                self.exact_for_blocks(start, meter)?,
+            )));
+        }
+        if let Ok(known) = self.known.try_lock()
+            && let Some(heuristic) = &known.heuristic
+        {
+            return Ok(heuristic.clone());
+        }
+        let table = self.table_for(start, FIRST_USE_SECONDS, meter)?;
+        self.open_heuristic(table, meter)
+    }
+
+    fn table(&self, seconds: f64, meter: &mut Meter<'_>) -> Result<Option<Table>> {
         if let Ok(known) = self.known.try_lock()
             && let Some(settled) = known.table_within(seconds)
         {
@@ -73,16 +161,6 @@ impl Sources {
             }
             Ok(known.table.clone())
         })
-    }
-
-    pub fn heuristic(&self, meter: &mut Meter<'_>) -> Result<Arc<Heuristic>> {
-        if let Ok(known) = self.known.try_lock()
-            && let Some(heuristic) = &known.heuristic
-        {
-            return Ok(heuristic.clone());
-        }
-        let table = self.table(FIRST_USE_SECONDS, meter)?;
-        self.open_heuristic(table, meter)
     }
 
     pub fn has_table(&self) -> bool {

@@ -33,11 +33,14 @@ impl Space {
             moves: MoveGenerator::new(goal.rules(), goal.graph(), &links),
             costs: *puzzle.roster().costs(),
             open: Packings::new(&marked),
-            has_one_blank: goal.inventory().blanks() == 1,
+            has_one_blank: goal.inventory().blanks() == 1 && !puzzle.has_blocks(),
             goal: goal.clone(),
-            target: goal.only_position().map_or(GoalTest::Several, |only| {
-                GoalTest::One(Packings::new(&only))
-            }),
+            target: goal
+                .only_position()
+                .filter(|_| !puzzle.has_blocks())
+                .map_or(GoalTest::Several, |only| {
+                    GoalTest::One(Packings::new(&only))
+                }),
         }
     }
 

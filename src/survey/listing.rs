@@ -96,7 +96,7 @@ impl Positions {
                     return Ok(false);
                 }
             }
-            (position, left) = downhill.ok_or_else(|| table.section().inconsistent())?;
+            (position, left) = downhill.ok_or_else(|| table.inconsistent())?;
         }
         Ok(true)
     }

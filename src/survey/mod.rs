@@ -1,5 +1,6 @@
 //! A puzzle's positions taken together: counted by distance, listed, and drawn at random.
 
+mod component;
 mod listing;
 mod scramble;
 mod stats;

@@ -13,10 +13,11 @@ use crate::index::{Rank, fold};
 use crate::plan::Planner;
 use crate::puzzle::{Cost, Goal, Move, Piece, Position, Solvability, arrangements};
 use crate::runtime::{Context, Random};
+use crate::search::{Aim, Limits, Meter, block_route};
 use crate::store::Store;
 use crate::sweep::Forecast;
 use crate::tables::Table;
-use crate::wording::grouped;
+use crate::wording::{grouped, quoted};
 
 /// Entries rarer than one in this many are listed rather than drawn until one fits.
 const SCARCE: u64 = 1000;
@@ -50,6 +51,7 @@ pub struct Scrambler {
     population: f64,
     /// Hashes of the positions so far, if none may come twice.
     drawn: Option<FxHashSet<u64>>,
+    solved: Option<Position>,
     context: Context,
 }
 
@@ -75,11 +77,18 @@ impl Scrambler {
         context: &Context,
     ) -> Result<Self> {
         let planner = Planner::new(store, goal, context);
-        let has_quick_table = || forecast(goal).sweep_seconds <= QUICK_TABLE_SECONDS;
+        let has_quick_table = || match goal.puzzle().has_blocks() {
+            true => planner
+                .quick_block_recipe(QUICK_TABLE_SECONDS)
+                .map(|it| it.is_some()),
+            false => Ok(forecast(goal).sweep_seconds <= QUICK_TABLE_SECONDS),
+        };
         let (way, population) = match distance {
-            None if goal.parity_test().always_decides() => (Way::Shuffle, most_positions(goal)),
-            None if !has_quick_table() => (Way::Walk, most_positions(goal)),
-            _ => from_table(planner, distance)?,
+            None if !goal.puzzle().has_blocks() && goal.parity_test().always_decides() => {
+                (Way::Shuffle, most_positions(goal))
+            }
+            None if !has_quick_table()? => (Way::Walk, most_positions(goal)),
+            _ => from_table(planner, planner.table()?, distance)?,
         };
         Ok(Self {
             way,
@@ -105,6 +114,7 @@ impl Scrambler {
             way: Way::WalkOnwards(moves),
             population: most_positions(goal),
             drawn: None,
+            solved: None,
             context: Context::new(),
         }
     }
@@ -176,7 +186,7 @@ impl Scrambler {
         for _ in 0..10_000 + 30 * count {
             self.context.check()?;
             let position = self.draw_any()?;
-            let hash = || XxHash3_64::oneshot(&self.goal.puzzle().numbers(&position));
+            let hash = || XxHash3_64::oneshot(&self.goal.identity(&position));
             if self.drawn.as_mut().is_none_or(|drawn| drawn.insert(hash())) {
                 return Ok(position);
             }
@@ -185,7 +195,29 @@ impl Scrambler {
         reject!("no new position turns up after {count}; ask for at most that many")
     }
 
+    /// A goal for blocks may not say where most of them are, so its example is solved once.
+    fn solved_blocks(&mut self) -> Result<Option<Position>> {
+        if self.solved.is_none() && self.goal.puzzle().has_blocks() {
+            let (start, mut meter) = (
+                self.goal.example(),
+                Meter::new(&self.context, Limits::default()),
+            );
+            let Some(route) = block_route(&self.goal, &start, Aim::FewestMoves, &mut meter)? else {
+                reject!(
+                    "{} cannot reach the goal, so no walk can start there",
+                    self.goal.puzzle().format_position(&start)
+                );
+            };
+            self.solved = Some(start.after_all(route.moves()));
+        }
+        Ok(self.solved)
+    }
+
     fn draw_any(&mut self) -> Result<Position> {
+        let solved = match self.way {
+            Way::Walk | Way::WalkOnwards(_) => self.solved_blocks()?,
+            _ => None,
+        };
         let (random, puzzle) = (&mut self.random, self.goal.puzzle());
         match &self.way {
             Way::Draw(table, wanted) => {
@@ -196,15 +228,15 @@ impl Scrambler {
                         return Ok(any_position_of(table, rank, random));
                     }
                 }
-                Err(table.section().inconsistent())
+                Err(table.inconsistent())
             }
             Way::Pick(table, ranks) => {
                 let rank = random.pick(ranks);
-                let rank = rank.ok_or_else(|| table.section().inconsistent())?;
+                let rank = rank.ok_or_else(|| table.inconsistent())?;
                 Ok(any_position_of(table, rank, random))
             }
             Way::Descend(table, hardest, wanted) => {
-                let stuck = || table.section().inconsistent();
+                let stuck = || table.inconsistent();
                 let mut position = random.pick(hardest).ok_or_else(stuck)?;
                 let mut left = table.ceiling();
                 while left > *wanted {
@@ -227,7 +259,7 @@ impl Scrambler {
                 }
             },
             Way::Walk => {
-                let mut position = self.goal.example();
+                let mut position = solved.unwrap_or(self.goal.example());
                 // An odd or even length at random, or the blank would keep to one colour.
                 for _ in 0..WALK_MOVES + random.below(2) {
                     let step = random.pick(&Vec::from_iter(puzzle.moves(&position)));
@@ -236,8 +268,10 @@ impl Scrambler {
                 Ok(position)
             }
             &Way::WalkOnwards(moves) => {
-                let (mut position, mut last) =
-                    (any_goal_position(&self.goal, random), Move::default());
+                let (mut position, mut last) = (
+                    solved.unwrap_or_else(|| any_goal_position(&self.goal, random)),
+                    Move::default(),
+                );
                 for _ in 0..moves {
                     self.context.check()?;
                     let Some(step) = random.pick(&puzzle.moves_after(&position, last)) else {
@@ -262,6 +296,9 @@ fn any_goal_position(goal: &Goal, random: &mut Random) -> Position {
 
 /// The arrangements of the goal's pieces that parity does not rule out.
 fn most_positions(goal: &Goal) -> f64 {
+    if goal.puzzle().has_blocks() {
+        return f64::INFINITY;
+    }
     let contents = goal.kinds().iter().chain([Piece::BLANK]);
     let all = arrangements(contents.map(|it| goal.inventory()[it]));
     let classes = 1 + u8::from(goal.parity_test().halves());
@@ -286,8 +323,7 @@ fn suits(table: &Table, rank: Rank, wanted: Option<Cost>) -> Result<bool> {
 }
 
 /// The way to draw, and how many positions it draws from.
-fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<(Way, f64)> {
-    let mut table = planner.table()?;
+fn from_table(planner: Planner<'_>, mut table: Table, wanted: Option<Cost>) -> Result<(Way, f64)> {
     let stats = Stats::of(&table, SCARCE as usize)?;
     let count = match wanted {
         Some(wanted) => stats.histogram.get(&wanted).cloned().unwrap_or_default(),
@@ -300,11 +336,24 @@ fn from_table(planner: Planner<'_>, wanted: Option<Cost>) -> Result<(Way, f64)> 
             "no position is at distance {wanted}; the nearest below is {below}, and the greatest is {max}"
         );
     }
+    if count.0 == BigUint::ZERO {
+        reject!(
+            "no layout of these blocks meets goal {}; check both",
+            quoted(planner.goal.name())
+        );
+    }
     let population = count.to_f64();
     if count.0 * SCARCE >= positions_per_entry(&table).0 * table.entries() {
         return Ok((Way::Draw(table, wanted), population));
     }
-    let (Planner { goal, context, .. }, memory) = (planner, forecast(planner.goal).memory);
+    let (Planner { goal, context, .. }, memory) = (
+        planner,
+        if planner.goal.puzzle().has_blocks() {
+            0.0
+        } else {
+            forecast(planner.goal).memory
+        },
+    );
     match wanted {
         Some(wanted) if memory > MAX_LISTING_MEMORY => {
             let hardest = stats.hardest.into_iter().map(|(position, _)| position);

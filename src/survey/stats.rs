@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use crate::error::reject;
 use crate::error::{Error, Result};
 use crate::index::{AllGoals, Naming, Rank};
 use crate::plan::Planner;
@@ -75,6 +76,11 @@ impl Stats {
         context: &Context,
     ) -> Result<Self> {
         let (goals, puzzle) = (AllGoals(like), like.puzzle());
+        if puzzle.has_blocks() {
+            reject!(
+                "counting over all goals is for single pieces, but this puzzle has blocks; count one goal at a time"
+            );
+        }
         if goals.count() > MAX_COUNTED_GOALS {
             let (count, limit) = (grouped(goals.count()), grouped(MAX_COUNTED_GOALS));
             return Err(Error::too_large(format!(
@@ -169,7 +175,7 @@ fn summary(table: &Table, hardest: usize) -> Result<Summary> {
         let is_sensible = summary.hardest.iter().all(|&entry| entry < table.entries())
             && summary.histogram.iter().all(|row| row.0 <= header.max);
         if !is_sensible {
-            return Err(table.section().inconsistent());
+            return Err(table.inconsistent());
         }
         let lists_enough =
             hardest <= Summary::MAX_HARDEST || summary.hardest.len() < Summary::MAX_HARDEST;
@@ -177,5 +183,5 @@ fn summary(table: &Table, hardest: usize) -> Result<Summary> {
             return Ok(summary);
         }
     }
-    table.section().survey(hardest)
+    table.codes().survey(table.entries(), hardest)
 }

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::bitmap::{FillerCodes, Planes, sweep_bitmaps, sweep_with_filler};
+use super::blocks::{Depth, sweep_blocks};
 use super::environment::Environment;
 use super::forecast::{filler_to_set_apart, suits_bitmaps};
-use super::queue::{UNREACHED, sweep_queues};
+use super::queue::sweep_queues;
 use super::summary::Summary;
 use crate::error::Result;
-use crate::index::{Encoding, Layouts, Spec};
+use crate::index::{BlockIndex, Encoding, Layouts, Spec};
 use crate::runtime::{Zeroed, map_together};
 
 /// The finished entries of one or more tables, or one rank's share of them, not yet encoded.
@@ -24,6 +25,7 @@ enum Depths {
     Planes(Planes),
     Codes(FillerCodes),
     Distances(Zeroed<u32>),
+    Short(Zeroed<u16>),
 }
 
 impl Filled {
@@ -81,6 +83,29 @@ impl Filled {
         })
     }
 
+    pub fn sweep_blocks(index: &dyn BlockIndex, environment: Environment<'_>) -> Result<Self> {
+        let len = usize::try_from(index.entries()).unwrap_or(usize::MAX);
+        let (summary, entries) = if index.spec().max_cost() == 1 {
+            let mut depths = Zeroed::new(len)?;
+            (
+                sweep_blocks(index, &mut depths, environment)?,
+                Depths::Short(depths),
+            )
+        } else {
+            let mut depths = Zeroed::new(len)?;
+            (
+                sweep_blocks(index, &mut depths, environment)?,
+                Depths::Distances(depths),
+            )
+        };
+        Ok(Self {
+            encoding: Encoding::direct(summary.max().into()),
+            summary,
+            sizes: vec![index.entries()],
+            entries,
+        })
+    }
+
     pub fn len(&self) -> u64 {
         self.sizes.iter().sum()
     }
@@ -90,7 +115,7 @@ impl Filled {
         match &self.entries {
             Depths::Planes(planes) => planes.spans(),
             Depths::Codes(codes) => std::iter::once(codes.span.clone()).collect(),
-            Depths::Distances(_) => std::iter::once(0..self.len()).collect(),
+            Depths::Distances(_) | Depths::Short(_) => std::iter::once(0..self.len()).collect(),
         }
     }
 
@@ -105,17 +130,23 @@ impl Filled {
             Depths::Planes(planes) => planes.encode(first, range, self.encoding, out),
             Depths::Codes(codes) => codes.encode(first, range, self.encoding, out),
             Depths::Distances(all) => {
-                let distances = &all[range.start as usize..range.end as usize];
-                for (word, distances) in out.iter_mut().zip(distances.chunks(64 / bits as usize)) {
-                    let code = |distance: u32| match distance {
-                        UNREACHED => self.encoding.all_ones(),
-                        _ => self.encoding.code(distance),
-                    };
-                    let append =
-                        |word: u64, &distance: &u32| word << bits | u64::from(code(distance));
-                    *word = distances.iter().rfold(0, append).to_le();
-                }
+                self.pack(&all[range.start as usize..range.end as usize], out)
             }
+            Depths::Short(all) => self.pack(&all[range.start as usize..range.end as usize], out),
+        }
+    }
+
+    fn pack<D: Depth>(&self, depths: &[D], out: &mut [u64]) {
+        let bits = self.encoding.bits();
+        let code = |depth: D| match depth == !D::zeroed() {
+            true => self.encoding.all_ones(),
+            false => self.encoding.code(depth.into()),
+        };
+        for (word, depths) in out.iter_mut().zip(depths.chunks(64 / bits as usize)) {
+            *word = depths
+                .iter()
+                .rfold(0_u64, |word, &depth| word << bits | u64::from(code(depth)))
+                .to_le();
         }
     }
 }

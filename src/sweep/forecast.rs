@@ -1,7 +1,8 @@
 //! What a table will take, worked out before any of it is built.
 
 use super::bitmap::block_count;
-use crate::index::{Encoding, FillerIndex, Spec, Zones};
+use crate::index::BlockIndex;
+use crate::index::{Automaton, Encoding, FillerIndex, Spec, Zones};
 use crate::puzzle::{CellSet, Piece, binomial};
 
 /// The bitmap sweep keeps a frontier for each pending distance, so it stops at this cost.
@@ -136,6 +137,28 @@ impl Forecast {
             sweep_seconds: nanoseconds / 1e9,
             goal_seconds: spec.goal_count() * cells * 6e-9,
             traffic: 0.0,
+        }
+    }
+
+    pub fn of_blocks(automaton: &Automaton) -> Self {
+        const NANOSECONDS_A_PLACEMENT: f64 = 450.0;
+        let (entries, width) = (
+            automaton.count(),
+            if automaton.spec().max_cost() == 1 {
+                2.0
+            } else {
+                4.0
+            },
+        );
+        // The entries that wait to be expanded take up to a byte more for each.
+        let memory =
+            entries * (width + 1.0) + automaton.bytes() as f64 + (20.0 * entries).min(64e6);
+        Self {
+            entries,
+            disk: entries * width * 1.002 + FILE_OVERHEAD,
+            memory,
+            sweep_seconds: entries * NANOSECONDS_A_PLACEMENT / 1e9,
+            ..Self::default()
         }
     }
 

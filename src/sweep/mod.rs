@@ -1,6 +1,7 @@
 //! Filling tables: the two sweeps, and a forecast of what they take.
 
 mod bitmap;
+mod blocks;
 mod environment;
 mod filled;
 mod forecast;

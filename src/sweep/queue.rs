@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::index::{Layout, Rank, Spec, reinsert};
 use crate::puzzle::{MAX_CELLS, Piece};
 
-pub(crate) const UNREACHED: u32 = u32::MAX;
+const UNREACHED: u32 = u32::MAX;
 
 /// Tables smaller than this are done before anyone could read a report.
 const REPORT_FROM: usize = 1 << 20;

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::blocks::BlockTable;
 use super::pattern::PatternDatabase;
-use crate::error::{Result, reject};
-use crate::format::{Database, Section};
-use crate::index::{Frame, Layouts, Placement, Rank, fold};
+use crate::error::{Error, Result, reject};
+use crate::format::{Codes, Database, Section};
+use crate::index::BlockIndex;
+use crate::index::{Automaton, Fingerprint, Layouts, Placement, Rank, fold};
 use crate::index::{LANES, RowRanker};
 use crate::puzzle::{Cell, Cost, Goal, Piece, Position};
 use crate::runtime::{Context, map_together};
@@ -36,23 +38,60 @@ const FETCHED_AHEAD: usize = 48;
 /// ```
 #[derive(Clone, derive_more::Debug)]
 #[debug("Table({:?}, {:?})", self.goal(), self.database().path())]
-pub struct Table(Arc<(Goal, PatternDatabase)>);
+pub struct Table(Arc<(Goal, Entries)>);
+
+#[allow(clippy::large_enum_variant, reason = "there is one for a whole table")]
+pub(crate) enum Entries {
+    Pieces(PatternDatabase),
+    Blocks(BlockTable),
+}
 
 impl Table {
     /// The table for `goal` in a database, which may have been built for a symmetric goal.
+    /// For blocks it serves every layout of [the goal's](Goal::with_blocks_of).
     pub fn new(database: &Database, goal: &Goal) -> Result<Self> {
-        let (spec, frame) = fold(goal, goal.kinds());
-        let (tables, wanted) = (&database.header().tables, spec.fingerprint());
-        if tables.iter().all(|table| table.0 != wanted) {
-            let (found, goal) = (database.description(), quoted(goal.name()));
-            reject!("the database is for {found}, and has no table for goal {goal}");
+        let check = |wanted: Fingerprint| {
+            if database
+                .header()
+                .tables
+                .iter()
+                .all(|table| table.0 != wanted)
+            {
+                let (found, goal) = (database.description(), quoted(goal.name()));
+                reject!("the database is for {found}, and has no table for goal {goal}");
+            }
+            Ok(())
+        };
+        if goal.puzzle().has_blocks() {
+            let (set, context) = (goal.block_set(&goal.example())?, Context::new());
+            check(set.spec.fingerprint())?;
+            let index = Automaton::new(&set.spec, u64::MAX, &context)?;
+            database.check_holds(set.spec.fingerprint(), index.entries())?;
+            return Ok(Self::over(
+                goal,
+                Entries::Blocks(BlockTable {
+                    database: database.clone(),
+                    index: Arc::new(index),
+                    set,
+                }),
+            ));
         }
+        let (spec, frame) = fold(goal, goal.kinds());
+        check(spec.fingerprint())?;
         let section = Section::new(database.clone(), &spec, &Layouts::default())?;
-        Ok(Self::over(goal, PatternDatabase { section, frame }))
+        Ok(Self::over(
+            goal,
+            Entries::Pieces(PatternDatabase { section, frame }),
+        ))
     }
 
-    pub(crate) fn over(goal: &Goal, all_pieces: PatternDatabase) -> Self {
-        Self(Arc::new((goal.clone(), all_pieces)))
+    pub(crate) fn over(goal: &Goal, entries: Entries) -> Self {
+        Self(Arc::new((goal.clone(), entries)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn content(&self) -> &Entries {
+        &self.0.1
     }
 
     /// The goal that distances are measured to.
@@ -62,7 +101,10 @@ impl Table {
 
     /// The database that it is in.
     pub fn database(&self) -> &Database {
-        &self.section().database
+        match self.content() {
+            Entries::Pieces(all) => &all.section.database,
+            Entries::Blocks(table) => &table.database,
+        }
     }
 
     /// The least cost of reaching the goal, or `None` if it cannot be reached.
@@ -70,8 +112,13 @@ impl Table {
     /// Fails if the position's pieces are not the goal's, or if the entry's block is damaged.
     #[inline]
     pub fn distance(&self, position: &Position) -> Result<Option<Cost>> {
-        let depth = self.section().depth(&self.placement(position)?)?;
-        Ok(depth.map(|depth| self.cost(depth)))
+        match self.content() {
+            Entries::Pieces(all) => Ok(all
+                .section
+                .depth(&self.placement(all, position)?)?
+                .map(|depth| self.cost(depth))),
+            Entries::Blocks(table) => self.distance_at(table.rank(self.goal(), position)?),
+        }
     }
 
     /// The [distance](Self::distance) of each position, in order. In a table larger than the
@@ -88,20 +135,28 @@ impl Table {
     /// How many entries it has. One stands for several positions where the goal does not tell
     /// some pieces apart.
     pub fn entries(&self) -> u64 {
-        self.section().layout.entries()
+        match self.content() {
+            Entries::Pieces(all) => all.section.layout.entries(),
+            Entries::Blocks(table) => table.index.entries(),
+        }
     }
 
     /// The entry of a position, or `None` if parity keeps it from the goal and so from the table.
     #[inline(always)]
     pub fn rank(&self, position: &Position) -> Result<Option<Rank>> {
-        let rank = self.section().layout.rank(&self.placement(position)?);
-        Ok(rank.inspect(|&rank| self.section().codes().prefetch(rank)))
+        match self.content() {
+            Entries::Pieces(all) => {
+                let rank = all.section.layout.rank(&self.placement(all, position)?);
+                Ok(rank.inspect(|&rank| all.section.codes().prefetch(rank)))
+            }
+            Entries::Blocks(table) => table.rank(self.goal(), position).map(Some),
+        }
     }
 
     #[inline(always)]
-    fn placement(&self, position: &Position) -> Result<Placement> {
+    fn placement(&self, all: &PatternDatabase, position: &Position) -> Result<Placement> {
         self.goal().check(position)?;
-        Ok(self.frame().place(|cell| position.at(cell)))
+        Ok(all.frame.place(|cell| position.at(cell)))
     }
 
     /// A position that has this rank, unless it is past the last entry.
@@ -111,23 +166,31 @@ impl Table {
 
     /// The pieces that the table takes for each of its kinds, repeats included.
     pub(crate) fn pools(&self) -> Vec<Vec<Piece>> {
-        self.frame().pools(self.goal())
+        match self.content() {
+            Entries::Pieces(all) => all.frame.pools(self.goal()),
+            Entries::Blocks(_) => Vec::new(),
+        }
     }
 
     /// The position of an entry, with each kind drawn from its pool in order.
     pub(crate) fn position_of(&self, rank: Rank, pools: &[Vec<Piece>]) -> Position {
-        self.frame()
-            .restore(self.goal(), &self.section().layout.unrank(rank), pools)
+        match self.content() {
+            Entries::Pieces(all) => {
+                all.frame
+                    .restore(self.goal(), &all.section.layout.unrank(rank), pools)
+            }
+            Entries::Blocks(table) => table.set.position(&table.index.unrank(rank)),
+        }
     }
 
     #[inline(always)]
     pub(crate) fn distance_at(&self, rank: Rank) -> Result<Option<Cost>> {
-        let section = self.section();
-        let depth = match section.encoding.is_compact() {
-            true => section.depth(&section.layout.unrank(rank))?,
-            false => {
-                Some(section.code(rank)?).filter(|&code| !section.encoding.is_unreachable(code))
+        let codes = self.codes();
+        let depth = match self.content() {
+            Entries::Pieces(all) if codes.encoding.is_compact() => {
+                all.section.depth(&all.section.layout.unrank(rank))?
             }
+            _ => Some(codes.code(rank)?).filter(|&code| !codes.encoding.is_unreachable(code)),
         };
         Ok(depth.map(|depth| self.cost(depth)))
     }
@@ -139,14 +202,20 @@ impl Table {
         near: Cost,
         piece_at: impl Fn(Cell) -> Piece,
     ) -> Result<Cost> {
-        let near = self.is_compact().then(|| near.get() / self.frame().scale);
-        let placement = self.frame().place(piece_at);
-        let depth = self.section().beside(near.unwrap_or(0) as u32, &placement);
+        let Entries::Pieces(all) = self.content() else {
+            let distance =
+                self.distance(&Position::of(self.goal().puzzle().cells().map(piece_at)))?;
+            return distance.ok_or_else(|| self.inconsistent());
+        };
+        let near = self.is_compact().then(|| near.get() / all.frame.scale);
+        let depth = all
+            .section
+            .beside(near.unwrap_or(0) as u32, &all.frame.place(piece_at));
         Ok(self.cost(depth?))
     }
 
     pub(crate) fn is_compact(&self) -> bool {
-        self.section().encoding.is_compact()
+        self.database().header().encoding.is_compact()
     }
 
     /// A cost that no distance in the table exceeds.
@@ -155,19 +224,22 @@ impl Table {
     }
 
     pub(crate) fn cost(&self, depth: u32) -> Cost {
-        Cost::new(u64::from(depth) * self.frame().scale)
+        match self.content() {
+            Entries::Pieces(all) => Cost::new(u64::from(depth) * all.frame.scale),
+            Entries::Blocks(_) => Cost::new(depth.into()),
+        }
     }
 
-    pub(crate) fn as_pattern(&self) -> &PatternDatabase {
-        &self.0.1
+    #[inline(always)]
+    pub(crate) fn codes(&self) -> Codes<'_> {
+        match self.content() {
+            Entries::Pieces(all) => all.section.codes(),
+            Entries::Blocks(table) => table.database.codes(0),
+        }
     }
 
-    pub(crate) fn section(&self) -> &Section {
-        &self.as_pattern().section
-    }
-
-    fn frame(&self) -> &Frame {
-        &self.as_pattern().frame
+    pub(crate) fn inconsistent(&self) -> Error {
+        self.database().inconsistent()
     }
 
     /// Fills `distances` with that of each of `rows`, or -1 where there is no route. A row is the
@@ -193,8 +265,10 @@ impl Table {
             let found = rows.len();
             reject!("expected {count} rows of {width} numbers, found {found} numbers");
         }
-        let (layout, frame) = (&self.section().layout, &self.as_pattern().frame);
-        let ranker = RowRanker::new(self.goal(), layout, frame);
+        let ranker = match self.content() {
+            Entries::Pieces(all) => RowRanker::new(self.goal(), &all.section.layout, &all.frame),
+            Entries::Blocks(_) => None,
+        };
         let share = count.div_ceil(context.threads());
         let share = share.clamp(FEWEST_ROWS, MOST_ROWS).next_multiple_of(LANES);
         let parts = rows.chunks(share * width).zip(distances.chunks_mut(share));
@@ -232,7 +306,7 @@ impl Table {
 
     /// Replaces the ranks in the slots of these rows with their distances.
     fn read_ranked(&self, rows: &[u32], slots: &mut [i64]) -> Result<()> {
-        let (codes, scale) = (self.section().codes(), self.cost(1).get() as i64);
+        let (codes, scale) = (self.codes(), self.cost(1).get() as i64);
         for (turn, &row) in rows.iter().enumerate() {
             if let Some(&later) = rows.get(turn + FETCHED_AHEAD) {
                 codes.prefetch(Rank(slots[later as usize] as u64));

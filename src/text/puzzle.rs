@@ -28,7 +28,7 @@ impl Puzzle {
         if !path.exists() {
             refuse_position(name_or_path, &quoted(name_or_path))?;
             if !name_or_path.contains(['.', '/', '\\']) {
-                let choices = "minus-cube, marbles, a size such as 4x4 or 2x2x3, or a puzzle file";
+                let choices = "minus-cube, marbles, klotski, rush-hour, a size such as 4x4 or 2x2x3, or a puzzle file";
                 return Err(unknown_puzzle(name_or_path, choices));
             }
         }
@@ -49,9 +49,9 @@ impl Puzzle {
             .or_else(|error| refuse_position(text, &name).and(Err(error)))
     }
 
-    /// `minus-cube`, `marbles`, or numbered tiles on a `WxH` or `WxHxD` board. Reads no file.
+    /// `minus-cube`, `marbles`, `klotski`, `rush-hour`, or numbered tiles on a `WxH` or `WxHxD` board. Reads no file.
     pub fn built_in(name: &str) -> Result<Self> {
-        let choices = "minus-cube, marbles, or a size such as 4x4 or 2x2x3";
+        let choices = "minus-cube, marbles, klotski, rush-hour, or a size such as 4x4 or 2x2x3";
         find_built_in(name).unwrap_or_else(|| Err(unknown_puzzle(name, choices)))
     }
 
@@ -191,7 +191,7 @@ impl Puzzle {
     /// Writes a route by its pieces (`5 1 4`) if they all differ and there is one blank, else by
     /// its cells (`(1,1):R:(1,3)--(3,1):G:(1,1)`).
     pub fn format_route(&self, route: &Route) -> String {
-        let notation = match needs_cells(route.moves()) {
+        let notation = match !self.has_blocks() && needs_cells(route.moves()) {
             true => Notation::Cell,
             false => self.notation_for(&self.home()),
         };
@@ -207,6 +207,7 @@ impl Puzzle {
         };
         match notation {
             Notation::Piece => moves.iter().map(name).join(" "),
+            Notation::Block => moves.iter().map(|&step| self.block_text(step)).join(" "),
             Notation::Cell => moves.iter().map(by_cells).join("--"),
             Notation::TileDirection => self.direction_text(moves.iter().copied()),
             Notation::BlankDirection => {

@@ -6,6 +6,7 @@ mod common;
 #[path = "../oracle/mod.rs"]
 mod oracle;
 
+mod blocks;
 mod exploring;
 mod good_routes;
 mod heuristics;

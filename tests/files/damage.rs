@@ -15,7 +15,7 @@ use crate::oracle::trial::{FILE, Trial, build, one_thread, solver_by};
 use crate::seal::{Parts, little_endian};
 
 /// Truncating a file to nothing makes some file systems flush it, which is slow.
-fn overwrite(path: &Path, bytes: &[u8]) {
+pub fn overwrite(path: &Path, bytes: &[u8]) {
     let mut file = OpenOptions::new().write(true).open(path).unwrap();
     file.write_all(bytes).unwrap();
     file.set_len(bytes.len() as u64).unwrap();
@@ -61,7 +61,7 @@ fn built(plain: Plain) -> (Trial, Vec<u8>) {
     (trial, bytes)
 }
 
-fn flipped(bytes: &[u8], at: usize) -> Vec<u8> {
+pub fn flipped(bytes: &[u8], at: usize) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     bytes[at] ^= 1 << (at % 8);
     bytes
@@ -163,7 +163,7 @@ fn a_newer_format_has_its_own_message_and_is_kept() {
     let (trial, good) = built(Plain::flat(3, 2, "123/45_"));
     let path = &trial.sandbox.databases()[0];
     let newer = Parts {
-        version: 2,
+        version: 3,
         ..Parts::of(&good)
     }
     .sealed();
@@ -175,7 +175,7 @@ fn a_newer_format_has_its_own_message_and_is_kept() {
             .sandbox
             .run(args)
             .exits(1)
-            .says("version 2")
+            .says("version 3")
             .says("upgrade");
     }
     assert!(fs::read(path).unwrap() == newer);

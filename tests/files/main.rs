@@ -22,3 +22,4 @@ mod reader;
 mod reading;
 mod seal;
 mod text;
+mod version_2;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the bottom up, as docs/architecture.md lists them.
-const ROOMS: &str = "wording error spelling runtime puzzle picture text index sweep format tables store plan survey search game course";
+const ROOMS: &str = "wording error spelling runtime puzzle picture text index sweep format tables store plan search survey game course";
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {

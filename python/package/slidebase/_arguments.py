@@ -6,7 +6,7 @@ from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias
 
 MOST = 2**64 - 1
 
-Notation: TypeAlias = Literal["piece", "cell", "tile-direction", "blank-direction"]
+Notation: TypeAlias = Literal["piece", "cell", "tile-direction", "blank-direction", "block"]
 Metric: TypeAlias = Literal["step", "stm", "mtm", "line", "piece"]
 Bounds = tuple[float | None, int | None]
 Wish = tuple[bool, bool, list[str]]

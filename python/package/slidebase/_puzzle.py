@@ -31,7 +31,7 @@ class Puzzle:
     """
 
     def __init__(self, name: str | os.PathLike[str]) -> None:
-        """`name` is "minus-cube", "marbles", a size or the path of a puzzle file.
+        """`name` is "minus-cube", "marbles", "klotski", "rush-hour", a size or a file's path.
 
         A size gives the width first: "3x4" is 3 wide and 4 high, and "2x2x3" has 3 layers.
         """

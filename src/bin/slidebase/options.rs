@@ -14,7 +14,7 @@ use crate::failure::{Result, reject};
 use crate::output::Object;
 
 pub(crate) const NOTATION_HELP: &str = "\
-A PUZZLE is minus-cube, marbles, WxH, WxHxD or the path of a puzzle file.
+A PUZZLE is minus-cube, marbles, klotski, rush-hour, WxH, WxHxD or the path of a puzzle file.
 A POSITION lists the cells in reading order, with _ for a blank and X for a blocked cell,
 or is the path of a file that holds a board.
 
@@ -44,7 +44,7 @@ pub(crate) struct Common {
 /// A puzzle and one of its goals.
 #[derive(clap::Args)]
 pub(crate) struct Target {
-    /// minus-cube, marbles, WxH, WxHxD or the path of a puzzle file
+    /// minus-cube, marbles, klotski, rush-hour, WxH, WxHxD or the path of a puzzle file
     pub puzzle: String,
     /// A goal's name, a position in which ? stands for anything, or a file that holds one [default: the puzzle's own]
     #[arg(long)]
@@ -80,6 +80,13 @@ impl Target {
     pub fn is_marbles(&self) -> bool {
         Puzzle::built_in(&self.puzzle).is_ok_and(|puzzle| puzzle.label() == "marbles")
     }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct FromArg {
+    /// Take only what this position can reach
+    #[arg(long, value_name = "POSITION")]
+    pub from: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -120,8 +127,8 @@ impl PatternArgs {
             };
             reject!("--patterns would not be used; leave out {other}");
         }
-        method.heuristic.map_or(Ok(()), |kind| kind.check(goal))?;
         method.patterns = partitions(goal.puzzle(), &self.patterns)?;
+        method.check(goal)?;
         Ok(method)
     }
 }

@@ -10,7 +10,7 @@ use slidebase::reading::Attempt;
 use slidebase::wording::quoted;
 use slidebase::{
     Context, Cost, Error, ErrorKind, Goal, Method, Metric, Position, Problem, Puzzle, Query,
-    Solver, Store,
+    Solver, Store, Table,
 };
 
 use crate::advice::Advisor;
@@ -92,7 +92,27 @@ impl Session {
         let default = self.open_goal(target)?;
         let query = self.open_query(default.puzzle(), position)?;
         let placed = |error: Error| error.at(format_args!("position {}", quoted(position)));
-        Ok((query.goal_or(&default).map_err(placed)?, *query.start()))
+        let goal = query
+            .goal_or(&default)
+            .and_then(|it| it.with_blocks_of(query.start()));
+        Ok((goal.map_err(placed)?, *query.start()))
+    }
+
+    /// The goal's complete table, or that of what `--from` can reach.
+    pub fn open_table(&self, goal: &Goal, from: Option<&str>) -> Result<Table> {
+        let Some(text) = from else {
+            return self.patiently(|| Table::open_or_build(&self.store, goal, &self.context));
+        };
+        let query = self.open_query(goal.puzzle(), text)?;
+        let table = || {
+            Table::within_reach(
+                &self.store,
+                &query.goal_or(goal)?,
+                query.start(),
+                &self.context,
+            )
+        };
+        self.patiently(|| table().map_err(|error| error.at("--from")))
     }
 
     pub fn open_query(&self, puzzle: &Puzzle, argument: &str) -> Result<Query> {

@@ -121,9 +121,22 @@ impl Position {
         if step.is_swap() {
             return self.cells.swap(step.from().index(), step.to().index());
         }
+        if step.is_of_block() {
+            return self.move_block(step);
+        }
         step.swaps()
             .for_each(|(from, to)| self.put(to, self.at(from)));
         self.put(step.from(), Piece::BLANK);
+    }
+
+    #[inline(never)]
+    fn move_block(&mut self, step: Move) {
+        let block = self.cells_of(step.piece());
+        self.fill(block, Piece::BLANK);
+        self.fill(
+            CellSet(block.0 >> step.from().index() << step.to().index()),
+            step.piece(),
+        );
     }
 
     /// The position after each of `moves` in turn.

@@ -7,10 +7,22 @@ use itertools::Itertools;
 const BLOCKED_NUMBER: u8 = 255;
 const ANY_NUMBER: u8 = 254;
 
+/// How the cells that hold no piece are written, besides `_` and `0` for a blank.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    /// `X` or `x` is blocked.
+    Plain,
+    /// So it is here, and `.` and `@` are blanks.
+    Blocks,
+    /// Letter case matters: `o` and `.` are blanks, `x` is blocked, and `X` is a piece.
+    RushHour,
+}
+
 /// A puzzle's kinds of piece.
 #[derive(Clone)]
 pub(crate) struct Roster {
     names: Vec<String>,
+    spelling: Spelling,
     /// Nothing for marks, and for pieces that the puzzle has not.
     costs: PieceMap<Cost>,
     numbers: PieceMap<u8>,
@@ -34,6 +46,7 @@ impl Roster {
         let mut roster = Self {
             costs: PieceMap::from_fn(|piece| Cost::new((piece.kind() < names.len()).into())),
             names,
+            spelling: Spelling::Plain,
             numbers: PieceMap::filled(ANY_NUMBER),
             by_number: [Piece::ANY; 256],
         };
@@ -42,6 +55,14 @@ impl Roster {
             roster.by_number[usize::from(number)] = piece;
         }
         roster
+    }
+
+    pub fn spelled(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
+    }
+
+    pub fn spelling(&self) -> Spelling {
+        self.spelling
     }
 
     pub fn set_cost(&mut self, piece: Piece, cost: Cost) {
@@ -63,6 +84,7 @@ impl Roster {
     pub fn name(&self, piece: Piece) -> &str {
         match piece {
             Piece::BLANK => "_",
+            Piece::BLOCKED if self.spelling == Spelling::RushHour => "x",
             Piece::BLOCKED => "X",
             _ => self.names.get(piece.kind()).map_or("?", String::as_str),
         }

@@ -1,11 +1,15 @@
 //! Moves and sequences of them.
 
+use itertools::Itertools;
+
 use super::pieces::Piece;
+use crate::puzzle::Direction;
 use crate::puzzle::amounts::cost::Cost;
 use crate::puzzle::geometry::cell::{Cell, MAX_CELLS};
 
 /// One move in a puzzle's [metric](crate::Metric): most often one piece sliding along a link into a blank cell.
-/// Where several tiles go together, its cells and its piece are those of the farthest from the blank.
+/// Where several tiles go together, its cells and its piece are those of the farthest from the blank. A block's
+/// cells are the first of its own, in reading order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, derive_more::Debug)]
 #[debug("Move {{ from: {:?}, to: {:?}, cost: {:?} }}", self.from(), self.to(), self.cost())]
 // One word, so that searches keep it in a register.
@@ -17,7 +21,19 @@ const PIECE: u32 = 12;
 /// How many more tiles are pushed, and the bits in which the last of them differs from the first.
 const PUSHED: u32 = 20;
 const LAST_PUSHED: u32 = 26;
+/// For a block, a flag and its path stand in their place.
+const BLOCK: u32 = 19;
+const PATH: u32 = 20;
 const COST: u32 = 48;
+
+/// The way that a block goes.
+pub(crate) enum BlockPath {
+    Straight,
+    Rail,
+    Along(Vec<Direction>),
+    /// A move has no room for so many steps.
+    Long,
+}
 
 impl Move {
     #[inline(always)]
@@ -60,13 +76,54 @@ impl Move {
     /// How many more tiles the piece pushes before it.
     #[inline(always)]
     pub fn pushed(self) -> usize {
-        (self.0 >> PUSHED) as usize % MAX_CELLS
+        if self.is_of_block() {
+            0
+        } else {
+            (self.0 >> PUSHED) as usize % MAX_CELLS
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_of_block(self) -> bool {
+        self.0 >> BLOCK & 1 == 1
+    }
+
+    /// The same move, made by a block. Its steps take two bits each, below a 1.
+    pub(crate) fn of_block(self, path: BlockPath) -> Self {
+        let code = match path {
+            BlockPath::Along(ways) if ways.iter().all_equal() => 0,
+            BlockPath::Along(ways) if 2 * ways.len() < (COST - PATH) as usize => {
+                ways.iter().rfold(1, |code, &way| code << 2 | way as u64)
+            }
+            BlockPath::Straight => 0,
+            BlockPath::Rail => 1,
+            _ => 2,
+        };
+        Self(self.0 | 1 << BLOCK | code << PATH)
+    }
+
+    pub(crate) fn path(self) -> BlockPath {
+        match (self.0 % (1 << COST)) >> PATH {
+            0 => BlockPath::Straight,
+            1 => BlockPath::Rail,
+            2 => BlockPath::Long,
+            code => BlockPath::Along(
+                (0..code.ilog2() / 2)
+                    .map(|it| Direction::ALL[(code >> (2 * it)) as usize % 4])
+                    .collect(),
+            ),
+        }
+    }
+
+    /// Whether it takes the same pieces to the same cells, by whatever path.
+    pub(crate) fn does_as(self, other: Self) -> bool {
+        self == other || self.is_of_block() && (self.0 ^ other.0).trailing_zeros() >= PATH
     }
 
     /// Whether it only exchanges a piece with a blank.
     #[inline(always)]
     pub(crate) fn is_swap(self) -> bool {
-        self.pushed() == 0
+        self.0 as u32 >> BLOCK == 0
     }
 
     /// The cell that lies so many of its steps on from the one that it leaves.
@@ -98,8 +155,16 @@ impl Move {
     /// The move that undoes this one.
     #[must_use]
     pub fn reversed(self) -> Self {
+        let back = Self::new(self.to(), self.from(), self.piece(), self.cost());
         if self.is_swap() {
-            return Self::new(self.to(), self.from(), self.piece(), self.cost());
+            return back;
+        } else if self.is_of_block() {
+            return back.of_block(match self.path() {
+                BlockPath::Along(ways) => {
+                    BlockPath::Along(ways.iter().rev().map(|way| way.opposite()).collect())
+                }
+                path => path,
+            });
         }
         let last =
             Piece::of_kind(self.piece().kind() ^ ((self.0 >> LAST_PUSHED) as usize % MAX_CELLS));

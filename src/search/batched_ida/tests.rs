@@ -4,6 +4,7 @@
 #[allow(dead_code, reason = "the other tests use the rest")]
 mod plain;
 #[path = "../../../tests/oracle/random.rs"]
+#[allow(dead_code, reason = "the other tests use the rest")]
 mod random;
 
 use std::sync::Arc;

@@ -1,12 +1,14 @@
 //! Additive pattern databases: the greatest, over some partitions and their reflections, of the
 //! sum of their patterns' costs. Partitions share patterns, so a move reads each table once.
 
+use itertools::Itertools;
+
 use super::manhattan::Manhattan;
 use super::numbers::Numbers;
 use crate::error::Result;
 use crate::puzzle::{Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
 use crate::search::state::State;
-use crate::tables::{PatternDatabase, PatternIndex, indices};
+use crate::tables::{PatternDatabase, PatternIndex, Table, indices};
 
 pub(crate) struct Additive {
     pub goal: Goal,
@@ -15,6 +17,8 @@ pub(crate) struct Additive {
     pub partitions: Vec<Summands>,
     /// For each kind, what a move of it changes.
     affected: Vec<Affected>,
+    /// For blocks, the table that gives the one sum.
+    pub blocks: Option<Table>,
 }
 
 /// A position's sum for each partition, and its index in each pattern.
@@ -63,6 +67,13 @@ impl Additive {
         Self::counting(goal, partitions, goal.kinds())
     }
 
+    pub fn of_blocks(table: Table) -> Self {
+        Self {
+            blocks: Some(table.clone()),
+            ..Self::new(table.goal(), vec![Vec::new()])
+        }
+    }
+
     /// With Manhattan distance only for the `counted` pieces.
     pub fn counting(goal: &Goal, partitions: Vec<Vec<PatternDatabase>>, counted: PieceSet) -> Self {
         let kinds = goal.kinds();
@@ -71,6 +82,7 @@ impl Additive {
             patterns: Vec::new(),
             partitions: Vec::new(),
             affected: vec![Affected::default(); MAX_CELLS],
+            blocks: None,
         };
         for (number, partition) in partitions.into_iter().enumerate() {
             let patterns = Vec::from_iter(partition.into_iter().map(|it| all.number_of(it)));
@@ -140,6 +152,12 @@ impl Additive {
 
     /// As [`Self::start`] for each position, in a fraction of the time.
     pub fn starts(&self, positions: &[Position], count: usize) -> Result<Vec<Option<Start>>> {
+        if let Some(table) = &self.blocks {
+            return table
+                .distances(positions)
+                .map_ok(|it| Some((vec![it?.get()], Vec::new())))
+                .collect();
+        }
         let patterns = &self.patterns[..self.patterns_of_first(count)];
         let readers = Vec::from_iter(patterns.iter().map(|it| it.database.reader()));
         let all = indices(&readers, positions)?;

@@ -10,7 +10,7 @@ use crate::plan::Planner;
 use crate::puzzle::{Goal, LowerBound, PieceSet, Position, Rules};
 use crate::spelling::{spelled, unknown};
 use crate::store::Store;
-use crate::tables::{PatternDatabase, Table};
+use crate::tables::{Entries, PatternDatabase, Table};
 
 /// How many of a large catalogue's partitions A* reads, since it keeps their indices for every node.
 const ASTAR_PARTITIONS: usize = 4;
@@ -41,10 +41,15 @@ spelled!(HeuristicKind, "heuristic" {
 
 impl HeuristicKind {
     /// Refuses one that would not give a lower bound in the goal's metric.
-    pub fn check(self, goal: &Goal) -> Result<()> {
+    pub(crate) fn check(self, goal: &Goal) -> Result<()> {
         if self == Self::Manhattan && goal.rules() == Rules::Lines {
             reject!(
                 "Manhattan distance counts each tile of a push, so it is no lower bound in the metric mtm; use patterns"
+            );
+        } else if matches!(self, Self::Manhattan | Self::Patterns) && goal.puzzle().has_blocks() {
+            reject!(
+                "the heuristic {} is for single pieces, but this puzzle has blocks; use exact or none",
+                self.name()
             );
         }
         Ok(())
@@ -109,10 +114,13 @@ impl Heuristic {
     }
 
     pub(crate) fn exact(table: Table) -> Self {
-        let as_pattern = Self::of_patterns(table.goal(), vec![vec![table.as_pattern().clone()]]);
+        let additive = match table.content() {
+            Entries::Pieces(all) => Additive::new(table.goal(), vec![vec![all.clone()]]),
+            Entries::Blocks(_) => Additive::of_blocks(table),
+        };
         Self {
             is_exact: true,
-            ..as_pattern
+            ..Self::of(additive)
         }
     }
 
@@ -152,9 +160,7 @@ impl Heuristic {
     }
 
     pub(crate) fn as_manhattan(&self) -> Option<&Manhattan> {
-        self.additive
-            .patterns
-            .is_empty()
+        (self.additive.patterns.is_empty() && !self.is_exact)
             .then(|| &self.additive.partitions[0].rest)
     }
 }

@@ -62,8 +62,8 @@ impl Manhattan {
 pub(crate) fn bound_at_sight(goal: &Goal, start: &Position) -> Result<Option<Cost>> {
     let unit = goal.least_cost().get().max(1);
     let in_moves = |total: u32| match goal.rules() {
-        Rules::Steps => total.into(),
         Rules::Lines => u64::from(total).div_ceil(unit * goal.graph().longest_push() as u64) * unit,
+        _ => total.into(),
     };
     Ok(Manhattan::of_all(&goal.in_steps()?)
         .total(start)

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::puzzle::{Cell, Cost, Move, Piece, Position};
 use crate::runtime::{Cpu, run_on};
 use crate::search::state::State;
-use crate::tables::{PatternIndex, Probe};
+use crate::tables::{PatternIndex, Probe, Table};
 
 #[derive(Clone)]
 pub(crate) struct Rows {
@@ -79,6 +79,13 @@ impl Rows {
         let readers = Vec::from_iter(additive.patterns.iter().map(|it| it.database.reader()));
         self.clear();
         self.probes.clear();
+        if let Some(table) = &additive.blocks {
+            let distance = |&(parent, step): &(usize, Move)| {
+                distance_after(table, step, |cell| piece_at(parent, cell))
+            };
+            self.sums = moves.iter().map(distance).collect::<Result<_>>()?;
+            return Ok(());
+        }
         run_on!(self.cpu, {
             for (row, &(parent, step)) in moves.iter().enumerate() {
                 for &number in &additive.affected_by(step.piece()).patterns {
@@ -108,6 +115,19 @@ impl Rows {
             Ok(())
         },)
     }
+}
+
+/// `piece_at` may show the blocks before or after `step`.
+#[inline(never)]
+fn distance_after(table: &Table, step: Move, piece_at: impl Fn(Cell) -> Piece) -> Result<u64> {
+    let mut board = Position::of(table.goal().puzzle().cells().map(piece_at));
+    if board.cells_of(step.piece()).lowest() == Some(step.from()) {
+        board.make(step);
+    }
+    table
+        .distance(&board)?
+        .map(Cost::get)
+        .ok_or_else(|| table.inconsistent())
 }
 
 #[inline(always)]
@@ -141,6 +161,9 @@ impl Estimator for Rows {
     fn peek<S: State>(&self, parent: Known<'_, S>, step: Move) -> Result<Cost> {
         let (indices, sums) = (self.indices(parent.number), self.sums(parent.number));
         let (additive, mut estimate) = (&*self.additive, 0);
+        if let Some(table) = &additive.blocks {
+            return distance_after(table, step, |cell| parent.state.at(cell)).map(Cost::new);
+        }
         let affected = additive.affected_by(step.piece());
         run_on!(self.cpu, {
             for &number in &affected.patterns {
@@ -171,6 +194,9 @@ impl Estimator for Rows {
             .extend_from_within(parent.number * partitions..(parent.number + 1) * partitions);
         let indices = &mut self.indices[child * patterns..];
         let sums = &mut self.sums[child * partitions..];
+        if let Some(table) = &additive.blocks {
+            sums[0] = distance_after(table, step, |cell| parent.state.at(cell))?;
+        }
         run_on!(self.cpu, {
             for &number in &additive.affected_by(step.piece()).patterns {
                 let pattern = &additive.patterns[number];

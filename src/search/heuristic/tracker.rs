@@ -76,7 +76,10 @@ impl Tracker<'_> {
                     && self.position.at(step.to()) == Piece::BLANK
                     && goal.graph().around(step.from()).contains(step.to())
             }
-            _ => goal.puzzle().moves(&self.position).any(|it| it == step),
+            _ => goal
+                .puzzle()
+                .moves(&self.position)
+                .any(|it| it.does_as(step)),
         };
         if !is_legal {
             reject!("{step:?} is not a move from the tracker's position");

@@ -50,7 +50,10 @@ impl Anytime<'_> {
         if self.is_proved() {
             return Ok(());
         }
-        if let Some(table) = engine.sources.table(INSTANT_SECONDS, &mut self.meter)? {
+        if let Some(table) = engine
+            .sources
+            .table_for(start, INSTANT_SECONDS, &mut self.meter)?
+        {
             let found = walk_downhill(&table, start, &mut self.meter)?;
             self.conclude(found);
             return Ok(());
@@ -269,6 +272,7 @@ impl Engine {
         improved: &mut dyn FnMut(&Route, LowerBound),
     ) -> Result<Report> {
         self.goal().check(start)?;
+        self.sources.method.check(self.goal())?;
         if limits.time.is_none() && !self.sources.method.patterns.is_empty() {
             // The caller's own patterns are worth a wait that the default second would cut short.
             let mut patient = Meter::new(context, Limits::default());
@@ -277,6 +281,16 @@ impl Engine {
         limits.time = limits
             .time
             .or(limits.nodes.is_none().then_some(DEFAULT_TIME));
+        if self.goal().puzzle().has_blocks() {
+            // Nothing guides a beam there, so the best route is the optimal one or none.
+            let mut meter = Meter::new(context, limits);
+            let found = self.cheapest_route(start, &mut meter);
+            for route in found.iter().flatten() {
+                meter.prove(route.cost());
+                improved(route, LowerBound(route.cost()));
+            }
+            return Report::new(found, Algorithm::AStar, &meter);
+        }
         let mut anytime = Anytime {
             engine: self,
             start,

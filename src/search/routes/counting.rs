@@ -116,7 +116,7 @@ impl Engine {
         let (space, bound) = (self.space(), (bound, max.is_none()));
         let _permit = Permit::take(meter.context());
         self.sources.afresh_if_damaged(|| {
-        let heuristic = self.sources.heuristic(&mut meter)?;
+        let heuristic = self.sources.heuristic(start, &mut meter)?;
         with_state!(space, start, S => count_within::<S>(space, &heuristic, start, bound, &mut meter).map(Count))
     })
     }

@@ -37,7 +37,7 @@ impl Engine {
     ) -> Result<Routes<'a>> {
         let (bound, mut descent) = (self.route_bound(start, max, &mut meter)?, None);
         if let Some(bound) = bound {
-            let mut rows = Rows::new(&self.sources.heuristic(&mut meter)?.additive);
+            let mut rows = Rows::new(&self.sources.heuristic(start, &mut meter)?.additive);
             if let Some(estimate) = rows.start(start)?.filter(|&it| it <= bound) {
                 meter.prove(estimate);
                 let (space, root) = (self.space(), (*start, estimate));
@@ -65,7 +65,10 @@ impl Engine {
         };
         let sources = &self.sources;
         let solvability = sources.afresh_if_damaged(|| {
-            self.solvability(sources.table(FIRST_USE_SECONDS, meter)?.as_ref(), start)
+            self.solvability(
+                sources.table_for(start, FIRST_USE_SECONDS, meter)?.as_ref(),
+                start,
+            )
         })?;
         Ok((solvability != Solvability::Unsolvable).then_some(max.min(Cost::INFINITE)))
     }

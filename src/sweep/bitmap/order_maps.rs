@@ -11,7 +11,7 @@ use super::swept::Swept;
 use crate::error::Result;
 use crate::index::{Layout, Orders, Selections, Spec, reinsert};
 use crate::puzzle::{MAX_CELLS, Piece};
-use crate::runtime::{Context, Cpu, map_together};
+use crate::runtime::{Context, Cpu, Numbering, map_together};
 use crate::sweep::shape_graph::Jagged;
 
 const BLOCKS_A_TASK: usize = 128;
@@ -38,28 +38,6 @@ pub(crate) struct OrderMaps {
     /// For each reinsertion, the feeds of each of this rank's blocks.
     pub feeds: Vec<Jagged<Feed>>,
     pub block_maps: Vec<BlockMap>,
-}
-
-/// Gives each different value the next number.
-pub(crate) struct Numbering<T> {
-    numbers: FxHashMap<T, u32>,
-    pub values: Vec<T>,
-}
-
-impl<T: Clone + Eq + Hash> Numbering<T> {
-    pub fn new() -> Self {
-        Self {
-            numbers: FxHashMap::default(),
-            values: Vec::new(),
-        }
-    }
-
-    pub fn number(&mut self, value: T) -> u32 {
-        *self.numbers.entry(value).or_insert_with_key(|value| {
-            self.values.push(value.clone());
-            self.values.len() as u32 - 1
-        })
-    }
 }
 
 /// All that tells two blocks' inner layouts apart.

@@ -3,14 +3,14 @@
 use super::blocks::Blocks;
 use super::frontiers::{Frontier, Sweep};
 use super::level::Inlet;
-use super::order_maps::{Numbering, OrderMaps, Reinsertion};
+use super::order_maps::{OrderMaps, Reinsertion};
 use super::planes::{Planes, Side};
 use super::shares::{Shares, Slot};
 use super::swept::Swept;
 use crate::error::Result;
 use crate::index::{Encoding, Layout, Spec};
 use crate::puzzle::CellSet;
-use crate::runtime::{Cpu, Zeroed};
+use crate::runtime::{Cpu, Numbering, Zeroed};
 use crate::sweep::environment::Environment;
 use crate::sweep::shape_graph::{Edge, Jagged, edges_of};
 use crate::sweep::summary::Summary;

@@ -221,6 +221,7 @@ impl Goal {
         let text = text.replace('\n', " ");
         let notations = match notation.unwrap_or(self.puzzle().notation_for(start)) {
             usual if notation.is_some() || text.is_empty() => vec![usual],
+            Notation::Block if !text.contains("):") => vec![Notation::Block],
             _ if text.contains('(') && text.contains(':') => vec![Notation::Cell],
             _ => vec![
                 Notation::Piece,

@@ -1,7 +1,7 @@
 //! The ways to write moves.
 
 use crate::error::{Result, reject};
-use crate::puzzle::{Move, PieceMap, Position, Puzzle};
+use crate::puzzle::{BlockPath, Direction, Move, PieceMap, Position, Puzzle};
 use crate::spelling::{spelled, unknown};
 use itertools::Itertools;
 
@@ -28,6 +28,8 @@ pub enum Notation {
     TileDirection,
     /// The way that the blank moves, with repeats counted: `L2URD`.
     BlankDirection,
+    /// Each block with its path: `G:D2 H:RD`. On rails it is `A+2`, where `+` is right or down.
+    Block,
 }
 
 spelled!(Notation, "notation" {
@@ -35,6 +37,7 @@ spelled!(Notation, "notation" {
     Cell => "cell",
     TileDirection => "tile-direction",
     BlankDirection => "blank-direction",
+    Block => "block",
 });
 
 impl Notation {
@@ -43,7 +46,7 @@ impl Notation {
         match self {
             Self::TileDirection => Some(Self::BlankDirection),
             Self::BlankDirection => Some(Self::TileDirection),
-            Self::Piece | Self::Cell => None,
+            _ => None,
         }
     }
 
@@ -51,6 +54,14 @@ impl Notation {
     pub fn check(self, puzzle: &Puzzle, position: &Position) -> Result<()> {
         let has_directions = puzzle.grid().is_some() && position.inventory().blanks() == 1;
         match self {
+            Self::Block if !puzzle.has_blocks() => reject!(
+                "the block notation is for blocks, but this puzzle's pieces are single cells; use the cell notation"
+            ),
+            Self::Block | Self::Cell => Ok(()),
+            _ if puzzle.has_blocks() => reject!(
+                "the {} notation does not tell which block goes where; use the block notation",
+                self.name()
+            ),
             Self::Piece if puzzle.notation_for(position) != Self::Piece => {
                 reject!(
                     "the piece notation needs one blank and no alike pieces; use the cell notation"
@@ -65,27 +76,62 @@ impl Notation {
 }
 
 impl Puzzle {
-    /// The usual notation for the moves from `position`: pieces where a piece's name tells the whole move, else cells.
+    /// The usual notation for the moves from `position`: blocks, or pieces where a piece's name tells the whole
+    /// move, or else cells.
     pub fn notation_for(&self, position: &Position) -> Notation {
         match position.inventory().is_permutation() {
+            _ if self.has_blocks() => Notation::Block,
             true => Notation::Piece,
             false => Notation::Cell,
         }
     }
 
     pub(crate) fn direction_text(&self, moves: impl Iterator<Item = Move>) -> String {
-        let letter = |step: Move| {
-            let way = self.board().grid()?.direction(step.from(), step.to())?;
-            Some(&way.name()[..1])
-        };
-        let run = |(count, letter): (usize, &str)| match count {
-            1 => letter.to_uppercase(),
-            _ => format!("{}{count}", letter.to_uppercase()),
-        };
-        let letters = moves
-            .flat_map(|step| std::iter::repeat_n(letter(step).unwrap_or("?"), 1 + step.pushed()));
-        letters.dedup_with_count().map(run).collect()
+        let letter = |step: Move| self.grid()?.direction(step.from(), step.to());
+        lettered(moves.flat_map(|step| std::iter::repeat_n(letter(step), 1 + step.pushed())))
     }
+
+    pub(crate) fn block_text(&self, step: Move) -> String {
+        let (name, [from, to]) = (
+            self.piece_name(step.piece()),
+            [step.from(), step.to()].map(|it| {
+                self.grid()
+                    .map(|grid| grid.coordinates(it))
+                    .unwrap_or_default()
+            }),
+        );
+        let ways = [
+            (Direction::Left, from[0], to[0]),
+            (Direction::Right, to[0], from[0]),
+            (Direction::Up, from[1], to[1]),
+            (Direction::Down, to[1], from[1]),
+        ];
+        let straight = ways.into_iter().flat_map(|(way, more, less)| {
+            std::iter::repeat_n(Some(way), more.saturating_sub(less))
+        });
+        match step.path() {
+            BlockPath::Rail => format!(
+                "{name}{}{}",
+                if step.to() > step.from() { '+' } else { '-' },
+                straight.count()
+            ),
+            BlockPath::Straight => format!("{name}:{}", lettered(straight)),
+            BlockPath::Along(ways) => format!("{name}:{}", lettered(ways.into_iter().map(Some))),
+            BlockPath::Long => format!("{name}:{}", self.format_cell(step.to())),
+        }
+    }
+}
+
+fn lettered(ways: impl Iterator<Item = Option<Direction>>) -> String {
+    let run = |(count, way): (usize, Option<Direction>)| {
+        let letter = way.map_or("?".into(), |it| it.name()[..1].to_uppercase());
+        if count == 1 {
+            letter
+        } else {
+            format!("{letter}{count}")
+        }
+    };
+    ways.dedup_with_count().map(run).collect()
 }
 
 /// Whether the moves themselves betray a second blank or two alike pieces, as they can when a

@@ -1,8 +1,8 @@
 //! Reading moves in each notation.
 
 use super::notation::Notation;
-use crate::error::{Result, reject};
-use crate::puzzle::{Cell, Direction, Metric, Move, Piece, Position, Puzzle};
+use crate::error::{Error, Result, reject};
+use crate::puzzle::{BlockPath, Cell, Direction, Metric, Move, Piece, Position, Puzzle};
 use crate::text::position::{characters, sides_of, words};
 use crate::text::position::{find_piece, is_number, piece_called};
 use crate::wording::quoted;
@@ -20,6 +20,12 @@ pub(crate) enum WrittenMove {
     /// Either cell may be off the board.
     Cells(Option<Cell>, Piece, Option<Cell>),
     Tile(Direction),
+    /// One step of a block.
+    Block(Piece, Direction),
+    /// One along its rail: right or down if true.
+    Rail(Piece, bool),
+    /// Its move to a cell, which may be off the board.
+    BlockTo(Piece, Option<Cell>),
     /// The position after it.
     Board(Box<Position>),
 }
@@ -29,6 +35,21 @@ impl WrittenMove {
         match *self {
             Self::Board(ref board) => position.after(step) == **board,
             Self::Piece(piece) => step.piece() == piece,
+            Self::Block(piece, way) => {
+                step.piece() == piece && Self::Tile(way).fits(puzzle, position, step)
+            }
+            Self::Rail(piece, is_onwards) => {
+                let ways = if is_onwards {
+                    [Direction::Right, Direction::Down]
+                } else {
+                    [Direction::Left, Direction::Up]
+                };
+                matches!(step.path(), BlockPath::Rail)
+                    && ways
+                        .into_iter()
+                        .any(|way| Self::Block(piece, way).fits(puzzle, position, step))
+            }
+            Self::BlockTo(piece, to) => (piece, to) == (step.piece(), Some(step.to())),
             Self::Cells(from, piece, to) => {
                 (from, piece, to) == (Some(step.from()), step.piece(), Some(step.to()))
             }
@@ -43,6 +64,32 @@ impl WrittenMove {
     pub fn obstacle(&self, puzzle: &Puzzle, position: &Position) -> String {
         let name = |piece| puzzle.roster().name(piece);
         match *self {
+            Self::Block(piece, _)
+            | Self::Rail(piece, _)
+            | Self::BlockTo(piece, _)
+            | Self::Cells(_, piece, _)
+                if puzzle.has_blocks() && position.cells_of(piece).is_empty() =>
+            {
+                format!("there is no block {}", name(piece))
+            }
+            Self::Rail(piece, _)
+                if puzzle
+                    .board()
+                    .rules()
+                    .blocks()
+                    .is_some_and(|it| !it.has_rails) =>
+            {
+                format!(
+                    "block {0} is on no rail; write its direction, as in {0}:R2",
+                    name(piece)
+                )
+            }
+            Self::Block(piece, _) | Self::Rail(piece, _) | Self::BlockTo(piece, _) => {
+                format!("block {} cannot go there", name(piece))
+            }
+            Self::Cells(_, piece, _) if puzzle.has_blocks() => {
+                format!("no move takes the first cell of block {} so", name(piece))
+            }
             Self::Board(_) => "no one move leads to this board".into(),
             Self::Piece(piece) if puzzle.metric() == Metric::MultiTile => {
                 format!("no piece {} is in line with the blank", name(piece))
@@ -85,8 +132,12 @@ pub(crate) fn parse<'a>(
     written: &mut Written<'a>,
 ) -> Result<()> {
     let parsed = match notation {
+        Notation::Piece if puzzle.has_blocks() => return notation.check(puzzle, start),
         Notation::Piece => parse_pieces(puzzle, text, written),
         Notation::Cell => parse_cells(puzzle, text, written),
+        Notation::Block => notation
+            .check(puzzle, start)
+            .and_then(|()| parse_blocks(puzzle, text, written)),
         Notation::TileDirection | Notation::BlankDirection => {
             notation.check(puzzle, start)?;
             parse_directions(puzzle, text, notation == Notation::BlankDirection, written)
@@ -103,7 +154,13 @@ pub(crate) fn may_be_moves(puzzle: &Puzzle, word: &str) -> bool {
     }
     let pieces = puzzle.roster();
     let is_piece = |name| find_piece(pieces, name).is_some_and(Piece::is_piece);
-    let touch = || pieces.are_single_characters() && characters(word).all(is_piece);
+    let touch = || match puzzle.has_blocks() {
+        true => {
+            word.starts_with(char::is_uppercase)
+                && parse_blocks(puzzle, word, &mut Vec::new()).is_ok()
+        }
+        false => pieces.are_single_characters() && characters(word).all(is_piece),
+    };
     !word.is_empty() && (rest.is_empty() || is_piece(word) || touch())
 }
 
@@ -170,6 +227,56 @@ fn parse_cells<'a>(puzzle: &Puzzle, text: &'a str, written: &mut Written<'a>) ->
         let text = &rest[..rest.len() - after.len()];
         push(written, text, WrittenMove::Cells(from, piece, to), 1)?;
         rest = skip_separators(after);
+    }
+    Ok(())
+}
+
+/// `G:D2`, `H:RD`, `A+2` and `G:(3,1)`; and `XR3`, as the cards of Rush Hour have it.
+fn parse_blocks<'a>(puzzle: &Puzzle, text: &'a str, written: &mut Written<'a>) -> Result<()> {
+    let is_gap = |c: char| c.is_whitespace() || ",;[]{}\"'".contains(c);
+    let mut rest = text.trim_start_matches(is_gap);
+    while !rest.is_empty() {
+        let word = rest.split(is_gap).next().unwrap_or(rest);
+        let fault = || {
+            Error::input(format!(
+                "expected a block and its way, such as G:D2, H:RD or A+2, found {}",
+                quoted(word)
+            ))
+        };
+        let end = word
+            .char_indices()
+            .skip(1)
+            .find(|it| ":+-−–".contains(it.1) || puzzle.roster().are_single_characters());
+        let (name, way) = rest.split_at(end.ok_or_else(fault)?.0);
+        let piece = piece_called(puzzle.roster(), name).map_err(|_| fault())?;
+        let (mut requests, mut after) = (
+            Vec::new(),
+            way.strip_prefix(':').map_or(way, str::trim_start),
+        );
+        if let Some((cell, more)) = cell_at(puzzle, after) {
+            (requests, after) = (vec![(WrittenMove::BlockTo(piece, cell), 1)], more);
+        } else if let Some((times, more)) =
+            after.strip_prefix(['+', '-', '−', '–']).and_then(count_at)
+        {
+            (requests, after) = (
+                vec![(WrittenMove::Rail(piece, after.starts_with('+')), times)],
+                more,
+            );
+        } else {
+            while let Some((way, times, more)) = direction_at(directions_of(puzzle), false, after) {
+                requests.push((WrittenMove::Block(piece, way), times));
+                after = more;
+            }
+        }
+        if requests.is_empty() || !after.is_empty() && !after.starts_with(is_gap) {
+            return Err(fault());
+        }
+        let own = &rest[..rest.len() - after.len()];
+        requests
+            .into_iter()
+            .try_for_each(|(request, times)| push(written, own, request, times))?;
+        rest = after.trim_start_matches(is_gap);
+        rest = rest.strip_prefix("->").map_or(rest, str::trim_start);
     }
     Ok(())
 }
@@ -261,10 +368,15 @@ fn direction_at<'a>(
         true => Some((way, text.strip_prefix(|c| arrows.contains(c))?)),
         false => Some((way, after(way.name()).or(after(&way.name()[..1]))?.1)),
     })?;
-    let (count, rest) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+    count_at(rest).map(|(times, rest)| (way, times, rest))
+}
+
+/// A leading count, which is 1 if it is left out, and the text after it.
+fn count_at(text: &str) -> Option<(usize, &str)> {
+    let (count, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
     let times = match count {
         "" => 1,
         _ => count.parse().unwrap_or(usize::MAX),
     };
-    (times > 0).then_some((way, times, rest))
+    (times > 0).then_some((times, rest))
 }

@@ -1,6 +1,6 @@
 //! Removing what programs and people draw round a board's cells.
 
-use crate::puzzle::Roster;
+use crate::puzzle::{Roster, Spelling};
 
 /// The cells of `line` alone: without the code that printed them, frames, or unusual separators.
 /// A character in a piece's name is never decoration. `cells` is how many the board has.
@@ -16,7 +16,10 @@ pub(crate) fn undecorated(line: &str, pieces: &Roster, cells: usize) -> String {
         return line.into();
     }
     let is_mark = |c: char| {
-        let is_named = || pieces.names().iter().any(|name| name.contains(c));
+        let is_named = || {
+            pieces.names().iter().any(|name| name.contains(c))
+                || pieces.spelling() != Spelling::Plain && ".@".contains(c)
+        };
         !(c.is_alphanumeric() || "_?#/[](){},;'\"".contains(c) || is_named())
     };
     let is_frame = |c: char| matches!(c, '|' | '\u{2500}'..='\u{257F}') && is_mark(c);

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::names::is_number;
 use super::reader::PositionReader;
 use super::rows::{characters, words};
+use crate::puzzle::{Piece, Spelling};
 use crate::text::labels::is_among;
 use crate::text::plain::is_rule;
 
@@ -80,6 +81,19 @@ impl PositionReader<'_> {
     fn known_characters(self, word: &str) -> usize {
         // Some English words are hexadecimal.
         let is_hex = !(word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase));
+        // Any letter may name a block, but a word of prose is seldom in capitals or as long as a row.
+        let is_small = |it: &str| {
+            it.contains(char::is_lowercase) && self.find(it, false).is_some_and(Piece::is_piece)
+        };
+        let fits = self.splitter.fits_row(word.len()) || word.len() == self.splitter.board.len();
+        if self.pieces.spelling() != Spelling::Plain
+            && word.len() > 1
+            && (characters(word).any(is_small) && !(fits && is_hex)
+                || word.starts_with(char::is_uppercase)
+                    && word.contains(|c: char| c.is_lowercase() && !"ox".contains(c)))
+        {
+            return 0;
+        }
         let known = characters(word).filter_map(|it| self.find(it, is_hex));
         known.count()
     }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::error::{Error, Result, reject};
-use crate::puzzle::{Piece, Roster};
+use crate::puzzle::{Piece, Roster, Spelling};
 use crate::spelling::{folded, same_word, unknown};
 use crate::wording::quoted;
 
@@ -33,14 +33,22 @@ pub(crate) fn mark(word: &str) -> Option<Piece> {
 
 /// The piece or mark that `word` stands for.
 pub(crate) fn find_piece(pieces: &Roster, word: &str) -> Option<Piece> {
-    let name = canonical(word);
-    let names = || pieces.names().iter();
+    let (name, names) = (canonical(word), || pieces.names().iter());
+    let same = || names().position(|it| it == name);
     let kind = || {
-        names()
-            .position(|it| it == name)
-            .or_else(|| names().position(|it| same_word(it, name)))
+        same().or_else(|| {
+            names().position(|it| pieces.spelling() != Spelling::RushHour && same_word(it, name))
+        })
     };
-    mark(word).or_else(|| kind().map(Piece::of_kind))
+    mark_in(pieces.spelling(), word).or_else(|| kind().map(Piece::of_kind))
+}
+
+fn mark_in(spelling: Spelling, word: &str) -> Option<Piece> {
+    match (spelling, word) {
+        (Spelling::Blocks, "." | "@") | (Spelling::RushHour, "." | "o") => Some(Piece::BLANK),
+        (Spelling::RushHour, "X") => None,
+        _ => mark(word),
+    }
 }
 
 /// The piece, not a mark, that `word` stands for.
@@ -50,17 +58,38 @@ pub(crate) fn piece_called(pieces: &Roster, word: &str) -> Result<Piece> {
 }
 
 pub(crate) fn unknown_piece(pieces: &Roster, word: &str) -> Error {
-    unknown("piece", word, pieces.names().iter().map(String::as_str))
+    match pieces.spelling() {
+        Spelling::RushHour => Error::input(format!(
+            "unknown piece {}; a car is a capital letter, o is empty and x is a wall",
+            quoted(word)
+        )),
+        _ => unknown("piece", word, pieces.names().iter().map(String::as_str)),
+    }
 }
 
-/// The kinds of piece among the cells of a home position.
-pub(crate) fn pieces_among<'a>(words: impl Iterator<Item = &'a str>) -> Result<Roster> {
-    let names = words.filter(|word| mark(word).is_none());
-    let mut names: Vec<&str> = names.map(canonical).collect();
+/// The kinds of piece among the cells of a home position. If those are letters, `more_letters` adds the others.
+pub(crate) fn pieces_among<'a>(
+    words: impl Iterator<Item = &'a str>,
+    spelling: Spelling,
+    more_letters: bool,
+) -> Result<Roster> {
+    let is_name = |word: &&str| mark_in(spelling, word).is_none();
+    let mut names: Vec<&str> = words.filter(is_name).map(canonical).collect();
+    if more_letters
+        && names
+            .iter()
+            .all(|name| name.len() == 1 && name.as_bytes()[0].is_ascii_alphabetic())
+    {
+        names.extend(
+            "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                .split_inclusive(|_| true)
+                .filter(is_name),
+        );
+    }
     names.iter().try_for_each(|name| check_name(name))?;
     names.sort_by(|a, b| natural_order(a, b));
     names.dedup_by(|a, b| same_word(a, b));
-    Ok(Roster::new(names.into_iter().map(String::from).collect()))
+    Ok(Roster::new(names.into_iter().map(String::from).collect()).spelled(spelling))
 }
 
 fn check_name(name: &str) -> Result<()> {
@@ -102,7 +131,12 @@ mod tests {
 
     #[test]
     fn kinds_are_in_natural_order_and_keep_their_first_spelling() {
-        let pieces = pieces_among("Red 10 _ 02 blue RED x 00 2 é".split(' ')).unwrap();
+        let pieces = pieces_among(
+            "Red 10 _ 02 blue RED x 00 2 é".split(' '),
+            Spelling::Plain,
+            false,
+        )
+        .unwrap();
         assert_eq!(pieces.names(), ["2", "10", "blue", "Red", "é"]);
         assert_eq!(find_piece(&pieces, "É"), Some(Piece::of_kind(4)));
     }

@@ -82,7 +82,7 @@ pub(crate) enum QueryGoal {
 
 pub(crate) struct QueryParser {
     pub puzzle: Puzzle,
-    /// Made only where many are read.
+    /// Made only where many are read, and they need no check of their blocks.
     tidy: Option<TidyReader>,
     /// By text. Failures too, since a sum can take long to refuse.
     goals: FxHashMap<Box<[u8]>, Result<Goal>>,
@@ -99,7 +99,7 @@ impl QueryParser {
 
     pub fn new(puzzle: &Puzzle) -> Self {
         let mut parser = Self::for_one(puzzle);
-        parser.tidy = Some(TidyReader::new(puzzle));
+        parser.tidy = (!puzzle.has_blocks()).then(|| TidyReader::new(puzzle));
         parser
     }
 

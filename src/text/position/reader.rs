@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::decoration::undecorated;
 use super::names::{find_piece, is_number, unknown_piece};
 use super::rows::Splitter;
+use super::rows::words;
 use crate::error::{Error, Result};
 use crate::puzzle::{Board, Piece, Position, Puzzle, Roster};
 use crate::text::plain::TextLine;
@@ -16,6 +17,7 @@ pub(crate) struct PositionReader<'a> {
     pub pieces: &'a Roster,
     /// The puzzle's home, if its pieces all differ and it has one blank.
     pub permutation: Option<&'a Position>,
+    home: Option<&'a Position>,
 }
 
 impl<'a> PositionReader<'a> {
@@ -24,7 +26,10 @@ impl<'a> PositionReader<'a> {
         Self {
             splitter: Splitter { board, may_touch },
             pieces,
-            permutation: home.filter(|home| home.inventory().is_permutation()),
+            permutation: home.filter(|home| {
+                home.inventory().is_permutation() && board.rules().blocks().is_none()
+            }),
+            home,
         }
     }
 
@@ -35,6 +40,28 @@ impl<'a> PositionReader<'a> {
 
     /// A position in which `?` may stand: as it is written, or else without its decoration.
     pub fn template(self, lines: &[TextLine]) -> Result<Position> {
+        let Some(rules) = self.splitter.board.rules().blocks() else {
+            return self.painted(lines);
+        };
+        let position = match lines {
+            // A line of Fogleman's database has a number on each side of its board.
+            [line]
+                if let Some((_, board, _)) =
+                    words(line.text).collect_tuple().filter(|&(a, b, c)| {
+                        is_number(a) && b.len() == self.splitter.board.len() && is_number(c)
+                    }) =>
+            {
+                self.painted(&[TextLine::new(line.number, board)])?
+            }
+            _ => self.painted(lines)?,
+        };
+        let checked = rules.check(&position, self.home, self.pieces);
+        checked
+            .map(|()| position)
+            .map_err(|error| error.on_line(lines.first().map_or(1, |it| it.number)))
+    }
+
+    fn painted(self, lines: &[TextLine]) -> Result<Position> {
         let read = |lines: &[TextLine]| self.named(&self.splitter.cells(lines)?);
         read(lines).or_else(|_| {
             let texts = Vec::from_iter(lines.iter().map(|line| self.undecorated(line.text)));

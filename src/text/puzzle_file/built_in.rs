@@ -15,9 +15,11 @@ use crate::text::plain::plain;
 use crate::text::position::{HOME, is_number, sides_of};
 use crate::wording::quoted;
 
-const EMBEDDED: [(&str, &str); 2] = [
+const EMBEDDED: [(&str, &str); 4] = [
     ("minus-cube", include_str!("../../../data/minus-cube.toml")),
     ("marbles", include_str!("../../../data/marbles.toml")),
+    ("klotski", include_str!("../../../data/klotski.toml")),
+    ("rush-hour", include_str!("../../../data/rush-hour.toml")),
 ];
 
 const MAX_LABEL_LENGTH: usize = 32;
@@ -28,7 +30,7 @@ pub(crate) const FALLBACK_LABEL: &str = "puzzle";
 impl Puzzle {
     /// Whether it is numbered tiles, asked for by a size.
     pub(crate) fn is_named_by_size(&self) -> bool {
-        self.goal_names().next() != Some(HOME)
+        self.goal_names().all(|name| name != HOME)
     }
 
     /// Its label, but `5x4` is not called `4x5`, whose goals are others.

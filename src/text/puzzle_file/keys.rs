@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use crate::error::Result;
 
-pub(crate) const KEYS: [&str; 12] = [
+pub(crate) const KEYS: [&str; 16] = [
     "size",
     "cells",
     "links",
@@ -23,6 +23,10 @@ pub(crate) const KEYS: [&str; 12] = [
     "name",
     "description",
     "metric",
+    "goal",
+    "blocks",
+    "rails",
+    "spelling",
 ];
 /// The keys that no title resembles. One may well start with "Name" or "Balls".
 pub(crate) const UNLIKE_TITLES: &[&str] = KEYS.split_at(8).0;
@@ -39,6 +43,10 @@ pub(crate) struct PuzzleKeys {
     pub name: Option<Spanned<String>>,
     pub description: Option<Spanned<String>>,
     pub metric: Option<Spanned<String>>,
+    pub goal: Option<Spanned<String>>,
+    pub blocks: Option<Spanned<bool>>,
+    pub rails: Option<Spanned<bool>>,
+    pub spelling: Option<Spanned<String>>,
     pub wrap: Option<Spanned<bool>>,
     pub home: Option<Spanned<String>>,
     pub build: Option<Spanned<OneOrMany<String>>>,

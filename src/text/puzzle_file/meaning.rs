@@ -4,13 +4,14 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use toml::Spanned;
 
+use super::blocks::doubt_about_blocks;
 use super::board::{distinct_cells, missing};
 use super::document::Document;
 use super::keys::{GoalValue, KEYS, OneOrMany, PuzzleKeys, SUM_KEYS, SumKeys, UNLIKE_TITLES};
 use crate::error::{Error, Result, reject};
 use crate::puzzle::{
     Cell, Cost, Definition, Goal, GoalRule, MAX_GOALS, Piece, PieceSet, Position, Puzzle, Roster,
-    SumRule, add_stages,
+    Spelling, SumRule, add_stages,
 };
 use crate::spelling::{folded, same_word, unknown};
 use crate::text::encoding::check_file_size;
@@ -39,7 +40,8 @@ pub(crate) fn read_puzzle_file(text: &str, label: &str, file: &str) -> Result<Pu
 impl Document {
     fn puzzle(&self, label: &str, file: &str) -> Result<Puzzle> {
         let keys: PuzzleKeys = self.read(&[Some(&KEYS), None, Some(&SUM_KEYS)])?;
-        let board = self.board(&keys)?;
+        let (board, spelling) = self.with_blocks(self.board(&keys)?, &keys)?;
+        let has_blocks = spelling != Spelling::Plain;
         let Some(home) = &keys.home else {
             return Err(missing(HOME, r#"home = "1 2/3 _""#));
         };
@@ -48,7 +50,11 @@ impl Document {
                 board: &board,
                 may_touch: true,
             };
-            pieces_among(splitter.cells(lines)?.iter().map(|cell| cell.text))
+            pieces_among(
+                splitter.cells(lines)?.iter().map(|cell| cell.text),
+                spelling,
+                has_blocks && keys.costs.is_empty(),
+            )
         })?;
         self.set_costs(&mut roster, &keys)?;
         let appearance = self.appearance(&keys, &board, home.get_ref())?;
@@ -64,15 +70,36 @@ impl Document {
                 .map_err(|error| self.locate(goal, error))?;
             goals.push((name.clone(), self.goal_rule(goal, reader, &home, &roster)?));
         }
-        if let Some(grid) = board.grid() {
+        if let Some(grid) = board.grid().filter(|_| !has_blocks) {
             add_stages(&mut goals, grid, &home);
+        }
+        if let Some(goal) = &keys.goal {
+            let named = goals
+                .iter()
+                .position(|(name, _)| same_word(name, goal.get_ref()));
+            let unknown = || {
+                self.locate(
+                    goal,
+                    unknown("goal", goal.get_ref(), goals.iter().map(|it| &*it.0))
+                        .advise("define it under [goals]"),
+                )
+            };
+            let default = named.ok_or_else(unknown)?;
+            goals[..=default].rotate_right(1);
         }
         let (built_goals, every_goal) = match &keys.build {
             Some(build) => goals_to_build(build.get_ref().items(), &goals)
                 .map_err(|error| self.locate(build, error))?,
-            None => (vec![HOME.to_owned()], false),
+            None => (vec![goals[0].0.clone()], false),
         };
-        let (label, notes) = (label.into(), self.notes(file));
+        if let Some(build) = keys.build.as_ref().filter(|_| every_goal && has_blocks) {
+            return Err(self.error(build, "every-goal is for single pieces, but this puzzle has blocks; name the goals to build"));
+        }
+        let (label, mut notes) = (label.into(), self.notes(file));
+        notes.extend(
+            doubt_about_blocks(&keys, &board, &roster, &home)
+                .map(|doubt| format!("{file}: {doubt}")),
+        );
         let puzzle = Puzzle::new(Definition {
             label,
             board,
@@ -85,9 +112,18 @@ impl Document {
             appearance,
         });
         // Sums are dear to expand, so they wait until someone asks for them.
-        for ((_, goal), (name, rule)) in written.iter().zip(&puzzle.definition().goals[1..]) {
-            if let GoalRule::AnyOf(_) = rule {
-                Goal::from_rule(&puzzle, name, rule).map_err(|error| self.locate(goal, error))?;
+        for (name, rule) in &puzzle.definition().goals {
+            if let (Some(goal), GoalRule::AnyOf(_)) = (keys.goals.get(name), rule) {
+                let check = |goal: Goal| {
+                    if has_blocks {
+                        goal.check(&goal.example())
+                    } else {
+                        Ok(())
+                    }
+                };
+                Goal::from_rule(&puzzle, name, rule)
+                    .and_then(check)
+                    .map_err(|error| self.locate(goal, error))?;
             }
         }
         let Some(metric) = &keys.metric else {
@@ -162,6 +198,10 @@ impl Document {
                 let read = |item: &Spanned<String>| self.position(item, item.get_ref(), template);
                 list.iter().map(read).collect::<Result<_>>()?
             }
+            GoalValue::Sum(_) if roster.spelling() != Spelling::Plain => return Err(self.error(
+                goal,
+                "a sum is for single pieces, but this puzzle has blocks; write positions with ?",
+            )),
             GoalValue::Sum(sum) => {
                 let word = roster.names().iter().find(|it| it.parse::<i32>().is_err());
                 let Some(word) = word.map(|word| quoted(word)) else {

@@ -1,5 +1,6 @@
 //! Puzzles, by name or from a file.
 
+mod blocks;
 mod board;
 mod built_in;
 mod document;

@@ -23,7 +23,7 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     input: Input,
-    /// How to write moves [default: piece if all differ and there is one blank, else cell]
+    /// How to write moves [default: block for blocks, piece if all differ and there is one blank, else cell]
     #[arg(long, ignore_case = true, value_parser = one_of(Notation::ALL, Notation::name))]
     notation: Option<Notation>,
     #[command(flatten)]

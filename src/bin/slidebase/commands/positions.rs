@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use slidebase::{Cost, Positions, Stats, Table};
+use crate::options::FromArg;
+use slidebase::{Cost, Positions, Stats};
 
 use crate::failure::Result;
 use crate::options::{Target, parse_range};
@@ -17,6 +18,8 @@ use crate::session::Session;
 pub(crate) struct Args {
     #[command(flatten)]
     target: Target,
+    #[command(flatten)]
+    from: FromArg,
     /// Only those at this distance, or from A to B
     #[arg(long, value_name = "N|A..B", value_parser = parse_range)]
     distance: Option<RangeInclusive<u64>>,
@@ -30,8 +33,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let goal = session.open_goal(&args.target)?;
-    let table =
-        session.patiently(|| Table::open_or_build(&session.store, &goal, &session.context))?;
+    let table = session.open_table(&goal, args.from.from.as_deref())?;
     let mut positions = Positions::of(&table);
     if let Some(range) = &args.distance {
         positions = positions.within(Cost::new(*range.start())..=Cost::new(*range.end()));

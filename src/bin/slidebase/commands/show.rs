@@ -23,7 +23,7 @@ use crate::session::Session;
 pub(crate) struct Args {
     #[command(flatten)]
     target: Target,
-    /// What to show [default: the goal]
+    /// What to show [default: the goal; for blocks, home]
     position: Option<String>,
     /// Make these moves first, or those in this file; - is standard input
     #[arg(long, value_name = "MOVES")]
@@ -57,6 +57,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
             }
             *query.start()
         }
+        (None, _) if puzzle.has_blocks() && args.target.goal.is_none() => puzzle.home(),
         (None, [only]) if args.after.is_none() => *only,
         (None, _) => puzzle
             .position(goal.name())

@@ -1,11 +1,12 @@
 //! `slidebase stats`
 
+use crate::options::FromArg;
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use slidebase::answers::Count;
 use slidebase::wording::{escaped, grouped};
-use slidebase::{Cost, Goal, Position, Stats, Table};
+use slidebase::{Cost, Goal, Position, Stats};
 
 use crate::failure::Result;
 use crate::options::{Target, partitions};
@@ -20,18 +21,21 @@ const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"]
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   slidebase stats minus-cube --goal diagonals
-  slidebase stats marbles --all-goals --hardest 3")]
+  slidebase stats marbles --all-goals --hardest 3
+  slidebase stats klotski --from home")]
 pub(crate) struct Args {
     #[command(flatten)]
     target: Target,
+    #[command(flatten)]
+    from: FromArg,
     /// List at most this many of the positions at the greatest distance
     #[arg(long, value_name = "N", default_value_t = 20)]
     hardest: usize,
     /// Count every pair of a start and a single goal that has this goal's pieces
-    #[arg(long)]
+    #[arg(long, conflicts_with = "from")]
     all_goals: bool,
     /// Count the entries of each of these patterns instead, such as 1-5/6-10/11-15
-    #[arg(long, value_name = "PARTITION", conflicts_with = "all_goals")]
+    #[arg(long, value_name = "PARTITION", conflicts_with_all = ["all_goals", "from"])]
     patterns: Vec<String>,
     /// Print one JSON object, or one for each pattern
     #[arg(long)]
@@ -44,10 +48,13 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         return print_patterns(args, &goal, session);
     }
     let (store, context) = (&session.store, &session.context);
-    let stats = session.patiently(|| match args.all_goals {
-        true => Stats::of_all_goals(store, &goal, args.hardest, context),
-        false => Stats::of(&Table::open_or_build(store, &goal, context)?, args.hardest),
-    })?;
+    let stats = match args.all_goals {
+        true => session.patiently(|| Stats::of_all_goals(store, &goal, args.hardest, context))?,
+        false => Stats::of(
+            &session.open_table(&goal, args.from.from.as_deref())?,
+            args.hardest,
+        )?,
+    };
     let text = |(start, own_goal): &(Position, Option<Position>)| {
         let ends = std::iter::once(start).chain(own_goal);
         Vec::from_iter(ends.map(|end| goal.puzzle().format_position(end))).join(" -> ")
@@ -134,7 +141,7 @@ fn object(stats: &Stats, hardest: Vec<String>, pieces: Option<String>) -> StatsO
 
 fn print_text(stats: &Stats, hardest: &[String], things: &str, out: &mut Output) -> Result<()> {
     let counts = stats.histogram.iter().map(|row| (row.0, row.1.to_f64()));
-    let (mut total, mut weighted, mut tallest, mut width) = (0.0, 0.0, 0.0_f64, things.len());
+    let (mut total, mut weighted, mut tallest, mut width) = (0.0_f64, 0.0, 0.0_f64, things.len());
     for (distance, count) in counts.clone() {
         total += count;
         weighted += count * distance.get() as f64;
@@ -146,7 +153,7 @@ fn print_text(stats: &Stats, hardest: &[String], things: &str, out: &mut Output)
         chart += &format!("{distance:>8}  {count:>width$}  {BAR}{bar}{BAR:#}\n");
     }
     out.styled(chart)?;
-    let (max, mean, total) = (stats.max(), weighted / total, grouped(total));
+    let (max, mean, total) = (stats.max(), weighted / total.max(1.0), grouped(total));
     out.line(format_args!(
         "\n{things}: {total}; mean distance: {mean:.2}; greatest: {max}"
     ))?;

@@ -120,6 +120,9 @@ impl Sketch<'_> {
                 self.cell(&mut canvas, (x * pitch + 1, 2 * y + 1), cell);
             }
         }
+        if self.puzzle.has_blocks() {
+            self.join_blocks(&mut canvas, grid);
+        }
         for (cell, side) in self.puzzle.walls() {
             let [x, y, layer] = grid.coordinates(cell);
             let (left, top, across) = (x * pitch, 2 * y, "━".repeat(self.cell_width));
@@ -133,6 +136,35 @@ impl Sketch<'_> {
             }
         }
         canvas
+    }
+
+    /// Rubs out the lines within each block, and makes the joints fit those that are left.
+    fn join_blocks(&self, canvas: &mut Canvas, grid: Grid) {
+        const JOINTS: [&str; 16] = [
+            " ", "╵", "╷", "│", "╴", "┘", "┐", "┤", "╶", "└", "┌", "├", "─", "┴", "┬", "┼",
+        ];
+        let ([width, height, _], pitch) = (grid.size(), self.cell_width + 1);
+        let at = |x: usize, y: usize| {
+            (x < width && y < height).then(|| self.position.pieces()[y * width + x])
+        };
+        let are_apart =
+            |one: Option<Piece>, other| one != other || one.is_some_and(|it| !it.is_piece());
+        for (x, y) in (0..=width).cartesian_product(0..=height) {
+            let (left, up) = (x.wrapping_sub(1), y.wrapping_sub(1));
+            let [a, b, c, d] = [at(left, up), at(x, up), at(left, y), at(x, y)];
+            let lines = [(a, b), (c, d), (a, c), (b, d)].map(|(one, other)| are_apart(one, other));
+            canvas.put(
+                (x * pitch, 2 * y),
+                JOINTS[lines.iter().rfold(0, |all, &it| 2 * all + usize::from(it))],
+                FAINT,
+            );
+            if d.is_some() && !lines[1] {
+                canvas.put((x * pitch, 2 * y + 1), " ", PLAIN);
+            }
+            if d.is_some() && !lines[3] {
+                canvas.put((x * pitch + 1, 2 * y), &" ".repeat(self.cell_width), PLAIN);
+            }
+        }
     }
 
     /// A wire frame with a cell at each corner, the first layer in front.
@@ -173,6 +205,12 @@ impl Sketch<'_> {
         let colour = self.puzzle.piece_colour(piece).map(terminal_colour);
         let (name, style) = match piece {
             Piece::BLANK => ("·".into(), FAINT),
+            _ if self.puzzle.has_blocks()
+                && piece.is_piece()
+                && self.position.pieces()[..cell.index()].contains(&piece) =>
+            {
+                (String::new(), PLAIN)
+            }
             _ => (
                 escaped(self.puzzle.piece_name(piece)),
                 BOLD.fg_color(colour.map(Into::into)),

@@ -13,7 +13,7 @@ use crate::options::parse_seconds;
   slidebase build 4x4 --patterns 1,2,3,4,5/6,7,8,9,10/11,12,13,14,15
   slidebase build 3x5 --compact --dry-run --ranks 16")]
 pub(crate) struct Args {
-    /// minus-cube, marbles, WxH, WxHxD or the path of a puzzle file [default: minus-cube marbles]
+    /// minus-cube, marbles, klotski, rush-hour, WxH, WxHxD or the path of a puzzle file [default: minus-cube marbles]
     #[arg(value_name = "PUZZLE")]
     pub puzzles: Vec<String>,
     /// A goal's name, or a position in which ? stands for anything [default: the puzzle's own]
@@ -21,6 +21,9 @@ pub(crate) struct Args {
     pub goal: Option<String>,
     #[command(flatten)]
     pub metric: MetricArg,
+    /// For blocks: build the table for those of this position [default: home]
+    #[arg(long, value_name = "POSITION")]
+    pub from: Option<String>,
     /// Build these patterns, such as 1,2,3/4,5,6; repeat it for a maximum over partitions
     #[arg(long, value_name = "PARTITION", conflicts_with_all = ["complete", "compact"])]
     pub patterns: Vec<String>,

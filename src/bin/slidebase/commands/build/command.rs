@@ -40,7 +40,18 @@ fn build(args: &Args, session: &Session, context: &Context) -> Result<()> {
             Some(goal) => vec![goal_named(&puzzle, Some(goal))?],
             None => puzzle.goals_to_build()?,
         };
-        for goal in goals {
+        let start = args
+            .from
+            .as_ref()
+            .map(|it| session.open_query(&puzzle, it))
+            .transpose()?;
+        for mut goal in goals {
+            if let Some(query) = &start {
+                goal = query
+                    .goal_or(&goal)
+                    .and_then(|it| it.with_blocks_of(query.start()))
+                    .map_err(|it| it.at("--from"))?;
+            }
             let plan = args.plan(&goal, session, context, &mut out)?;
             plans.push((plan, puzzle.clone(), name));
         }
@@ -149,6 +160,10 @@ fn ranks_that_would_do(error: &Error, plan: &Plan) -> String {
 fn what_would_fit(goal: &Goal, session: &Session) -> String {
     let best = Plan::new(&session.store, goal, &Request::Best, &session.context);
     let Some(best) = best.ok().filter(|plan| plan.check().is_ok()) else {
+        if goal.puzzle().has_blocks() {
+            return "`distance` and `solve` need no table, and search what a start can reach"
+                .into();
+        }
         return "no pattern database fits either, so searches will use Manhattan distance".into();
     };
     let command = session.advisor.build_command(goal.name());

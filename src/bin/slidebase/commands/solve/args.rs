@@ -38,7 +38,7 @@ pub(crate) struct Args {
     /// Use no mirror lookups, move pruning or other shortcuts, so that counts compare with the literature
     #[arg(long)]
     pub plain: bool,
-    /// How to write moves [default: piece if all differ and there is one blank, else cell]
+    /// How to write moves [default: block for blocks, piece if all differ and there is one blank, else cell]
     #[arg(long, ignore_case = true, value_parser = one_of(Notation::ALL, Notation::name))]
     pub notation: Option<Notation>,
     /// Print every cheapest route, one a line

@@ -115,12 +115,13 @@ impl Comparison<'_> {
         let has_table =
             match solver(Method::new(only.algorithm, only.heuristic)).table(self.limits.limits()) {
                 Err(error) if error.kind() == ErrorKind::GaveUp => false,
+                _ if self.goal.puzzle().has_blocks() => true,
                 table => table?.is_some(),
             };
         let is_wanted = |(algorithm, heuristic): Rival| {
             only.algorithm.is_none_or(|only| only == algorithm)
                 && only.heuristic.zip(heuristic).is_none_or(|(a, b)| a == b)
-                && heuristic.is_none_or(|kind| kind.check(self.goal).is_ok())
+                && Method::new(None, heuristic).check(self.goal).is_ok()
                 && (has_table || heuristic != Some(HeuristicKind::Exact))
         };
         if !self.json {
