@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -106,6 +107,24 @@ def routes(solver: slidebase.Solver, rows: int = 100) -> None:
     assert answers["ours"] == answers["theirs"]
 
 
+def calls(fifteen: slidebase.Solver, repeats: int = 20_000) -> None:
+    """What one call costs, against `np.unique` of the same row; and children against estimates."""
+    small = slidebase.Solver("3x3", db_dir=fifteen.db_dir, threads=1, progress=False)
+    boards, little = fifteen.scramble(10_000, seed=1), small.scramble(seed=1)
+    row = boards[:1]
+    works: dict[str, Callable[[], Any]] = {
+        "estimates": lambda: fifteen.estimates(row, heuristic="manhattan"),
+        "distances": lambda: small.distances(little),
+        "step": lambda: fifteen.puzzle.step(row, [0], "blank-direction"),
+        "np.unique": lambda: np.unique(row),
+    }
+    for name, work in works.items():
+        best = min(timeit.repeat(work, number=repeats, repeat=ROUNDS))
+        print(f"one row, {name}: {best / repeats * 1e6:.1f} µs")
+    result = race(lambda: fifteen.children(boards), lambda: fifteen.estimates(boards))
+    print(f"4x4, children of {len(boards):,} rows, against their estimates: {result}")
+
+
 def main() -> None:
     """Runs the parts that are asked for."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
@@ -113,10 +132,10 @@ def main() -> None:
     parser.add_argument("--db-dir", help="the folder of databases")
     parser.add_argument("--only", choices=["3x4", "4x4", "3x3"])
     arguments = parser.parse_args()
-    parts: dict[str, Callable[[slidebase.Solver], None]] = {
-        "3x4": lookups,
-        "4x4": lambda solver: searches(solver, arguments.program),
-        "3x3": routes,
+    parts: dict[str, list[Callable[[slidebase.Solver], None]]] = {
+        "3x4": [lookups],
+        "4x4": [calls, lambda solver: searches(solver, arguments.program)],
+        "3x3": [routes],
     }
     for name in [arguments.only] if arguments.only else parts:
         solver = slidebase.Solver(name, db_dir=arguments.db_dir, threads=1, progress=False)
@@ -125,7 +144,8 @@ def main() -> None:
             subprocess.run(
                 [arguments.program, "build", name, "--db-dir", solver.db_dir], check=True
             )
-        parts[name](slidebase.Solver(name, db_dir=solver.db_dir, threads=1, progress=False))
+        for part in parts[name]:
+            part(slidebase.Solver(name, db_dir=solver.db_dir, threads=1, progress=False))
 
 
 if __name__ == "__main__":

@@ -261,6 +261,13 @@ impl Error {
         })
     }
 
+    pub(crate) fn not_opened(path: &Path, cause: io::Error) -> Self {
+        Self::new(Problem::NotOpened {
+            path: path.to_owned(),
+            source: Arc::new(cause),
+        })
+    }
+
     pub(crate) fn does_not_fit(work: String, on_disk: bool, needed: f64, available: u64) -> Self {
         Self::new(Problem::DoesNotFit {
             work,

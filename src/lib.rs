@@ -42,12 +42,13 @@
 //! | to | use |
 //! | --- | --- |
 //! | read and write text | [`Puzzle`], [`QueryReader`], [`Notation`], [`Exercise`] |
+//! | count moves another way, or slide blocks | [`Metric`], [`Goal::with_blocks_of`] |
 //! | bound, watch or cancel work | [`Context`], [`Limits`] |
 //! | build, knowing the cost first | [`Plan`] |
 //! | build on several machines | [`Store::share_builds`], [`Network`] |
 //! | answer many positions | [`Table::distances`], [`Batch`] |
 //! | guide a search move by move | [`Tracker`] |
-//! | explore | [`Stats`], [`Scrambler`], [`Positions`], [`Children`], [`Routes`], [`Puzzle::picture`] |
+//! | explore | [`Stats`], [`Scrambler`], [`Levels`], [`Positions`], [`Children`], [`Routes`], [`Puzzle::picture`] |
 //! | play, with hints and a score | [`Game`] |
 //! | mark an answer | [`Goal::attempt`], [`Verdict`], [`Exercise::mark`] |
 //! | look after files, or read bytes | [`Store`], [`Database`], [`Checkpoint`] |
@@ -86,14 +87,14 @@ pub use search::{
     Solver, Tracker, Verdict, Weight,
 };
 pub use store::{Checkpoint, Store};
-pub use survey::{Positions, Scrambler, Stats};
+pub use survey::{Levels, Positions, Scrambler, Stats};
 pub use tables::Table;
 pub use text::{Notation, Query, QueryReader, Remark};
 
 /// The parts of a [`Report`], a [`Verdict`] and other answers.
 pub mod answers {
     pub use crate::puzzle::{Count, LowerBound, Solvability};
-    pub use crate::search::{Child, Grade, Iteration, Loss};
+    pub use crate::search::{Child, Grade, Iteration, Loss, MoveBounds, Stage};
 }
 
 /// Cells, pieces and geometry, for a drawing or a search of your own.

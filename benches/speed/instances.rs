@@ -65,6 +65,39 @@ impl Instances {
         }
     }
 
+    /// Rows of a name, a board, a goal, and the distances in the metrics `step`, `line` and `piece`.
+    fn blocks(&self, name: &str) -> Option<Vec<Vec<String>>> {
+        let text = fs::read_to_string(self.0.as_ref()?.join("blocks").join(name)).unwrap();
+        Some(
+            text.lines()
+                .skip(1)
+                .map(|row| row.split('\t').map(String::from).collect())
+                .collect(),
+        )
+    }
+
+    pub fn rush_hour(&self) -> Option<Set> {
+        let rows = self.blocks("rush-hour.tsv")?;
+        Some(Set {
+            name: format!("{} Rush Hour boards", rows.len()),
+            text: rows.iter().map(|row| format!("{}\n", row[1])).collect(),
+            costs: Some(rows.iter().map(|row| row[4].parse().unwrap()).collect()),
+        })
+    }
+
+    /// As a puzzle file.
+    pub fn climb_12(&self) -> Option<String> {
+        let row = self
+            .blocks("klotski.tsv")?
+            .into_iter()
+            .find(|row| row[0].ends_with("Climb 12"))?;
+        let keys = "size = [5, 6]\nblocks = true\nmetric = 'piece'\ngoal = 'top'";
+        Some(format!(
+            "{keys}\nhome = '{}'\ngoals.top = '{}'",
+            row[1], row[2]
+        ))
+    }
+
     pub fn fifty_5x5(&self) -> Option<Set> {
         Some(Set::published(
             "Korf and Felner's 50",

@@ -10,6 +10,7 @@ mod queries;
 mod quick;
 mod ranks;
 mod report;
+mod rules;
 mod searches;
 mod seeded;
 mod side;
@@ -25,7 +26,7 @@ use instances::Instances;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Section {
-    /// The two built-in puzzles: building, single queries and batches
+    /// The Minus Cube and marbles: building, single queries and batches
     Queries,
     /// The five algorithms, beside the pathfinding crate
     Searches,
@@ -39,6 +40,12 @@ enum Section {
     TwentyFour,
     /// The fringe of the 5x5, with colourings
     Fringe,
+    /// Klotski, Rush Hour and Climb 12
+    Blocks,
+    /// The multi-tile metric
+    MultiTile,
+    /// Levels at exact distances on 4x4 and 5x5
+    Levels,
     /// Thirty 5x5 positions, one at a time
     Thirty,
     /// Quick routes for 5x5, 6x6 and 7x7
@@ -77,7 +84,16 @@ fn main() {
         report::heading(&match (section, against) {
             (Section::Searches, _) => searches::COLUMNS.to_vec(),
             (Section::Quick | Section::Unbuilt, _) => quick::COLUMNS.to_vec(),
-            (Section::Thirty | Section::Fringe | Section::Ranks, _) | (_, None) => {
+            (
+                Section::Blocks
+                | Section::MultiTile
+                | Section::Levels
+                | Section::Thirty
+                | Section::Fringe
+                | Section::Ranks,
+                _,
+            )
+            | (_, None) => {
                 vec!["work", "ours"]
             }
             (_, Some(against)) => vec!["work", "ours", against, "ratio"],
@@ -93,6 +109,9 @@ fn main() {
             Section::Weighted => patterns::weighted(&bench, &instances),
             Section::TwentyFour => patterns::twenty_four(&bench, &instances),
             Section::Fringe => patterns::fringe(&bench),
+            Section::Blocks => rules::blocks(&bench, &instances),
+            Section::MultiTile => rules::multi_tile(&bench),
+            Section::Levels => rules::levels(&bench),
             Section::Thirty => patterns::thirty(&bench, &instances),
             Section::Quick => quick::built(&bench, &instances),
             Section::Unbuilt => quick::unbuilt(&bench),

@@ -12,7 +12,9 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 use slidebase::reading::read_text_file;
 use slidebase::wording::shown;
-use slidebase::{Context, Goal, Limits, Method, Puzzle, Solver, Store, Table};
+use slidebase::{
+    Context, Goal, HeuristicKind, Limits, Method, Puzzle, Solver, Store, Table, Weight,
+};
 
 use crate::failure::{Failure, Result};
 use crate::progress::Progress;
@@ -22,6 +24,10 @@ use crate::rows::Chunk;
 const POLL: Duration = Duration::from_millis(50);
 /// How long interrupted work is given to tidy up. After that it ends unwatched.
 const PATIENCE: Duration = Duration::from_millis(500);
+/// How long work may take on the caller's thread, where Ctrl-C must wait for it.
+const GLIMPSE: Duration = Duration::from_millis(20);
+/// How many other methods keep their solvers.
+const MOST_SOLVERS: usize = 16;
 /// That of a program's main thread.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -29,6 +35,9 @@ const STACK_BYTES: usize = 8 << 20;
 #[pyclass(frozen, module = "slidebase._native")]
 pub(crate) struct Session {
     shared: Call,
+    /// A solver for each method that has been asked for, and whether a call has finished with it.
+    solvers: Mutex<Vec<(Method, Solver, bool)>>,
+    method: Method,
     /// Each note is given once.
     noted: Mutex<HashSet<String>>,
 }
@@ -40,8 +49,8 @@ pub(crate) struct Call {
     pub solver: Solver,
     pub context: Context,
     pub progress: Arc<Progress>,
-    /// The goal's complete table, once it has been found.
-    pub table: Arc<OnceLock<Table>>,
+    /// The goal's complete table, once it has been looked for.
+    pub table: Arc<OnceLock<Option<Table>>>,
 }
 
 #[pymethods]
@@ -53,6 +62,7 @@ impl Session {
         db_dir: Option<PathBuf>,
         threads: Option<usize>,
         memory: Option<u64>,
+        patterns: Vec<String>,
     ) -> Result<Self> {
         let goal = goal.map_or_else(|| rules.0.default_goal(), |it| goal_named(&rules.0, it));
         let goal = goal.map_err(|error| error.at("goal"))?;
@@ -61,15 +71,25 @@ impl Session {
         if let Some(bytes) = memory {
             context = context.with_memory(bytes);
         }
+        let mut method = Method::default();
+        let partitions: slidebase::Result<_> =
+            patterns.iter().map(|it| rules.0.partition(it)).collect();
+        method.patterns = partitions.map_err(|error| error.at("patterns"))?;
+        method.check(&goal)?;
         let shared = Call {
-            solver: Solver::with_method(&store, &goal, Method::default(), &context),
+            solver: Solver::with_method(&store, &goal, method.clone(), &context),
             store,
             context,
             progress: Arc::default(),
             table: Arc::default(),
         };
-        let noted = Mutex::default();
-        Ok(Self { shared, noted })
+        let solvers = Mutex::new(vec![(method.clone(), shared.solver.clone(), false)]);
+        Ok(Self {
+            shared,
+            solvers,
+            method,
+            noted: Mutex::default(),
+        })
     }
 
     #[getter]
@@ -94,34 +114,96 @@ fn goal_named(puzzle: &Puzzle, text: &str) -> slidebase::Result<Goal> {
 }
 
 impl Session {
-    pub fn has_table(&self) -> bool {
-        self.shared.table.get().is_some()
+    /// Whether the goal has a complete table, once that is known.
+    pub fn has_table(&self) -> Option<bool> {
+        self.shared.table.get().map(Option::is_some)
     }
 
-    /// As [`Self::run`], for work that a table makes brief. A few rows of that are spared the start
-    /// of a thread.
+    /// Its own method, with these choices.
+    pub fn method(&self, Choices(algorithm, heuristic, weight): Choices) -> Result<Method> {
+        let mut method = self.method.clone();
+        method.algorithm = algorithm.as_deref().map(str::parse).transpose()?;
+        method.heuristic = heuristic.as_deref().map(str::parse).transpose()?;
+        method.weight = weight.map(Weight::new).transpose()?;
+        if method
+            .heuristic
+            .is_some_and(|it| it != HeuristicKind::Patterns)
+        {
+            method.patterns.clear();
+        }
+        method.check(self.shared.solver.goal())?;
+        Ok(method)
+    }
+
+    /// As [`Self::run`], with a solver for these choices. Starting a thread takes longer than a few rows mostly do. So once that
+    /// solver has its databases, they are first tried here, and begun again on a thread if they take more than a glimpse.
     pub fn ask<T: Send + 'static>(
         &self,
         bar: &Bound<'_, PyAny>,
+        choices: Choices,
         chunk: Chunk,
-        work: impl FnOnce(&Call, &Chunk) -> Result<T> + Send + 'static,
+        work: impl Fn(&Call, &Chunk) -> Result<T> + Send + Sync + 'static,
     ) -> Result<T> {
-        let puzzle = self.shared.solver.goal().puzzle();
-        match self.has_table() && guarded(|| Ok(chunk.is_small(puzzle)))? {
-            true => bar.py().detach(|| guarded(|| work(&self.shared, &chunk))),
-            false => self.run(bar, move |call| work(call, &chunk)),
+        let (method, shared) = (self.method(choices)?, &self.shared);
+        let known = self
+            .solvers
+            .lock()
+            .iter()
+            .find(|it| it.0 == method)
+            .cloned();
+        let new = || {
+            (
+                method.clone(),
+                Solver::with_method(
+                    &shared.store,
+                    shared.solver.goal(),
+                    method.clone(),
+                    &shared.context,
+                ),
+                false,
+            )
+        };
+        let (method, solver, is_warm) = known.unwrap_or_else(new);
+        if is_warm && guarded(|| Ok(chunk.is_small(solver.goal().puzzle())))? {
+            let call = shared.watched(&solver, shared.context.clone().with_deadline_in(GLIMPSE));
+            let answer = bar.py().detach(|| guarded(|| work(&call, &chunk)));
+            self.give_notes(&call.progress, bar)?;
+            if call.context.check().is_ok() {
+                return answer;
+            }
         }
+        let answer = self.run_with(&solver, bar, move |call| work(call, &chunk))?;
+        let mut solvers = self.solvers.lock();
+        solvers.retain(|it| it.0 != method);
+        solvers.truncate(MOST_SOLVERS);
+        solvers.insert(0, (method, solver, true));
+        Ok(answer)
     }
 
-    /// Runs `work` on a thread of its own. Python handles signals only on its main thread, so this
-    /// one must stay free to ask for them, and meanwhile it keeps `bar` up to date.
     pub fn run<T: Send + 'static>(
         &self,
         bar: &Bound<'_, PyAny>,
         work: impl FnOnce(&Call) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.run_with(&self.shared.solver, bar, work)
+    }
+
+    /// Runs `work` on a thread of its own. Python handles signals only on its main thread, so this
+    /// one must stay free to ask for them, and meanwhile it keeps `bar` up to date.
+    fn run_with<T: Send + 'static>(
+        &self,
+        solver: &Solver,
+        bar: &Bound<'_, PyAny>,
+        work: impl FnOnce(&Call) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let (py, cancelled) = (bar.py(), Arc::new(AtomicBool::new(false)));
-        let call = self.shared.watched(cancelled.clone());
+        let call = self.shared.watched(
+            solver,
+            self.shared
+                .context
+                .clone()
+                .with_cancel_flag(cancelled.clone()),
+        );
         let progress = call.progress.clone();
         let (sender, mut receiver) = mpsc::channel();
         let builder = thread::Builder::new().stack_size(STACK_BYTES);
@@ -170,13 +252,12 @@ impl Call {
         found.map_err(|error| chunk.blame(index, error))
     }
 
-    fn watched(&self, cancelled: Arc<AtomicBool>) -> Self {
+    fn watched(&self, solver: &Solver, context: Context) -> Self {
         let progress = Arc::new(Progress::default());
         let listener = progress.clone();
-        let context = self.context.clone().with_cancel_flag(cancelled);
         let context = context.with_progress(move |event| listener.hear(event));
         Self {
-            solver: self.solver.with_context(&context),
+            solver: solver.with_context(&context),
             store: self.store.clone(),
             table: self.table.clone(),
             context,
@@ -188,6 +269,10 @@ impl Call {
 fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(Failure::of_panic(&*panic)))
 }
+
+/// The algorithm, the heuristic and the weight, where they are chosen.
+#[derive(Default, FromPyObject)]
+pub(crate) struct Choices(Option<String>, Option<String>, Option<f64>);
 
 /// The seconds and the nodes that each position may take.
 #[derive(Clone, Copy, FromPyObject)]

@@ -3,6 +3,7 @@
 //! The package turns whatever users pass into [chunks](rows::Chunk) and gives the results their
 //! shape. `_native.pyi` describes this module.
 
+mod actions;
 mod arrays;
 mod building;
 mod call;
@@ -16,7 +17,7 @@ mod survey;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::arrays::{distances, estimates, open_table, optimal_moves, validate};
+    use crate::arrays::{children, distances, estimates, open_table, optimal_moves, validate};
     #[pymodule_export]
     use crate::building::{build, plan};
     #[pymodule_export]

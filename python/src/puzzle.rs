@@ -2,18 +2,14 @@
 
 use std::path::Path;
 
+use crate::actions::{Actions, directions};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
-use slidebase::board::Direction;
-use slidebase::board::Direction::{Back, Down, Front, Left, Right, Up};
 use slidebase::reading::read_text_file;
-use slidebase::{Move, Notation, Position, Puzzle};
+use slidebase::{Metric, Notation, Position, Puzzle};
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::rows::Chunk;
-
-/// The columns of an array of actions. A flat board has the first four.
-const DIRECTIONS: [Direction; 6] = [Up, Down, Left, Right, Front, Back];
 
 /// The text of the puzzle file that `name` names, if it names one and no built-in puzzle.
 #[pyfunction]
@@ -79,8 +75,7 @@ impl Rules {
 
     #[getter]
     fn directions(&self) -> Vec<&'static str> {
-        let count = self.0.grid().map_or(0, |it| it.directions().len());
-        DIRECTIONS[..count].iter().map(|way| way.name()).collect()
+        directions(&self.0).iter().map(|way| way.name()).collect()
     }
 
     fn encode(&self, py: Python<'_>, chunk: Chunk) -> Result<Vec<u8>> {
@@ -114,31 +109,63 @@ impl Rules {
         marked: &[u8],
         notation: &str,
     ) -> Result<Bound<'py, PyArray1<bool>>> {
-        let notation: Notation = notation.parse()?;
-        let is_tiles = notation == Notation::TileDirection;
-        if !is_tiles && notation != Notation::BlankDirection {
-            let remedy = r#"notation must be "tile-direction" or "blank-direction""#;
-            return Err(Failure::bad_value(remedy.into()));
-        }
-        let (grid, ways) = (self.0.grid(), &DIRECTIONS[..self.directions().len()]);
-        let goes = |step: Move, way: Direction| {
-            let way = if is_tiles { way } else { way.opposite() };
-            grid.and_then(|grid| grid.step(step.from(), way)) == Some(step.to())
-        };
+        let columns = Actions::new(&self.0, notation)?;
         let actions = py.detach(|| {
             let (positions, mut actions) = (chunk.positions(&self.0)?, Vec::new());
             let marks = marked.chunks(self.0.cells().count());
             for (row, (position, marks)) in positions.iter().zip(marks).enumerate() {
-                let suits = notation.check(&self.0, position);
+                let suits = columns.notation.check(&self.0, position);
                 suits.map_err(|error| chunk.blame(row, error))?;
                 let moves = self.0.moves(position);
                 let moves = Vec::from_iter(moves.filter(|it| marks[it.from().index()] != 0));
-                let is_legal = |&way| moves.iter().any(|&it| goes(it, way));
-                actions.extend(ways.iter().map(is_legal));
+                let is_legal = |action| moves.iter().any(|&it| columns.is(it, action));
+                actions.extend((0..columns.len()).map(is_legal));
             }
             Result::Ok(actions)
         })?;
         Ok(actions.into_pyarray(py))
+    }
+
+    /// The numbers of each row after its action, which moves one tile or none.
+    fn step<'py>(
+        &self,
+        py: Python<'py>,
+        chunk: Chunk,
+        actions: &[u8],
+        notation: &str,
+    ) -> Result<Bound<'py, PyArray1<u8>>> {
+        let columns = Actions::new(&self.0, notation)?;
+        let rows = py.detach(|| {
+            let mut rows = Vec::new();
+            for (row, (position, &action)) in
+                chunk.positions(&self.0)?.iter().zip(actions).enumerate()
+            {
+                columns
+                    .notation
+                    .check(&self.0, position)
+                    .map_err(|error| chunk.blame(row, error))?;
+                let step = self
+                    .0
+                    .moves(position)
+                    .find(|&it| it.pushed() == 0 && columns.is(it, action.into()));
+                rows.extend(self.0.numbers(&position.after_all(step.as_slice())));
+            }
+            Result::Ok(rows)
+        })?;
+        Ok(rows.into_pyarray(py))
+    }
+
+    /// Whether each direction is at most one move from home.
+    #[getter]
+    fn has_actions(&self) -> bool {
+        self.0.metric() == Metric::Step
+            && Notation::TileDirection
+                .check(&self.0, &self.0.home())
+                .is_ok()
+            && self
+                .0
+                .grid()
+                .is_some_and(|it| !it.wraps() || !it.size().contains(&2))
     }
 
     fn position_picture(&self, text: &str) -> Result<String> {

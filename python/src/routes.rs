@@ -1,11 +1,12 @@
-//! The questions that are asked of one position: its route, how many it has, and whether one is right.
+//! What is asked of a position: its route, how many it has, and whether one is right.
 
-use pyo3::exceptions::PyValueError;
+use crate::call::Choices;
+use crate::failure::Failure;
 use pyo3::prelude::*;
-use slidebase::{Batch, Cost, Notation, Outcome, Position, Report, Solver};
+use slidebase::{Batch, Cost, Notation, Outcome, Position, Query, Report, Solver};
 
 use crate::call::{Bounds, Call, Session};
-use crate::failure::{GaveUpError, Result};
+use crate::failure::Result;
 use crate::rows::Chunk;
 
 /// The fields of Python's `Route`.
@@ -15,6 +16,8 @@ pub(crate) struct Route {
     cost: u64,
     optimal: bool,
     lower_bound: u64,
+    generated: u64,
+    expanded: u64,
     notation: &'static str,
     #[pyo3(item("_numbers"))]
     positions: Vec<u8>,
@@ -47,36 +50,44 @@ fn question(call: &Call, chunk: &Chunk) -> Result<(Solver, Position)> {
     Ok((Batch::new(&call.solver).solver(query)?, *query.start()))
 }
 
-fn suitable(name: Option<String>, solver: &Solver, start: &Position) -> Result<Option<Notation>> {
-    let Some(name) = name else { return Ok(None) };
-    let notation: Notation = name.parse()?;
-    notation.check(solver.goal().puzzle(), start)?;
-    Ok(Some(notation))
-}
+/// The lower and the upper bound of a search that gave up.
+type Gap = (u64, Option<u64>);
 
+/// For each row its route, or its bounds, or neither if it has no route.
 #[pyfunction]
 pub(crate) fn solve(
     session: &Session,
     chunk: Chunk,
+    choices: Choices,
     quick: bool,
     notation: Option<String>,
     bounds: Bounds,
     bar: Bound<'_, PyAny>,
-) -> Result<Option<Route>> {
-    session.ask(&bar, chunk, move |call, chunk| {
-        let (solver, start) = question(call, chunk)?;
-        let notation = suitable(notation, &solver, &start)?;
-        let report = match quick {
-            true => solver.solve_quickly(&start, bounds.limits(), |_, _| ())?,
-            false => solver.solve(&start, bounds.limits())?,
+) -> Result<Vec<(Option<Route>, Option<Gap>)>> {
+    let notation = notation
+        .as_deref()
+        .map(str::parse::<Notation>)
+        .transpose()?;
+    session.ask(&bar, choices, chunk, move |call, chunk| {
+        let solve = |solver: &Solver, start: &Position| {
+            let puzzle = solver.goal().puzzle();
+            let notation = notation.unwrap_or_else(|| puzzle.notation_for(start));
+            notation.check(puzzle, start)?;
+            let report = match quick {
+                true => solver.solve_quickly(start, bounds.limits(), |_, _| ())?,
+                false => solver.solve(start, bounds.limits())?,
+            };
+            let gap = matches!(report.outcome, Outcome::GaveUp(_))
+                .then(|| (report.lower_bound.get(), report.upper_bound.map(Cost::get)));
+            Ok((described(&report, solver, *start, notation), gap))
         };
-        if let Outcome::GaveUp(bound) = report.outcome {
-            let message = format!("gave up: {bound}");
-            let most = report.upper_bound.map(Cost::get);
-            return Err(GaveUpError::new_err((message, bound.get(), None::<u64>, most)).into());
-        }
-        let notation = notation.unwrap_or(solver.goal().puzzle().notation_for(&start));
-        Ok(described(&report, &solver, start, notation))
+        let mut all = Vec::new();
+        Batch::new(&call.solver).answer(
+            &chunk.queries(call.solver.goal().puzzle())?,
+            solve,
+            |row, found| call.finish_row(chunk, row, found).map(|it| all.push(it)),
+        )?;
+        Ok(all)
     })
 }
 
@@ -98,6 +109,8 @@ fn described(
         cost: route.cost().get(),
         optimal: report.optimal,
         lower_bound: report.lower_bound.get(),
+        generated: report.generated,
+        expanded: report.expanded,
         notation: notation.name(),
         positions,
         text: puzzle.format_moves(route.moves(), notation),
@@ -113,8 +126,8 @@ pub(crate) fn count_routes(
     bounds: Bounds,
     bar: Bound<'_, PyAny>,
 ) -> Result<String> {
-    session.run(&bar, move |call| {
-        let (solver, start) = question(call, &chunk)?;
+    session.ask(&bar, Choices::default(), chunk, move |call, chunk| {
+        let (solver, start) = question(call, chunk)?;
         let count = solver.count_routes(&start, max_cost.map(Cost::new), bounds.limits())?;
         Ok(count.to_string())
     })
@@ -124,22 +137,38 @@ pub(crate) fn count_routes(
 pub(crate) fn check(
     session: &Session,
     chunk: Chunk,
-    moves: String,
+    answers: Vec<String>,
     notation: Option<String>,
     bounds: Bounds,
     bar: Bound<'_, PyAny>,
-) -> Result<Verdict> {
-    session.ask(&bar, chunk, move |call, chunk| {
-        let (solver, start) = question(call, chunk)?;
-        let notation = suitable(notation, &solver, &start)?;
-        let attempt = solver.goal().attempt(&start, &moves, notation);
-        if attempt.rival_notation().is_some() {
-            let message = "directions may be the tile's or the blank's; say which with notation=\"tile-direction\" or \"blank-direction\"";
-            return Err(PyValueError::new_err(message).into());
-        }
-        let verdict = solver.judge(&start, attempt, bounds.limits())?;
+) -> Result<Vec<Verdict>> {
+    let notation = notation
+        .as_deref()
+        .map(str::parse::<Notation>)
+        .transpose()?;
+    session.ask(&bar, Choices::default(), chunk, move |call, chunk| {
+let (goal, queries) = (call.solver.goal(), chunk.queries(call.solver.goal().puzzle())?);
+let read = |(row, (query, text)): (usize, (&Query, &String))| {
+let suited = notation.map_or(Ok(()), |it| it.check(goal.puzzle(), query.start()));
+let goal = suited.and_then(|()| query.goal_or(goal)).map_err(|error| chunk.blame(row, error))?;
+let attempt = goal.attempt(query.start(), text, notation);
+if attempt.rival_notation().is_some() {
+let message = "directions may be the tile's or the blank's; say which with notation=\"tile-direction\" or \"blank-direction\"";
+return Err(Failure::bad_value(message.into()));
+}
+Ok(attempt)
+};
+let attempts: Vec<_> = queries.iter().zip(&answers).enumerate().map(read).collect::<Result<_>>()?;
+let (judge, mut all) = (|solver: &Solver, start: &Position, attempt| solver.judge(start, attempt, bounds.limits()), Vec::new());
+Batch::new(&call.solver).judge(&queries, &attempts, judge, |row, found| call.finish_row(chunk, row, found).map(|it| all.push(Verdict::of(&it))))?;
+Ok(all)
+})
+}
+
+impl Verdict {
+    fn of(verdict: &slidebase::Verdict) -> Self {
         let attempt = &verdict.attempt;
-        Ok(Verdict {
+        Self {
             correct: verdict.is_correct(),
             unreadable: attempt.misread.is_some(),
             legal: attempt.first_illegal().is_none(),
@@ -151,7 +180,8 @@ pub(crate) fn check(
             first_mistake: verdict.first_mistake(),
             better: verdict.better_move(),
             notation: attempt.notation.name(),
-            text: verdict.to_string(), lower_bound: verdict.optimum.bound(),
-        })
-    })
+            text: verdict.to_string(),
+            lower_bound: verdict.optimum.bound(),
+        }
+    }
 }

@@ -40,7 +40,8 @@ impl Chunk {
     /// Whether it has only a few rows, and none brings a goal of its own.
     pub fn is_small(&self, puzzle: &Puzzle) -> bool {
         let has_no_goal = |queries: Vec<Query>| !queries.iter().any(Query::has_goal);
-        self.size <= FEW_ROWS && self.queries(puzzle).is_ok_and(has_no_goal)
+        self.size <= FEW_ROWS
+            && (self.plain_numbers().is_some() || self.queries(puzzle).is_ok_and(has_no_goal))
     }
 
     /// `error`, as that of its row number `index`.

@@ -1,9 +1,11 @@
 //! Drawing, listing and counting positions.
 
+use crate::call::Bounds;
+use crate::rows::Chunk;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use slidebase::wording::grouped;
-use slidebase::{Cost, Position, Positions, Scrambler, Stats, Table};
+use slidebase::{Cost, ErrorKind, Levels, Position, Positions, Scrambler, Stats, Table};
 
 use crate::call::{Call, Session};
 use crate::failure::{Failure, Result};
@@ -11,33 +13,52 @@ use crate::failure::{Failure, Result};
 const NOT_UNIFORM: &str = "these scrambles are not uniform: nothing quick can list such positions, \
                            so they come from random walks";
 
+/// What to draw: a seed, the least and the greatest distance, the moves of a walk, whether none may come twice, and a position to reach them from.
+#[derive(FromPyObject)]
+pub(crate) struct Draw(u64, Option<(u64, u64)>, Option<u64>, bool, Option<Chunk>);
+
 #[pyfunction]
 pub(crate) fn scramble<'py>(
     session: &Session,
     number: usize,
-    seed: u64,
-    distance: Option<u64>,
-    walk: Option<u64>,
-    distinct: bool,
+    draw: Draw,
+    bounds: Bounds,
     bar: Bound<'py, PyAny>,
-) -> Result<Bound<'py, PyArray1<u8>>> {
-    let rows = session.run(&bar, move |call| {
-        let (goal, distance) = (call.solver.goal(), distance.map(Cost::new));
-        let scrambler = match walk {
-            Some(moves) => Scrambler::walking(goal, moves, seed),
-            None => Scrambler::new(&call.store, goal, distance, seed, &call.context)?,
+) -> Result<(Bound<'py, PyArray1<u8>>, Option<u64>)> {
+    let Draw(seed, distances, walk, distinct, start) = draw;
+    let (rows, unreached) = session.run(&bar, move |call| {
+        let (goal, mut levels) = (call.solver.goal(), Levels::new(number as u64));
+        levels.distances = distances.map(|(first, last)| Cost::new(first)..=Cost::new(last));
+        (levels.from, levels.distinct, levels.limits) =
+            (lone(call, start)?, distinct, bounds.limits());
+        let mut scrambler = match walk {
+            Some(moves) => {
+                let goal = levels
+                    .from
+                    .map_or(Ok(goal.clone()), |it| goal.with_blocks_of(&it))?;
+                let walker = Scrambler::walking(&goal, moves, seed).with_context(&call.context);
+                if distinct {
+                    walker.distinct(number as u64)?
+                } else {
+                    walker
+                }
+            }
+            None => levels.scrambler(&call.solver, seed)?,
         };
-        let mut scrambler = scrambler.with_context(&call.context);
         if walk.is_none() && !scrambler.is_uniform() {
             call.progress.note(NOT_UNIFORM);
         }
-        if distinct {
-            scrambler = scrambler.distinct(number as u64)?;
-        }
-        let draws = (0..number).map(|_| scrambler.draw());
-        gather(call, number as f64, draws)
+        let mut unreached = None;
+        let draws = (0..number).map_while(|_| match scrambler.draw() {
+            Err(error) if error.kind() == ErrorKind::GaveUp => {
+                unreached = scrambler.next_distance().map(Cost::get);
+                None
+            }
+            drawn => Some(drawn),
+        });
+        Ok((gather(call, number as f64, draws)?, unreached))
     })?;
-    Ok(rows.into_pyarray(bar.py()))
+    Ok((rows.into_pyarray(bar.py()), unreached))
 }
 
 #[pyfunction]
@@ -49,15 +70,18 @@ pub(crate) fn positions<'py>(
     bar: Bound<'py, PyAny>,
 ) -> Result<Bound<'py, PyArray1<u8>>> {
     let rows = session.run(&bar, move |call| {
-        let (table, distances) = (table(call)?, Cost::new(nearest)..=Cost::new(farthest));
-        let histogram = Stats::of(&table, 0)?.histogram;
-        let wanted = histogram.iter().filter(|row| distances.contains(row.0));
-        let most: f64 = wanted.map(|row| row.1.to_f64()).sum();
-        let mut all = Positions::of(&table).with_context(&call.context);
+        let distances = Cost::new(nearest)..=Cost::new(farthest);
+        let mut all = match farthest {
+            u64::MAX => Positions::of(&table(call, None)?)
+                .within(distances)
+                .with_context(&call.context),
+            _ => Positions::at(&call.store, call.solver.goal(), distances, &call.context)?,
+        };
+        let most = all.most()?;
         if unique {
             all = all.with_one_route();
         }
-        let all = all.within(distances).take(most as usize);
+        let all = all.take(most as usize);
         gather(call, most, all.map(|found| Ok(found?.0)))
     })?;
     Ok(rows.into_pyarray(bar.py()))
@@ -67,9 +91,14 @@ pub(crate) fn positions<'py>(
 type Summary = (Vec<(u64, String)>, Vec<u8>);
 
 #[pyfunction]
-pub(crate) fn stats(session: &Session, hardest: usize, bar: Bound<'_, PyAny>) -> Result<Summary> {
+pub(crate) fn stats(
+    session: &Session,
+    hardest: usize,
+    start: Option<Chunk>,
+    bar: Bound<'_, PyAny>,
+) -> Result<Summary> {
     session.run(&bar, move |call| {
-        let stats = Stats::of(&table(call)?, hardest)?;
+        let stats = Stats::of(&table(call, lone(call, start)?)?, hardest)?;
         let rows = stats.histogram.iter();
         let histogram = rows.map(|(distance, count)| (distance.get(), count.to_string()));
         let hardest = stats.hardest.iter().map(|found| Ok(found.0));
@@ -78,8 +107,18 @@ pub(crate) fn stats(session: &Session, hardest: usize, bar: Bound<'_, PyAny>) ->
     })
 }
 
-fn table(call: &Call) -> slidebase::Result<Table> {
-    Table::open_or_build(&call.store, call.solver.goal(), &call.context)
+fn lone(call: &Call, chunk: Option<Chunk>) -> Result<Option<Position>> {
+    chunk.map_or(Ok(None), |it| {
+        Ok(it.positions(call.solver.goal().puzzle())?.pop())
+    })
+}
+
+fn table(call: &Call, start: Option<Position>) -> slidebase::Result<Table> {
+    let (store, goal, context) = (&call.store, call.solver.goal(), &call.context);
+    start.map_or_else(
+        || Table::open_or_build(store, goal, context),
+        |it| Table::within_reach(store, goal, &it, context),
+    )
 }
 
 /// The numbers of at most `most` positions. It asks for all the memory first, to be refused at once.

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::puzzle::{Cost, Definition, Move, Position, Puzzle, Roster};
 use crate::runtime::Context;
 use crate::search::{
-    Algorithm, HeuristicKind, Limits, Loss, Meter, Method, Solver, Space, Verdict, bfs,
+    Algorithm, Grade, HeuristicKind, Limits, Loss, Meter, Method, Solver, Space, Verdict, bfs,
 };
 use crate::store::Store;
 use crate::text::{Attempt, Notation};
@@ -73,7 +73,8 @@ impl Exercise {
     }
 
     /// Judges an output: its path, its `Cost:` line and any claim of `no path`. BFS and DFID are
-    /// asked for the fewest moves, and the others for the least cost. `Num` is not judged.
+    /// asked for the fewest moves, and the others for the least cost. Its `Num:` line must
+    /// be there, but is not judged.
     ///
     /// ```
     /// use slidebase::{Context, Exercise, Limits, Store};
@@ -85,6 +86,24 @@ impl Exercise {
     /// # Ok::<(), slidebase::Error>(())
     /// ```
     pub fn mark(
+        &self,
+        store: &Store,
+        attempt: Attempt,
+        limits: Limits,
+        context: &Context,
+    ) -> Result<Verdict> {
+        let lacks = match (attempt.counts_nodes, attempt.claimed_cost) {
+            _ if attempt.misread.is_some() => None,
+            (false, None) => Some("Num: or Cost:"),
+            (false, _) => Some("Num:"),
+            (_, cost) => cost.is_none().then_some("Cost:"),
+        };
+        let mut verdict = self.judge(store, attempt, limits, context)?;
+        verdict.lacks = lacks.filter(|_| verdict.grade() != Grade::Wrong);
+        Ok(verdict)
+    }
+
+    fn judge(
         &self,
         store: &Store,
         attempt: Attempt,
@@ -120,7 +139,10 @@ impl Exercise {
             return Ok(verdict);
         };
         verdict.fewest_moves = Some(shortest.moves().len());
-        let first_loss = solver.engine.first_loss(start, &moves, &shortest, &meter)?;
+        let first_loss = solver
+            .engine
+            .losses(start, &moves, &shortest, 1, &meter)?
+            .pop();
         verdict.first_loss = first_loss.map(|loss| Loss {
             better: loss.better.map(|step| costing(marbles, step)),
             ..loss

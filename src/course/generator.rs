@@ -34,6 +34,8 @@ pub struct ExerciseGenerator {
     distance: Option<Cost>,
     random: Random,
     drawn: FxHashSet<(Position, Position)>,
+    /// How many exercises are still to have no path, and among how many.
+    pathless: (u64, u64),
 }
 
 impl ExerciseGenerator {
@@ -51,11 +53,23 @@ impl ExerciseGenerator {
             distance,
             random: Random(seed),
             drawn: FxHashSet::default(),
+            pathless: (0, 0),
         })
+    }
+
+    /// Gives `count` of the next `among` exercises no path, at random: their start has other cells blocked than their goal.
+    /// They ask for BFS or A*, whose searches end there.
+    #[must_use]
+    pub fn with_no_path(mut self, count: u64, among: u64) -> Self {
+        self.pathless = (count, among);
+        self
     }
 
     /// The next exercise.
     pub fn draw(&mut self) -> Result<Exercise> {
+        let (count, among) = self.pathless;
+        let is_pathless = count > 0 && self.random.below(among.max(1)) < count;
+        self.pathless = (count - u64::from(is_pathless), among.saturating_sub(1));
         for _ in 0..MAX_TRIES {
             self.context.check()?;
             let mut end = self.marbles.home();
@@ -66,13 +80,26 @@ impl ExerciseGenerator {
             );
             self.random.shuffle(end.pieces_mut());
             let (goal, seed) = (self.marbles.goal_of(&end)?, self.random.word());
-            let start = match Scrambler::new(&self.store, &goal, self.distance, seed, &self.context)
-            {
-                // Another goal may have positions at that distance.
-                Err(error) if error.kind() == ErrorKind::Input => continue,
-                scrambler => scrambler?.draw()?,
+            let mut start = end;
+            if is_pathless {
+                self.random.shuffle(start.pieces_mut());
+                if goal.admits(&start) {
+                    continue;
+                }
+            } else {
+                start = match Scrambler::new(&self.store, &goal, self.distance, seed, &self.context)
+                {
+                    // Another goal may have positions at that distance.
+                    Err(error) if error.kind() == ErrorKind::Input => continue,
+                    scrambler => scrambler?.draw()?,
+                };
+            }
+            let algorithms = if is_pathless {
+                &[Bfs, AStar][..]
+            } else {
+                &ALGORITHMS
             };
-            let algorithm = ALGORITHMS[self.drawn.len() % ALGORITHMS.len()];
+            let algorithm = algorithms[self.drawn.len() % algorithms.len()];
             if (start != end || self.distance.is_some()) && self.drawn.insert((start, end)) {
                 let (with_time, with_open) = (false, false);
                 return Ok(Exercise {

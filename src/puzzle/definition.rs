@@ -209,7 +209,8 @@ impl Puzzle {
     pub(crate) fn moves_after(&self, position: &Position, last: Move) -> Vec<Move> {
         let (mut moves, blanks) = (Vec::new(), position.cells_of(Piece::BLANK));
         let keep = |step: Move| {
-            Ok::<_, Infallible>(moves.extend((step.cost() > Cost::ZERO).then_some(step)))
+            moves.extend((step.cost() > Cost::ZERO).then_some(step));
+            Ok::<_, Infallible>(())
         };
         let Ok(()) = self.board().moves().each(
             |cell| position.at(cell),

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 
 use super::amounts::cost::Cost;
+use super::amounts::cost::gcd;
 use super::blocks::set::BlockSet;
 use super::contents::pieces::{Inventory, InventoryCheck, Piece, PieceSet};
 use super::contents::position::Position;
@@ -318,6 +319,11 @@ impl Goal {
     /// The cost of the cheapest piece.
     pub(crate) fn least_cost(&self) -> Cost {
         self.costs().min().unwrap_or_default()
+    }
+
+    /// What divides the cost of every route.
+    pub(crate) fn cost_unit(&self) -> u64 {
+        self.costs().map(Cost::get).fold(0, gcd).max(1)
     }
 
     /// Whether all its pieces cost the same, so that the fewest moves are also the cheapest.

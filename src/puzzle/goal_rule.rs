@@ -20,12 +20,16 @@ pub(crate) enum GoalRule {
     Sum(SumRule),
 }
 
-/// Gives a grid the goals `first-row` and `fringe`, with which people start to solve it, unless
+/// Gives a grid the goals `first-row`, `fringe` and `two-rows`, with which people start to solve it, unless
 /// those names are taken. The fringe is the first row, column and layer.
 pub(crate) fn add_stages(goals: &mut Vec<(String, GoalRule)>, grid: Grid, home: &Position) {
     let in_row: &dyn Fn([usize; 3]) -> bool = &|[_, y, z]| y + z == 0;
     let in_fringe = &|[x, y, z]: [usize; 3]| x == 0 || y == 0 || z == 0 && !grid.is_flat();
-    for (name, is_placed) in [("first-row", in_row), ("fringe", in_fringe)] {
+    for (name, is_placed) in [
+        ("first-row", in_row),
+        ("fringe", in_fringe),
+        ("two-rows", &|[_, y, z]| y < 2 && z == 0),
+    ] {
         let wanted = |(cell, piece): (Cell, Piece)| {
             let stays = piece.is_piece() && is_placed(grid.coordinates(cell));
             if stays || piece == Piece::BLOCKED {

@@ -12,6 +12,7 @@ mod metric;
 mod rules;
 mod solvability;
 
+pub(crate) use amounts::cost::gcd;
 pub use amounts::cost::{Cost, LowerBound};
 pub use amounts::count::Count;
 pub use amounts::distance::Distance;

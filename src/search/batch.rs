@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
+use super::heuristic::{Heuristic, MoveBounds};
 use super::meter::Limits;
 use super::method::Method;
 use super::solver::Solver;
 use super::sources::Sources;
-use super::verdict::Verdict;
 use crate::error::Result;
 use crate::index::{GoalClasses, Rank};
 use crate::puzzle::{Cost, LowerBound, Position};
@@ -107,17 +107,20 @@ impl Batch {
         self.share_out(queries, are_lookups, work, deliver)
     }
 
-    /// As [`Self::answer`] with [`Solver::judge`], given an attempt for each query.
-    pub fn judge<E: Send>(
+    /// As [`Self::answer`], for `work` such as [`Solver::judge`] that takes an attempt for each query.
+    pub fn judge<T: Send, E: Send>(
         &mut self,
         queries: &[Query],
         attempts: &[Attempt],
-        limits: Limits,
-        deliver: impl FnMut(usize, Result<Verdict>) -> Result<(), E> + Send,
+        work: impl Fn(&Solver, &Position, Attempt) -> Result<T> + Sync,
+        deliver: impl FnMut(usize, Result<T>) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let judge = |one: Range<usize>, solver: &Solver| {
-            let (start, attempt) = (queries[one.start].start(), &attempts[one.start]);
-            vec![solver.judge(start, attempt.clone(), limits)]
+            vec![work(
+                solver,
+                queries[one.start].start(),
+                attempts[one.start].clone(),
+            )]
         };
         let queries = &queries[..queries.len().min(attempts.len())];
         self.share_out(queries, false, judge, deliver)
@@ -131,14 +134,30 @@ impl Batch {
     ) -> Result<(), E> {
         let estimate = |some: Range<usize>, solver: &Solver| {
             let starts = Vec::from_iter(queries[some.clone()].iter().map(|it| *it.start()));
-            // Each start of blocks may need a heuristic of its own.
-            let shared = (!solver.goal().puzzle().has_blocks()).then(|| solver.heuristic());
-            match shared.and_then(|it| it.ok()?.lower_bounds(&starts).ok()) {
-                Some(bounds) => bounds.into_iter().map(Ok).collect(),
-                None => each_start(&queries[some], solver, Solver::estimate),
-            }
+            together_or_singly(&starts, solver, Heuristic::lower_bounds)
         };
         self.share_out(queries, true, estimate, deliver)
+    }
+
+    /// For each position, its estimate and that after each of its moves; see [`Heuristic::lower_bounds_after_moves`](crate::Heuristic::lower_bounds_after_moves).
+    pub fn estimates_after_moves<E: Send>(
+        &mut self,
+        positions: &[Position],
+        deliver: impl FnMut(usize, Result<MoveBounds>) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let queries = Vec::from_iter(positions.iter().copied().map(Query::new));
+        self.share_out(
+            &queries,
+            true,
+            |some, solver| {
+                together_or_singly(
+                    &positions[some],
+                    solver,
+                    Heuristic::lower_bounds_after_moves,
+                )
+            },
+            deliver,
+        )
     }
 
     fn share_out<T: Send, E: Send>(
@@ -277,4 +296,26 @@ fn each_start<T>(
             .and_then(|()| work(solver, start))
     };
     queries.iter().map(|it| checked(it.start())).collect()
+}
+
+/// One by one if together they fail, which finds the start to blame, or if each has blocks that may need a heuristic of their own.
+fn together_or_singly<T>(
+    starts: &[Position],
+    solver: &Solver,
+    work: impl Fn(&Heuristic, &[Position]) -> Result<Vec<T>>,
+) -> Vec<Result<T>> {
+    let sources = &solver.engine.sources;
+    let attempt = |starts: &[Position]| {
+        sources.afresh_if_damaged(|| {
+            work(
+                &*sources.heuristic(&starts[0], &mut solver.meter(Limits::default()))?,
+                starts,
+            )
+        })
+    };
+    let singly = |start: &Position| Ok(attempt(&[*start])?.swap_remove(0));
+    match (!solver.goal().puzzle().has_blocks()).then(|| attempt(starts)) {
+        Some(Ok(all)) => all.into_iter().map(Ok).collect(),
+        _ => starts.iter().map(singly).collect(),
+    }
 }

@@ -326,6 +326,7 @@ impl Search<'_, '_> {
             && self.meter.watcher.is_none()
             && !engine.sources.method.plain
             && !heuristic.is_exact
+            && heuristic.additive.whole.is_none()
             && engine.goal().inventory().blanks() == 1;
         if is_batched && heuristic.has_colourings() {
             let (additive, thresholds) = (&heuristic.additive, Thresholds::MEASURED);

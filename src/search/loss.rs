@@ -1,10 +1,10 @@
-//! Finding the first move after which the least cost is out of reach.
+//! Finding the moves that put the least cost out of reach.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 use super::engine::Engine;
 use super::meter::Meter;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::puzzle::{Cost, Move, Position, Route};
 
 /// A move that raises the best possible total.
@@ -20,50 +20,50 @@ pub struct Loss {
 }
 
 impl Engine {
-    /// `best` is a cheapest route from `start`.
-    pub(crate) fn first_loss(
+    /// The first `most` of them. `best` is a cheapest route from `start`.
+    pub(crate) fn losses(
         &self,
         start: &Position,
         moves: &[Move],
         best: &Route,
+        most: usize,
         meter: &Meter<'_>,
-    ) -> Result<Option<Loss>> {
-        let optimum = best.cost();
-        let spent = |count: usize| moves[..count].iter().map(|step| step.cost()).sum::<Cost>();
-        // Each search may be long, so none is made twice.
-        let mut found = FxHashMap::from_iter([(0, best.clone())]);
-        let mut best_from = |count: usize| -> Result<Route> {
-            if let Some(rest) = found.get(&count) {
-                return Ok(rest.clone());
+    ) -> Result<Vec<Loss>> {
+        let (mut positions, mut spent) = (vec![*start], vec![Cost::ZERO]);
+        for (&step, count) in moves.iter().zip(0..) {
+            positions.push(positions[count].after(step));
+            spent.push(spent[count] + step.cost());
+        }
+        // After so many moves, the best possible total and the move to make. Each search may be long, so none is made twice.
+        let mut known = BTreeMap::from([(0, (best.cost(), best.moves().first().copied()))]);
+        let mut outlook = |count: usize| -> Result<(Cost, Option<Move>)> {
+            if let Some(&found) = known.get(&count) {
+                return Ok(found);
             }
-            let from = start.after_all(&moves[..count]);
-            let rest = self.cheapest_route(&from, &mut meter.aside(u64::MAX));
-            let rest = rest.map_err(|error| error.with_lower_bound(optimum.get()))?;
-            Ok(found
+            let rest = self.cheapest_route(&positions[count], &mut meter.aside(u64::MAX));
+            let rest = rest
+                .map_err(|error| error.with_lower_bound(best.cost().get()))?
+                .unwrap_or_default();
+            Ok(*known
                 .entry(count)
-                .or_insert(rest.unwrap_or_default())
-                .clone())
+                .or_insert((spent[count] + rest.cost(), rest.moves().first().copied())))
         };
-        let mut best_total = |count: usize| best_from(count).map(|rest| spent(count) + rest.cost());
-        let mut is_lost =
-            |count: usize| Ok::<_, Error>(spent(count) > optimum || best_total(count)? > optimum);
-        if !is_lost(moves.len())? {
-            return Ok(None);
-        }
-        // The best total never falls as moves are made, so a few searches find where it first rises.
-        let (mut sound, mut lost) = (0, moves.len());
-        while lost - sound > 1 {
-            match sound.midpoint(lost) {
-                middle if is_lost(middle)? => lost = middle,
-                middle => sound = middle,
+        // The best total never falls as moves are made, so a stretch in which it does not rise has no loss.
+        let (mut losses, mut stretches) = (Vec::new(), vec![(0, moves.len())]);
+        while losses.len() < most
+            && let Some((first, last)) = stretches.pop()
+        {
+            let (before, better) = outlook(first)?;
+            if last - first > 1 && (spent[last] > before || outlook(last)?.0 > before) {
+                stretches.extend([(first.midpoint(last), last), (first, first.midpoint(last))]);
+            } else if let extra @ 1.. = outlook(last)?.0.get().saturating_sub(before.get()) {
+                losses.push(Loss {
+                    index: first,
+                    extra: Cost::new(extra),
+                    better,
+                });
             }
         }
-        let extra = Cost::new(best_total(lost)?.get().saturating_sub(optimum.get()));
-        let better = best_from(sound)?.moves().first().copied();
-        Ok(Some(Loss {
-            index: sound,
-            extra,
-            better,
-        }))
+        Ok(losses)
     }
 }

@@ -57,6 +57,8 @@ pub struct Iteration {
     pub generated: u64,
     /// The nodes that it expanded.
     pub expanded: u64,
+    /// How long it took.
+    pub elapsed: Duration,
 }
 
 /// The limits of one search, as one of its threads watches them.
@@ -228,6 +230,7 @@ impl<'a> Meter<'a> {
             bound,
             generated,
             expanded,
+            elapsed: self.elapsed(),
         });
     }
 
@@ -244,6 +247,7 @@ impl<'a> Meter<'a> {
         self.current.map(|start| Iteration {
             generated: self.generated - start.generated,
             expanded: self.expanded - start.expanded,
+            elapsed: self.elapsed().saturating_sub(start.elapsed),
             ..start
         })
     }

@@ -45,13 +45,14 @@ impl Algorithm {
         matches!(self, Self::AStar | Self::IdaStar)
     }
 
-    /// Every algorithm with each heuristic that it can use: the rows of a comparison.
+    /// Every algorithm with each heuristic that it can use, of which [`Method::check`] may
+    /// refuse some: the rows of a comparison.
     ///
     /// ```
     /// use slidebase::Algorithm;
     ///
     /// let rows = |algorithm| Algorithm::pairings().filter(|it| it.0 == algorithm).count();
-    /// assert_eq!((rows(Algorithm::Bfs), rows(Algorithm::AStar)), (1, 4));
+    /// assert_eq!((rows(Algorithm::Bfs), rows(Algorithm::AStar)), (1, 5));
     /// ```
     pub fn pairings() -> impl Iterator<Item = (Self, Option<HeuristicKind>)> {
         Self::ALL.iter().flat_map(|&algorithm| {
@@ -78,6 +79,8 @@ pub struct Method {
     /// Whether to do without reflections, move pruning beyond the last move, transposition tables and
     /// threads, so that node counts compare with the literature's.
     pub plain: bool,
+    /// Whether a plain search reads each pattern's reflections all the same.
+    pub mirror: bool,
     /// For [`Solver::solve`](crate::Solver::solve) by A* or IDA*; A* unless IDA* is chosen.
     pub weight: Option<Weight>,
 }

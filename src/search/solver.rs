@@ -11,13 +11,14 @@ use super::report::Report;
 use super::routes::Routes;
 use super::sources::Sources;
 use super::verdict::Verdict;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::FIRST_USE_SECONDS;
-use crate::puzzle::{Cost, Count, Goal, LowerBound, Position, Route};
+use crate::puzzle::{Cost, Count, Distance, Goal, LowerBound, Position, Route};
 use crate::runtime::Context;
 use crate::store::Store;
 use crate::tables::Table;
 use crate::text::Attempt;
+use std::cmp::Ordering;
 
 /// Finds routes to one goal: from a complete table where there is one, else by search.
 ///
@@ -128,6 +129,11 @@ impl Solver {
         self.engine.least_cost(start, &mut self.meter(limits))
     }
 
+    /// A cheapest route from `start`, or `None` if there is no route.
+    pub fn route(&self, start: &Position, limits: Limits) -> Result<Option<Route>> {
+        self.engine.cheapest_route(start, &mut self.meter(limits))
+    }
+
     /// Every cheapest route from `start`, whatever the algorithm.
     pub fn optimal_routes(&self, start: &Position) -> Result<Routes<'_>> {
         self.routes(start, None, Limits::default())
@@ -162,7 +168,7 @@ impl Solver {
     /// Judges an attempt from `start`, in several searches, which share the time limit and each have
     /// the node limit.
     pub fn judge(&self, start: &Position, attempt: Attempt, limits: Limits) -> Result<Verdict> {
-        self.engine.judge(start, attempt, self.meter(limits))
+        self.engine.judge(start, attempt, false, self.meter(limits))
     }
 
     /// A good route within the limits, or within a second if there are none, with a proven
@@ -195,7 +201,31 @@ impl Solver {
             .solve_quickly(start, limits, &self.context, &mut improved)
     }
 
+    pub(crate) fn store(&self) -> &Store {
+        &self.engine.sources.store
+    }
+
     pub(crate) fn meter(&self, limits: Limits) -> Meter<'_> {
         Meter::new(&self.context, limits)
+    }
+
+    /// How the distance of `start`, which has a route, compares with `wanted`. It searches no further than that takes.
+    pub(crate) fn compare_distance(
+        &self,
+        start: &Position,
+        wanted: Cost,
+        meter: &mut Meter<'_>,
+    ) -> Result<Ordering> {
+        let mut trial = meter.aside(meter.nodes_left());
+        trial.budget.known = Some(wanted + Cost::new(1));
+        let found = Distance::of(self.engine.least_cost(start, &mut trial))?;
+        meter.generated += trial.generated;
+        match found {
+            Distance::AtLeast(_) if trial.proven() <= wanted => {
+                meter.renew().and(Err(Error::stopped(false, 0)))
+            }
+            Distance::Exactly(cost) => Ok(cost.cmp(&wanted)),
+            _ => Ok(Ordering::Greater),
+        }
     }
 }

@@ -188,7 +188,10 @@ impl Sources {
             let heuristic = match (self.method.heuristic, table) {
                 (None | Some(HeuristicKind::Exact), Some(table)) => Heuristic::exact(table),
                 (None | Some(HeuristicKind::Patterns), table) => {
-                    let (planner, reflected) = (self.planner(context), !self.method.plain);
+                    let (planner, reflected) = (
+                        self.planner(context),
+                        !self.method.plain || self.method.mirror,
+                    );
                     let found = match &self.method.patterns[..] {
                         [] if reflected => planner.strongest_at_hand()?,
                         [] => planner.patterns_at_hand(false)?,

@@ -38,6 +38,13 @@ pub struct Verdict {
     pub fewest_moves: Option<usize>,
     /// The first move after which the best that was asked for is out of reach.
     pub first_loss: Option<Loss>,
+    /// Every such move, if it is a [review](crate::Solver::review) and they were all proved. Together they add what
+    /// the moves, and the best way on from where they end, cost beyond the least.
+    pub losses: Option<Vec<Loss>>,
+    /// In a review, the cost of a quick route, where the least cost was not proved at first.
+    pub quick_cost: Option<Cost>,
+    /// The line that a course's output lacks.
+    pub(crate) lacks: Option<&'static str>,
     has_route: bool,
     puzzle: Puzzle,
 }
@@ -52,6 +59,9 @@ pub enum Grade {
     /// It reaches the goal, but another route is better.
     #[display("not optimal")]
     NotOptimal,
+    /// Its path is right, but as a course's output it lacks its `Num:` or its `Cost:` line.
+    #[display("incomplete")]
+    Incomplete,
     /// It misses the goal, or makes a claim that is proved false.
     #[display("wrong")]
     Wrong,
@@ -86,6 +96,9 @@ impl Verdict {
             has_route: false,
             fewest_moves: None,
             first_loss: None,
+            losses: None,
+            quick_cost: None,
+            lacks: None,
             puzzle: puzzle.clone(),
         }
     }
@@ -99,6 +112,7 @@ impl Verdict {
         match self.is_optimal() {
             _ if self.attempt.misread.is_some() => Grade::Unreadable,
             _ if misses || self.has_wrong_cost() => Grade::Wrong,
+            _ if self.lacks.is_some() => Grade::Incomplete,
             Some(true) => Grade::Optimal,
             Some(false) => Grade::NotOptimal,
             None => Grade::Undecided,
@@ -110,7 +124,10 @@ impl Verdict {
     pub fn is_correct(&self) -> Option<bool> {
         match self.grade() {
             Grade::Undecided if self.attempt.claims_no_path => None,
-            grade => Some(!matches!(grade, Grade::Wrong | Grade::Unreadable)),
+            grade => Some(!matches!(
+                grade,
+                Grade::Wrong | Grade::Unreadable | Grade::Incomplete
+            )),
         }
     }
 
@@ -168,8 +185,28 @@ impl Verdict {
         });
         // A wrong answer is not called optimal.
         let quality = (claim.is_none() || self.is_optimal() != Some(true)).then(|| self.quality());
-        let loss = self.first_loss.as_ref().map(|loss| self.loss_text(loss));
-        claim.into_iter().chain(quality).chain(loss).collect()
+        let lack = self
+            .lacks
+            .map(|line| format!("incomplete: there is no {line} line"));
+        let quick = self.quick_cost.filter(|_| self.optimum.bound().is_some());
+        let quick = quick.map(|cost| {
+            format!(
+                "that is too far to prove; a quick route, which may not be optimal, costs {cost}"
+            )
+        });
+        let losses = self
+            .losses
+            .as_deref()
+            .unwrap_or(self.first_loss.as_slice())
+            .iter()
+            .map(|loss| self.loss_text(loss));
+        claim
+            .into_iter()
+            .chain(lack)
+            .chain(quality)
+            .chain(quick)
+            .chain(losses)
+            .collect()
     }
 
     fn quality(&self) -> String {
@@ -189,7 +226,9 @@ impl Verdict {
             (Some(true), _) if self.fewest_moves.is_some() => "optimal: the fewest moves".into(),
             (Some(true), _) => "optimal".into(),
             (Some(false), _) if self.attempt.reaches_goal => format!("not optimal: {best}"),
-            (_, bound @ Distance::AtLeast(_)) => format!("gave up: {bound}"),
+            (_, bound @ Distance::AtLeast(_)) if self.quick_cost.is_none() => {
+                format!("gave up: {bound}")
+            }
             _ => best,
         }
     }
@@ -210,13 +249,20 @@ impl Verdict {
         ))
     }
 
-    fn move_text(&self, step: Move) -> String {
+    /// A move in the attempt's notation.
+    pub fn move_text(&self, step: Move) -> String {
         self.puzzle.format_moves(&[step], self.attempt.notation)
     }
 }
 
 impl Engine {
-    pub fn judge(&self, start: &Position, attempt: Attempt, mut meter: Meter) -> Result<Verdict> {
+    pub fn judge(
+        &self,
+        start: &Position,
+        attempt: Attempt,
+        is_review: bool,
+        mut meter: Meter,
+    ) -> Result<Verdict> {
         let mut verdict = Verdict::unsolvable(self.goal().puzzle(), attempt);
         let own = verdict.attempt.legal.moves();
         let shortened = shortened_cost(&self.sources.goal, start, own);
@@ -224,9 +270,18 @@ impl Engine {
         let found = meter.cheapest_found.filter(|_| best.is_err());
         if let Ok(Some(best)) = &best {
             // The least cost stays known, even if the first loss is not found in time.
-            verdict.first_loss = self
-                .first_loss(start, own, best, &meter)
+            let losses = self.losses(
+                start,
+                own,
+                best,
+                if is_review { usize::MAX } else { 1 },
+                &meter,
+            );
+            let losses = losses
+                .map(Some)
                 .or_else(|error| error.is_stop().then_some(None).ok_or(error))?;
+            verdict.first_loss = losses.iter().flatten().next().cloned();
+            verdict.losses = losses.filter(|_| is_review);
         }
         let upper_bound = found.into_iter().chain(shortened).min();
         verdict.optimum = match Distance::of(best.map(|it| it.map(|route| route.cost())))? {

@@ -2,11 +2,17 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::error::Result;
+use super::source::table_worth_having;
+use super::stats::Stats;
+use crate::error::{Error, Problem, Result};
 use crate::index::Rank;
-use crate::puzzle::{Cost, Piece, Position, next_arrangement};
+use crate::plan::Planner;
+use crate::puzzle::{Cost, Goal, Piece, Position, next_arrangement};
 use crate::runtime::Context;
+use crate::search::{Limits, Meter, Nearby};
+use crate::store::Store;
 use crate::tables::Table;
+use crate::wording::size;
 
 /// Each position that can reach a table's goal, once, with its distance. They come in the table's
 /// order and in constant memory. An error ends them.
@@ -22,9 +28,9 @@ use crate::tables::Table;
 /// # Ok::<(), slidebase::Error>(())
 /// ```
 #[derive(Clone, derive_more::Debug)]
-#[debug("Positions({table:?})")]
+#[debug("Positions({distances:?})")]
 pub struct Positions {
-    table: Table,
+    list: List,
     context: Context,
     distances: RangeInclusive<Cost>,
     wants_one_route: bool,
@@ -35,17 +41,86 @@ pub struct Positions {
     entry: Option<(Rank, Cost)>,
 }
 
+#[derive(Clone)]
+enum List {
+    Table(Table),
+    Nearby(Nearby),
+}
+
 impl Positions {
     /// All of them.
     pub fn of(table: &Table) -> Self {
         Self {
-            table: table.clone(),
+            list: List::Table(table.clone()),
             context: Context::new(),
             distances: Cost::ZERO..=Cost::INFINITE,
             wants_one_route: false,
             ranks: 0..table.entries(),
             pools: table.pools(),
             entry: None,
+        }
+    }
+
+    /// Those at these distances. Where the complete table is not stored and would take over a minute, they are
+    /// found by a search from the goal, which holds all the nearer ones in memory too, and come the nearest first.
+    pub fn at(
+        store: &Store,
+        goal: &Goal,
+        distances: RangeInclusive<Cost>,
+        context: &Context,
+    ) -> Result<Self> {
+        if let Some(table) = table_worth_having(Planner::new(store, goal, context))? {
+            return Ok(Self::of(&table).within(distances).with_context(context));
+        }
+        let nearby = Nearby::of(
+            goal,
+            *distances.end(),
+            usize::MAX,
+            &mut Meter::new(context, Limits::default()),
+        );
+        let nearby = nearby.map_err(|error| match *error.problem() {
+Problem::SearchOutOfMemory { limit, .. } => Error::too_large(format!("the positions up to that distance take more than {} of memory; ask for a smaller one", size(limit as f64))),
+_ => error,
+})?;
+        let ranks = 0..nearby.layers.last().map_or(0, |it| it.1.end as u64);
+        Ok(Self {
+            list: List::Nearby(nearby),
+            context: context.clone(),
+            distances,
+            wants_one_route: false,
+            ranks,
+            pools: Vec::new(),
+            entry: None,
+        })
+    }
+
+    /// How many it lists from its start, or with [one route](Self::with_one_route) at most.
+    pub fn most(&self) -> Result<f64> {
+        let counts = match &self.list {
+            List::Table(table) => Vec::from_iter(
+                Stats::of(table, 0)?
+                    .histogram
+                    .into_iter()
+                    .map(|it| (it.0, it.1.to_f64())),
+            ),
+            List::Nearby(nearby) => nearby
+                .layers
+                .iter()
+                .map(|it| (it.0, it.1.len() as f64))
+                .collect(),
+        };
+        Ok(counts
+            .into_iter()
+            .filter(|it| self.distances.contains(&it.0))
+            .map(|it| it.1)
+            .sum())
+    }
+
+    /// The greatest distance of any position, if a table shows that.
+    pub fn greatest(&self) -> Option<Cost> {
+        match &self.list {
+            List::Table(table) => Some(table.ceiling()),
+            List::Nearby(_) => None,
         }
     }
 
@@ -74,7 +149,15 @@ impl Positions {
             if rank.0.is_multiple_of(1 << 12) {
                 self.context.check()?;
             }
-            if let Some(distance) = self.table.distance_at(rank)?
+            let distance = match &self.list {
+                List::Table(table) => table.distance_at(rank)?,
+                List::Nearby(nearby) => nearby
+                    .layers
+                    .iter()
+                    .find(|it| rank.0 < it.1.end as u64)
+                    .map(|it| it.0),
+            };
+            if let Some(distance) = distance
                 && self.distances.contains(&distance)
                 && (!self.wants_one_route || self.has_one_route(rank, distance)?)
             {
@@ -86,7 +169,10 @@ impl Positions {
 
     /// Whether just one move leads downhill, all the way to the goal.
     fn has_one_route(&self, rank: Rank, mut left: Cost) -> Result<bool> {
-        let (table, mut position) = (&self.table, self.table.position_of(rank, &self.pools));
+        let (table, mut position) = match &self.list {
+            List::Table(table) => (table, table.position_of(rank, &self.pools)),
+            List::Nearby(nearby) => return Ok((nearby.get)(rank.0 as usize).1),
+        };
         while left > Cost::ZERO {
             let mut downhill = None;
             for step in table.goal().puzzle().moves(&position) {
@@ -114,7 +200,10 @@ impl Iterator for Positions {
                 return Some(Err(error));
             }
         };
-        let position = self.table.position_of(rank, &self.pools);
+        let position = match &self.list {
+            List::Table(table) => table.position_of(rank, &self.pools),
+            List::Nearby(nearby) => (nearby.get)(rank.0 as usize).0,
+        };
         if self.pools.iter_mut().any(|pool| next_arrangement(pool)) {
             self.entry = Some((rank, distance));
         }

@@ -3,19 +3,21 @@
 //! A seed's scrambles are a promise. So the way that they are drawn depends on the goal, and never
 //! on what has been built or on the memory at hand.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 use twox_hash::XxHash3_64;
 
+use super::prospecting::{Prospector, any_goal_position};
+use super::source::{Source, forecast};
 use super::stats::{Stats, positions_per_entry};
 use crate::error::{Error, Result, reject};
-use crate::index::{Rank, fold};
-use crate::plan::Planner;
+use crate::index::Rank;
 use crate::puzzle::{Cost, Goal, Move, Piece, Position, Solvability, arrangements};
 use crate::runtime::{Context, Random};
-use crate::search::{Aim, Limits, Meter, block_route};
+use crate::search::{Aim, Limits, Meter, Nearby, block_route};
 use crate::store::Store;
-use crate::sweep::Forecast;
 use crate::tables::Table;
 use crate::wording::{grouped, quoted};
 
@@ -23,8 +25,6 @@ use crate::wording::{grouped, quoted};
 const SCARCE: u64 = 1000;
 /// Listing a compact table means a walk from every entry.
 const MAX_COMPACT_LISTING: u64 = 1 << 20;
-/// Positions are drawn from a table that takes at most this long to sweep.
-const QUICK_TABLE_SECONDS: f64 = 1.0;
 /// Past this, a table in bytes is not asked of any machine, and a rare distance is walked to.
 const MAX_LISTING_MEMORY: f64 = 32e9;
 /// The most positions that are visited to learn how many a walk can reach.
@@ -52,6 +52,12 @@ pub struct Scrambler {
     /// Hashes of the positions so far, if none may come twice.
     drawn: Option<FxHashSet<u64>>,
     solved: Option<Position>,
+    source: Source,
+    /// The distances that are still to be drawn at, the next last, each with its count. The last goes on without end.
+    shares: Vec<(Cost, u64)>,
+    /// Whether it has drawn, or will, in a way that is not uniform.
+    is_uneven: bool,
+    pub(super) limits: Limits,
     context: Context,
 }
 
@@ -61,6 +67,9 @@ enum Way {
     Pick(Table, Vec<Rank>),
     /// Walk downhill to the distance from one of the hardest positions.
     Descend(Table, Vec<Position>, Cost),
+    /// From these numbers of the positions near the goal.
+    Near(Nearby, Range<usize>),
+    Prospect(Prospector, Cost),
     Shuffle,
     Walk,
     /// So many moves from the goal, of which none undoes the last.
@@ -68,33 +77,60 @@ enum Way {
 }
 
 impl Scrambler {
-    /// An exact `distance` needs the complete table, which is built if it is missing.
-    pub fn new(
-        store: &Store,
-        goal: &Goal,
-        distance: Option<Cost>,
-        seed: u64,
-        context: &Context,
-    ) -> Result<Self> {
-        let planner = Planner::new(store, goal, context);
-        let has_quick_table = || match goal.puzzle().has_blocks() {
-            true => planner
-                .quick_block_recipe(QUICK_TABLE_SECONDS)
-                .map(|it| it.is_some()),
-            false => Ok(forecast(goal).sweep_seconds <= QUICK_TABLE_SECONDS),
-        };
-        let (way, population) = match distance {
-            None if !goal.puzzle().has_blocks() && goal.parity_test().always_decides() => {
-                (Way::Shuffle, most_positions(goal))
+    pub(super) fn draw_from(&mut self, source: Source, mut shares: Vec<(Cost, u64)>) -> Result<()> {
+        if let Source::Table(table) = &source {
+            self.goal = table.goal().clone();
+        }
+        self.is_uneven = matches!(&source, Source::Search(nearby, _) if shares.iter().any(|it| it.0 >= nearby.reach));
+        shares.reverse();
+        (self.source, self.shares) = (source, shares);
+        self.aim()?;
+        if self.shares.len() > 1 {
+            self.population = f64::INFINITY;
+        }
+        Ok(())
+    }
+
+    /// Chooses the way to draw at the next distance.
+    fn aim(&mut self) -> Result<()> {
+        let distance = self.next_distance();
+        (self.way, self.population) = match (&self.source, distance) {
+            (Source::Table(table), _) => from_table(table.clone(), distance, &self.context)?,
+            (Source::Search(nearby, solver), Some(distance)) => {
+                match nearby.layers.iter().find(|it| it.0 == distance) {
+                    Some((_, numbers)) => (
+                        Way::Near(nearby.clone(), numbers.clone()),
+                        numbers.len() as f64,
+                    ),
+                    None => {
+                        let last = if let Way::Prospect(last, _) = &self.way {
+                            Some(last)
+                        } else {
+                            None
+                        };
+                        (
+                            Way::Prospect(Prospector::new(solver, last)?, distance),
+                            f64::INFINITY,
+                        )
+                    }
+                }
             }
-            None if !has_quick_table()? => (Way::Walk, most_positions(goal)),
-            _ => from_table(planner, planner.table()?, distance)?,
+            _ if !self.goal.puzzle().has_blocks() && self.goal.parity_test().always_decides() => {
+                (Way::Shuffle, most_positions(&self.goal))
+            }
+            _ => (Way::Walk, most_positions(&self.goal)),
         };
-        Ok(Self {
-            way,
-            population,
-            ..Self::walking(goal, 0, seed).with_context(context)
-        })
+        self.is_uneven |= matches!(self.way, Way::Descend(..));
+        Ok(())
+    }
+
+    /// The distance of the next position, if one was asked for.
+    pub fn next_distance(&self) -> Option<Cost> {
+        self.shares
+            .iter()
+            .rfind(|it| it.1 > 0)
+            .or(self.shares.first())
+            .map(|it| it.0)
     }
 
     /// Makes `moves` random moves from the goal, of which none undoes the last, and stops early
@@ -115,6 +151,10 @@ impl Scrambler {
             population: most_positions(goal),
             drawn: None,
             solved: None,
+            source: Source::Chance,
+            shares: Vec::new(),
+            is_uneven: false,
+            limits: Limits::default(),
             context: Context::new(),
         }
     }
@@ -134,8 +174,7 @@ impl Scrambler {
             self.population = self.reachable_below(wanted).unwrap_or(self.population);
         }
         if wanted as f64 > self.population {
-            let (wanted, most) = (grouped(wanted as f64), grouped(self.population));
-            reject!("{wanted} different positions were asked for, but there are only {most}");
+            return Err(too_few(wanted, self.population));
         }
         // The set has a power of two of slots, at most 7 in 8 of them full, each a hash and a byte.
         let needed = 9.0 * (wanted as f64 * 8.0 / 7.0).log2().ceil().exp2();
@@ -174,13 +213,25 @@ impl Scrambler {
     }
 
     /// Whether every position that may be drawn is equally likely. It is not on a large board
-    /// where parity does not decide solvability, nor at a rare distance in a table too large for bytes.
+    /// where parity does not decide solvability, nor far from the goal with no table, nor at a rare distance in a
+    /// table too large for bytes.
     pub fn is_uniform(&self) -> bool {
-        !matches!(self.way, Way::Walk | Way::WalkOnwards(_) | Way::Descend(..))
+        !self.is_uneven && !matches!(self.way, Way::Walk | Way::WalkOnwards(_))
     }
 
-    /// The next position.
+    /// The next position. With no table it gives up at a distance that it cannot reach within its limits.
     pub fn draw(&mut self) -> Result<Position> {
+        if self.shares.len() > 1 && self.shares.pop_if(|it| it.1 == 0).is_some() {
+            self.aim()?;
+        }
+        let position = self.draw_new()?;
+        if let Some((_, left)) = self.shares.last_mut() {
+            *left = left.saturating_sub(1);
+        }
+        Ok(position)
+    }
+
+    fn draw_new(&mut self) -> Result<Position> {
         let count = self.drawn.as_ref().map_or(0, FxHashSet::len);
         // If draws are uniform, the odds of missing the last position so often are e^-30.
         for _ in 0..10_000 + 30 * count {
@@ -219,7 +270,13 @@ impl Scrambler {
             _ => None,
         };
         let (random, puzzle) = (&mut self.random, self.goal.puzzle());
-        match &self.way {
+        match &mut self.way {
+            Way::Near(nearby, numbers) => {
+                Ok((nearby.get)(numbers.start + random.below(numbers.len() as u64) as usize).0)
+            }
+            Way::Prospect(prospector, distance) => {
+                prospector.find(*distance, random, self.limits, &self.context)
+            }
             Way::Draw(table, wanted) => {
                 // The odds of so many misses are e^-100, unless the histogram lies.
                 for _ in 0..100 * SCARCE {
@@ -267,7 +324,7 @@ impl Scrambler {
                 }
                 Ok(position)
             }
-            &Way::WalkOnwards(moves) => {
+            &mut Way::WalkOnwards(moves) => {
                 let (mut position, mut last) = (
                     solved.unwrap_or_else(|| any_goal_position(&self.goal, random)),
                     Move::default(),
@@ -285,13 +342,11 @@ impl Scrambler {
     }
 }
 
-fn any_goal_position(goal: &Goal, random: &mut Random) -> Position {
-    let template = random.pick(goal.templates()).unwrap_or(goal.example());
-    let (mut position, open) = (goal.completed(template), template.cells_of(Piece::ANY));
-    let mut pieces = Vec::from_iter(open.into_iter().map(|cell| position.at(cell)));
-    random.shuffle(&mut pieces);
-    position.deal(open, &pieces);
-    position
+pub(super) fn too_few(wanted: u64, population: f64) -> Error {
+    let (wanted, most) = (grouped(wanted as f64), grouped(population));
+    Error::input(format!(
+        "{wanted} different positions were asked for, but there are only {most}"
+    ))
 }
 
 /// The arrangements of the goal's pieces that parity does not rule out.
@@ -303,11 +358,6 @@ fn most_positions(goal: &Goal) -> f64 {
     let all = arrangements(contents.map(|it| goal.inventory()[it]));
     let classes = 1 + u8::from(goal.parity_test().halves());
     (all / f64::from(classes)).ceil()
-}
-
-/// Of the complete table in bytes, by the figures that never change.
-fn forecast(goal: &Goal) -> Forecast {
-    Forecast::in_file_order(&fold(goal, goal.kinds()).0, false)
 }
 
 /// One of the positions that an entry stands for.
@@ -323,37 +373,28 @@ fn suits(table: &Table, rank: Rank, wanted: Option<Cost>) -> Result<bool> {
 }
 
 /// The way to draw, and how many positions it draws from.
-fn from_table(planner: Planner<'_>, mut table: Table, wanted: Option<Cost>) -> Result<(Way, f64)> {
+fn from_table(mut table: Table, wanted: Option<Cost>, context: &Context) -> Result<(Way, f64)> {
+    let goal = &table.goal().clone();
     let stats = Stats::of(&table, SCARCE as usize)?;
     let count = match wanted {
         Some(wanted) => stats.histogram.get(&wanted).cloned().unwrap_or_default(),
         None => stats.total(),
     };
-    if let Some(wanted) = wanted.filter(|_| count.0 == BigUint::ZERO) {
-        let below = stats.histogram.range(..wanted).next_back();
-        let (below, max) = (below.map_or(Cost::ZERO, |row| *row.0), stats.max());
-        reject!(
-            "no position is at distance {wanted}; the nearest below is {below}, and the greatest is {max}"
-        );
-    }
     if count.0 == BigUint::ZERO {
         reject!(
             "no layout of these blocks meets goal {}; check both",
-            quoted(planner.goal.name())
+            quoted(goal.name())
         );
     }
     let population = count.to_f64();
     if count.0 * SCARCE >= positions_per_entry(&table).0 * table.entries() {
         return Ok((Way::Draw(table, wanted), population));
     }
-    let (Planner { goal, context, .. }, memory) = (
-        planner,
-        if planner.goal.puzzle().has_blocks() {
-            0.0
-        } else {
-            forecast(planner.goal).memory
-        },
-    );
+    let memory = if goal.puzzle().has_blocks() {
+        0.0
+    } else {
+        forecast(goal).memory
+    };
     match wanted {
         Some(wanted) if memory > MAX_LISTING_MEMORY => {
             let hardest = stats.hardest.into_iter().map(|(position, _)| position);
@@ -372,7 +413,7 @@ fn from_table(planner: Planner<'_>, mut table: Table, wanted: Option<Cost>) -> R
     let mut ranks = Vec::new();
     for rank in (0..table.entries()).map(Rank) {
         if rank.0.is_multiple_of(1 << 16) {
-            planner.context.check()?;
+            context.check()?;
         }
         ranks.extend(suits(&table, rank, wanted)?.then_some(rank));
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 
-use crate::error::{Error, Problem, Result, reject};
+use crate::error::{Error, Result, reject};
 use crate::wording::{quoted, shown};
 
 /// The most text that is read whole: a puzzle file, a course file or a list of moves.
@@ -50,10 +50,5 @@ pub(crate) fn open_input(path: &Path) -> Result<File> {
     if path.is_dir() {
         reject!("{} is a folder; name a file in it", shown(path));
     }
-    File::open(path).map_err(|cause| {
-        Error::new(Problem::NotOpened {
-            path: path.into(),
-            source: cause.into(),
-        })
-    })
+    File::open(path).map_err(|cause| Error::not_opened(path, cause))
 }

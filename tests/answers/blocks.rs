@@ -72,7 +72,7 @@ fn random_puzzles_equal_the_plain_solvers_by_every_way() {
         let plain = Blocks::random(&mut rng);
         let Some(reach) = plain.reach() else { continue };
         let (puzzle, store, context) = (
-            Puzzle::from_toml(&plain.toml()).expect(&plain.toml()),
+            Puzzle::from_toml(&plain.toml()).unwrap(),
             Store::in_memory(),
             Context::new(),
         );

@@ -20,7 +20,16 @@ fn heuristics(rng: &mut fastrand::Rng) -> (Trial, Vec<Heuristic>) {
         plan.carry_out(&Context::new(), |_, _| ()).unwrap();
     }
     let open = |&kind| Heuristic::new(&store, &trial.goal, kind).unwrap();
-    let heuristics = HeuristicKind::ALL.iter().map(open).collect();
+    let applies = |kind: &&HeuristicKind| {
+        slidebase::Method::new(None, Some(**kind))
+            .check(&trial.goal)
+            .is_ok()
+    };
+    let heuristics = HeuristicKind::ALL
+        .iter()
+        .filter(applies)
+        .map(open)
+        .collect();
     (trial, heuristics)
 }
 

@@ -90,7 +90,10 @@ fn every_search_estimate_and_bound_respects_the_plain_solver() {
                 trial.position(&at),
                 Limits::default().with_nodes(pick(&mut rng, &[0, 30, 100_000, 100_000])),
             );
-            if heuristic == Some(HeuristicKind::Manhattan) {
+            if matches!(
+                heuristic,
+                Some(HeuristicKind::Manhattan | HeuristicKind::LinearConflict)
+            ) {
                 assert!(solver.solve(&start, limits).is_err() && solver.estimate(&start).is_err());
                 continue;
             }

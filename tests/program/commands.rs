@@ -152,7 +152,7 @@ fn a_picture_that_cannot_be_written_does_not_lose_the_route() {
 fn compared_algorithms_agree_and_the_table_saves_nodes() {
     let sandbox = Sandbox::new();
     let rows = objects(&sandbox, &["solve", "minus-cube", CHALLENGE, "--compare"]);
-    assert_eq!(rows.len(), 15);
+    assert_eq!(rows.len(), 18);
     assert!(rows.iter().all(|row| row["cost"] == 13));
     let nodes = |heuristic: &str| {
         let is_wanted = |row: &&Value| row["algorithm"] == "astar" && row["heuristic"] == heuristic;

@@ -176,3 +176,89 @@ fn a_word_that_is_no_move_gets_a_verdict_that_names_it() {
     );
     assert!(verdict["reason"].as_str().unwrap().contains("\"oops\""));
 }
+
+#[test]
+fn a_class_is_marked_into_one_sheet() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&[
+        "scramble",
+        "marbles",
+        "--course",
+        "set",
+        "-n",
+        "5",
+        "--no-path",
+        "2",
+        "--seed",
+        "3",
+        "--distance",
+        "9",
+    ]);
+    let answers =
+        [1, 2, 3, 4, 5].map(|it| sandbox.ok(&["run", &format!("set/input-00{it}.txt"), "-o", "-"]));
+    assert_eq!(
+        answers
+            .iter()
+            .filter(|it| it.starts_with("no path"))
+            .count(),
+        2
+    );
+    let without = |word: &'static str| {
+        move |text: &str| {
+            Some(Vec::from_iter(text.lines().filter(|it| !it.starts_with(word))).join("\n"))
+        }
+    };
+    type Student<'a> = (&'a str, &'a dyn Fn(&str) -> Option<String>);
+    let students: [Student; 5] = [
+        ("Lee, Ada", &|text| Some(text.into())),
+        ("=cmd", &without("Num")),
+        ("007", &without("Cost")),
+        ("Noor", &|_| Some("no path\nNum: 1\nCost: inf".into())),
+        ("12345", &|text| {
+            text.starts_with("no path").then(|| "???".into())
+        }),
+    ];
+    for (name, change) in students {
+        std::fs::create_dir_all(sandbox.path().join("class").join(name)).unwrap();
+        for (number, text) in (1..)
+            .zip(&answers)
+            .filter_map(|it| Some((it.0, change(it.1)?)))
+        {
+            sandbox.write(&format!("class/{name}/output-00{number}.txt"), text);
+        }
+    }
+    sandbox
+        .run(&["check", "marbles", "set", "class", "--csv", "marks.csv"])
+        .exits(1)
+        .says("5 students")
+        .says("3 missing");
+    let rows = [
+        "student,optimal,not_optimal,incomplete,wrong,missing",
+        "'007,0,0,5,0,0",
+        "12345,0,0,0,2,3",
+        "'=cmd,0,0,5,0,0",
+        "\"Lee, Ada\",5,0,0,0,0",
+        "Noor,2,0,0,3,0",
+    ];
+    assert_eq!(Vec::from_iter(sandbox.read("marks.csv").lines()), rows);
+    let alone = sandbox
+        .run(&[
+            "check",
+            "marbles",
+            "set/input-001.txt",
+            "class/=cmd/output-001.txt",
+        ])
+        .exits(1);
+    assert!(alone.stdout.contains("incomplete: there is no Num: line"));
+    sandbox
+        .run(&[
+            "check",
+            "marbles",
+            "set",
+            "class",
+            "--csv",
+            "set/input-001.txt",
+        ])
+        .exits(2)
+        .says("overwrite");
+}

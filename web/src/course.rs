@@ -51,7 +51,7 @@ pub struct Trial {
 /// The mark for an output.
 #[derive(Tsify, Serialize)]
 pub struct Mark {
-    #[tsify(type = r#""optimal" | "not optimal" | "wrong""#)]
+    #[tsify(type = r#""optimal" | "not optimal" | "incomplete" | "wrong""#)]
     grade: String,
     findings: Vec<String>,
 }
@@ -109,10 +109,11 @@ impl Engine {
 
     /// The comparison's row with this index, or nothing past the last.
     pub fn trial(&self, input: &str, index: usize, seconds: f64) -> Result<Option<Ts<Trial>>> {
-        let Some((algorithm, heuristic)) = Algorithm::pairings().nth(index) else {
+        let exercise = parse(input)?;
+        let applies = |it: &(_, _)| Method::new(Some(it.0), it.1).check(&exercise.goal).is_ok();
+        let Some((algorithm, heuristic)) = Algorithm::pairings().filter(applies).nth(index) else {
             return Ok(None);
         };
-        let exercise = parse(input)?;
         let solver = self.solver(&exercise.goal, Method::new(Some(algorithm), heuristic));
         // On a slow device the time limit would cut building short.
         solver.table(Limits::default())?;
@@ -134,11 +135,11 @@ impl Engine {
         let exercise = parse(input)?;
         let attempt = exercise.goal.attempt(&exercise.start, output, None);
         attempt.misread.clone().map_or(Ok(()), Err)?;
-        let (legality, remark) = (attempt.legality(), attempt.missing_cost());
+        let legality = attempt.legality();
         let verdict = exercise.mark(&self.store, attempt, Limits::default(), &self.context())?;
         let grade = verdict.grade().to_string();
         let findings = [legality].into_iter().chain(verdict.findings());
-        let findings = findings.chain(remark.map(String::from)).collect();
+        let findings = findings.collect();
         Ok(Mark { grade, findings }.into_ts()?)
     }
 }

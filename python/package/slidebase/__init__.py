@@ -14,13 +14,14 @@ from slidebase._arguments import Metric, Notation
 from slidebase._audit import Audit, Inconsistency, Overestimate
 from slidebase._native import VERSION as _VERSION
 from slidebase._puzzle import Position, Puzzle
-from slidebase._results import GaveUpError, Plan, Route, Stats, Verdict
+from slidebase._results import Children, GaveUpError, Plan, Route, Stats, Verdict
 from slidebase._solver import Solver
 
 __version__: str = _VERSION
 
 __all__ = [
     "Audit",
+    "Children",
     "GaveUpError",
     "Inconsistency",
     "Metric",

@@ -9,12 +9,18 @@ MOST = 2**64 - 1
 Notation: TypeAlias = Literal["piece", "cell", "tile-direction", "blank-direction", "block"]
 Metric: TypeAlias = Literal["step", "stm", "mtm", "line", "piece"]
 Bounds = tuple[float | None, int | None]
+Algorithm: TypeAlias = Literal["lookup", "bfs", "dfid", "astar", "idastar", "dfbnb"]
+HeuristicName: TypeAlias = Literal["exact", "patterns", "linear-conflict", "manhattan", "none"]
+Directions: TypeAlias = Literal["blank-direction", "tile-direction"]
+Choices = tuple[str | None, str | None, float | None]
 Wish = tuple[bool, bool, list[str]]
 
 
 def whole(name: str, value: SupportsIndex, least: int = 0, most: int = MOST) -> int:
     """The value, if it is a whole number within the bounds."""
-    if not isinstance(value, SupportsIndex) or not least <= operator.index(value) <= most:
+    # Asking a protocol takes longer than a lookup does.
+    is_integer = isinstance(value, int) or isinstance(value, SupportsIndex)
+    if not is_integer or not least <= operator.index(value) <= most:
         raise ValueError(f"{name} must be an integer from {least:,} to {most:,}, not {value!r}")
     return operator.index(value)
 
@@ -36,11 +42,17 @@ def encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def wish(complete: bool, compact: bool, patterns: str | Sequence[str] | None) -> Wish:
-    """What to plan or build."""
+def partitions_in(patterns: str | Sequence[str] | None) -> list[str]:
+    """One partition or several, as a list."""
     partitions = [patterns] if isinstance(patterns, str) else list(patterns or [])
     if not all(isinstance(partition, str) for partition in partitions):
         raise ValueError(f'patterns must be text such as "1-4/5-8", not {patterns!r}')
+    return partitions
+
+
+def wish(complete: bool, compact: bool, patterns: str | Sequence[str] | None) -> Wish:
+    """What to plan or build."""
+    partitions = partitions_in(patterns)
     if partitions and (complete or compact):
         raise ValueError("give patterns, or ask for a complete or compact table, but not both")
     return bool(complete), bool(compact), partitions

@@ -1,6 +1,6 @@
 """Asking one question of many rows, a chunk at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
@@ -35,21 +35,28 @@ class Batch(NamedTuple):
         *each: int,
     ) -> NDArray[Answer]:
         """What `ask` says of every row, where one row's answer has the shape `each`."""
-        answers = np.empty((len(self.rows), *each), dtype)
+        count = len(self.rows)
         lower_bounds: dict[int, int] = {}
-        with Bar(self.progress, len(self.rows)) as bar:
-            if not _native.open_table(self.session, self.limits, bar):
-                # A bad row must not wait for hours of searching.
-                for chunk in self.rows.chunks(self.goals):
-                    _native.validate(self.session, chunk, bar)
-            for chunk in self.rows.chunks(self.goals):
+        answers = np.empty((count, *each), dtype)
+        with Bar(self.progress, count) as bar:
+            for chunk in self.chunks(bar):
                 found, gave_up = ask(self.session, chunk, setting, bar)
                 answers[chunk.span] = found.reshape(-1, *each)
-                lower_bounds.update((chunk.span.start + row, bound) for row, bound in gave_up)
-                bar.advance(chunk.size)
+                for row, bound in gave_up:
+                    lower_bounds[chunk.span.start + row] = bound
         if lower_bounds:
             raise _giving_up(lower_bounds, answers, self.rows.shape + each)
         return answers.reshape(self.rows.shape + each)
+
+    def chunks(self, bar: Bar) -> Iterator[Chunk]:
+        """Its rows in order, counted on the bar once they are done."""
+        if not _native.open_table(self.session, self.limits, bar) and len(self.rows) > 1:
+            # A bad row must not wait for hours of searching.
+            for chunk in self.rows.chunks(self.goals):
+                _native.validate(self.session, chunk, bar)
+        for chunk in self.rows.chunks(self.goals):
+            yield chunk
+            bar.advance(chunk.size)
 
 
 def _giving_up(

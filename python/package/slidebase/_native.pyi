@@ -4,7 +4,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
-from slidebase._arguments import Bounds, Wish
+from slidebase._arguments import Bounds, Choices, Wish
 from slidebase._batch import Answers
 from slidebase._progress import Bar
 from slidebase._rows import Chunk
@@ -15,6 +15,7 @@ __all__ = [
     "Session",
     "build",
     "check",
+    "children",
     "count_routes",
     "distances",
     "estimates",
@@ -52,6 +53,9 @@ class Rules:
     def decode(self, chunk: Chunk) -> list[str]: ...
     def children(self, chunk: Chunk) -> tuple[list[int], list[int], bytes]: ...
     def actions(self, chunk: Chunk, marked: bytes, notation: str) -> NDArray[np.bool_]: ...
+    def step(self, chunk: Chunk, actions: bytes, notation: str) -> NDArray[np.uint8]: ...
+    @property
+    def has_actions(self) -> bool: ...
     def position_picture(self, text: str) -> str: ...
     def route_picture(self, chunk: Chunk, notation: str) -> str: ...
 
@@ -64,6 +68,7 @@ class Session:
         db_dir: Path | None,
         threads: int | None,
         memory: int | None,
+        patterns: list[str],
     ) -> Session: ...
     @property
     def goal(self) -> str: ...
@@ -76,31 +81,43 @@ def build(session: Session, wish: Wish, bar: Bar) -> None: ...
 def open_table(session: Session, bounds: Bounds, bar: Bar) -> bool: ...
 def validate(session: Session, chunk: Chunk, bar: Bar) -> None: ...
 def distances(session: Session, chunk: Chunk, bounds: Bounds, bar: Bar) -> Answers[np.int64]: ...
-def estimates(
-    session: Session, chunk: Chunk, heuristic: str | None, bar: Bar
-) -> Answers[np.int64]: ...
+def estimates(session: Session, chunk: Chunk, choices: Choices, bar: Bar) -> Answers[np.int64]: ...
+def children(
+    session: Session, chunk: Chunk, choices: Choices, notation: str | None, bar: Bar
+) -> tuple[list[NDArray[np.int64]], NDArray[np.uint8]]: ...
 def optimal_moves(
     session: Session, chunk: Chunk, bounds: Bounds, bar: Bar
 ) -> Answers[np.bool_]: ...
 def solve(
-    session: Session, chunk: Chunk, quick: bool, notation: str | None, bounds: Bounds, bar: Bar
-) -> dict[str, Any] | None: ...
+    session: Session,
+    chunk: Chunk,
+    choices: Choices,
+    quick: bool,
+    notation: str | None,
+    bounds: Bounds,
+    bar: Bar,
+) -> list[tuple[dict[str, Any] | None, tuple[int, int | None] | None]]: ...
 def count_routes(
     session: Session, chunk: Chunk, max_cost: int | None, bounds: Bounds, bar: Bar
 ) -> str: ...
 def check(
-    session: Session, chunk: Chunk, moves: str, notation: str | None, bounds: Bounds, bar: Bar
-) -> dict[str, Any]: ...
+    session: Session,
+    chunk: Chunk,
+    answers: list[str],
+    notation: str | None,
+    bounds: Bounds,
+    bar: Bar,
+) -> list[dict[str, Any]]: ...
 def scramble(
     session: Session,
     number: int,
-    seed: int,
-    distance: int | None,
-    walk: int | None,
-    distinct: bool,
+    draw: tuple[int, tuple[int, int] | None, int | None, bool, Chunk | None],
+    bounds: Bounds,
     bar: Bar,
-) -> NDArray[np.uint8]: ...
+) -> tuple[NDArray[np.uint8], int | None]: ...
 def positions(
     session: Session, nearest: int, farthest: int, unique: bool, bar: Bar
 ) -> NDArray[np.uint8]: ...
-def stats(session: Session, hardest: int, bar: Bar) -> tuple[list[tuple[int, str]], bytes]: ...
+def stats(
+    session: Session, hardest: int, start: Chunk | None, bar: Bar
+) -> tuple[list[tuple[int, str]], bytes]: ...

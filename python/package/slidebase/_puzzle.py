@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from slidebase import _native
-from slidebase._arguments import Metric
+from slidebase._arguments import Directions, Metric
 from slidebase._progress import log
 from slidebase._rows import Boards, Numbers, Rows, as_rows, lone
 
@@ -113,7 +113,7 @@ class Puzzle:
         self,
         positions: Boards,
         moves: ArrayLike,
-        notation: Literal["blank-direction", "tile-direction"],
+        notation: Directions,
         *,
         blank: int = 0,
     ) -> NDArray[np.bool_]:
@@ -144,6 +144,33 @@ class Puzzle:
             found = self._rules.actions(chunk, marks[chunk.span].tobytes(), notation)
             actions[chunk.span] = found.reshape(chunk.size, -1)
         return actions.reshape(*rows.shape, len(self.directions))
+
+    def step(
+        self, positions: Boards, actions: ArrayLike, notation: Directions, *, blank: int = 0
+    ) -> Numbers:
+        """uint8 [N, cells]: each position after its action. An illegal one changes nothing.
+
+        `actions` index `directions`, one for each position or one for all. `notation` says whether
+        that is the way that the blank goes, or the tile. It needs a grid with one blank.
+
+        >>> Puzzle("2x2").step([1, 2, 0, 3], 3, "blank-direction").tolist()
+        [1, 2, 3, 0]
+        """
+        rows, chosen = Rows(self._rules, positions, blank), np.asarray(actions)
+        if chosen.shape != rows.shape and chosen.shape == ():
+            chosen = np.broadcast_to(chosen, rows.shape)
+        if chosen.shape != rows.shape or (chosen.size and chosen.dtype.kind not in "iu"):
+            raise ValueError(
+                f"actions must be integers with the shape {rows.shape}, "
+                f"not {chosen.dtype} with {chosen.shape}"
+            )
+        count = len(self._rules.directions)
+        numbers = chosen.astype(np.uint8).tobytes()
+        if count and (max(numbers, default=0) >= count or list(numbers) != chosen.ravel().tolist()):
+            raise ValueError(f"actions must be from 0 to {count - 1}, for {self.directions}")
+        parts = [self._rules.step(it, numbers[it.span], notation) for it in rows.chunks()]
+        after = parts[0] if len(parts) == 1 else b"".join(it.tobytes() for it in parts)
+        return as_rows(self._rules, after, blank).reshape(*rows.shape, self.cells)
 
     def __repr__(self) -> str:
         name, _, *chosen = self._source

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from slidebase._arguments import Notation
 from slidebase._puzzle import Puzzle
 from slidebase._rows import Chunk, Numbers
@@ -17,7 +20,8 @@ class GaveUpError(TimeoutError):
         partial: What is known all the same. From an array method, a masked array in which only the
             rows that gave up are masked. Under the mask lies what no answer can be: the least int64
             for a distance, and for moves True in every cell, even the blank's.
-            From `check`, a `Verdict` with no `optimal_cost`.
+            From `check`, a `Verdict` with no `optimal_cost`. From `solve_all` and `check_all`, the
+            list, with a `GaveUpError` for each row that gave up. From `scramble`, the rows so far.
     """
 
     def __init__(
@@ -40,6 +44,8 @@ class Route:
         cost: The sum of their costs.
         optimal: Whether it is proved to be the cheapest.
         lower_bound: No route costs less.
+        generated: How many nodes the search generated.
+        expanded: How many it expanded.
         notation: How the moves are written.
         positions: A row for the start, and one for the position after each move.
     """
@@ -48,6 +54,8 @@ class Route:
     cost: int
     optimal: bool
     lower_bound: int
+    generated: int
+    expanded: int
     notation: Notation
     positions: Numbers = field(repr=False)
     _puzzle: Puzzle = field(repr=False)
@@ -102,6 +110,23 @@ class Verdict:
 
     def __str__(self) -> str:
         return self._text
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Children:
+    """Where each move leads from each of N positions. One that is not legal changes nothing.
+
+    Attributes:
+        positions: [N, M, cells]: the position after each move.
+        legal: bool [N, M].
+        estimates: int64 [N, M]: what `Solver.estimates` gives for those positions.
+        costs: int64 [N, M]: what each move costs, or 0 if it is not legal.
+    """
+
+    positions: Numbers
+    legal: NDArray[np.bool_]
+    estimates: NDArray[np.int64]
+    costs: NDArray[np.int64]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -54,19 +54,24 @@ class Rows:
                 f"expected one goal, or one for each position: the positions have the shape "
                 f"{self.shape}, and the goals {goals.shape}"
             )
-        has_list = any(rows is not None and isinstance(rows._data, list) for rows in (self, goals))
-        step = LIST_CHUNK if has_list else ARRAY_CHUNK
-        for first in range(0, len(self), step):
-            size = min(step, len(self) - first)
+        has_list = isinstance(self._data, list) or (goals is not None and goals._is_list())
+        step, count = LIST_CHUNK if has_list else ARRAY_CHUNK, len(self._data)
+        for first in range(0, count, step):
+            size = min(step, count - first)
             starts, ends = self._read(first, size), None
             if goals is not None:
                 ends = goals._read(first, size) if goals.shape else goals._read(0, 1) * size
             yield Chunk(first if self.shape else None, size, starts, ends)
 
+    def _is_list(self) -> bool:
+        return isinstance(self._data, list)
+
     def _arrange(self, boards: Any) -> NDArray[Any] | list[Any]:
         """An array or a list with an item for each position."""
         if isinstance(boards, str):
             return [boards]
+        if isinstance(boards, np.ndarray) and boards.ndim > 0 and boards.dtype.kind in "iu":
+            return self._arrange_array(np.asarray(boards))
         if isinstance(boards, Iterator):
             boards = list(boards)
         if not isinstance(boards, list | tuple):
@@ -136,7 +141,7 @@ class Rows:
             is_piece = rows != self._blank
             is_wrong = (is_wrong | (narrow == 0)) & is_piece
             narrow *= is_piece
-        if is_wrong.any():
+        if np.count_nonzero(is_wrong):
             place = int(is_wrong.argmax())
             row, cell = divmod(place, self._cells)
             cause = f"cell {cell + 1} holds {rows.flat[place]}, which is no piece"
@@ -157,6 +162,8 @@ class Rows:
 
 def checked_blank(rules: Rules, blank: int) -> int:
     """`blank`, unless a piece has that number."""
+    if isinstance(blank, int) and blank == 0:
+        return 0
     blank = whole("blank", blank, -(2**63), 2**63 - 1)
     if 0 < blank < 256 and blank in rules.home:
         raise ValueError(

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import os
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from slidebase import _native
+from slidebase._answers import Moves, all_or_gave_up, answer_text, only, verdicts
 from slidebase._arguments import (
+    Algorithm,
     Bounds,
+    Choices,
+    Directions,
+    HeuristicName,
     Metric,
     Notation,
     bounds,
-    encodable,
+    partitions_in,
     span,
     whole,
     whole_or_none,
@@ -26,10 +31,11 @@ from slidebase._arguments import (
 )
 from slidebase._audit import Audit, Examinee, Heuristic
 from slidebase._batch import Batch
+from slidebase._children import gather_children
 from slidebase._progress import Bar
 from slidebase._puzzle import Puzzle
-from slidebase._results import GaveUpError, Plan, Route, Stats, Verdict
-from slidebase._rows import Boards, Numbers, Rows, as_rows, checked_blank, goal_rows, lone
+from slidebase._results import Children, GaveUpError, Plan, Route, Stats, Verdict
+from slidebase._rows import Boards, Chunk, Numbers, Rows, as_rows, checked_blank, goal_rows, lone
 
 MOST_HARDEST = MOST_AUDITED = 1_000_000
 AUDIT_WALKS, LONGEST_AUDIT_WALK = 250, 40
@@ -59,6 +65,7 @@ class Solver:
         threads: int | None = None,
         *,
         metric: Metric | None = None,
+        patterns: str | Sequence[str] | None = None,
         memory: int | None = None,
         progress: bool = True,
     ) -> None:
@@ -71,6 +78,8 @@ class Solver:
             db_dir: The folder of databases. The default is the command line's.
             threads: The most to use. The default is one for each core.
             metric: What one move is; see `Puzzle.with_metric`. The default is the puzzle's own.
+            patterns: Search with these, such as "1-5/6-10/11-15", or a list of such partitions.
+                Those that are missing are built.
             memory: The most bytes for builds and searches. The default is most of what is free.
             progress: Whether long work shows its progress on standard error.
         """
@@ -83,7 +92,7 @@ class Solver:
         self._db_dir = None if db_dir is None else Path(db_dir).expanduser().absolute()
         self._threads = whole_or_none("threads", threads, 1)
         self._memory = whole_or_none("memory", memory, 1)
-        self._progress = progress
+        self._progress, self._patterns = progress, partitions_in(patterns)
         self._open(self._db_dir)
         self._goal = self.goal
         # A relative SLIDEBASE_DIR must not follow a later change of directory.
@@ -92,7 +101,8 @@ class Solver:
             self._open(self._db_dir)
 
     def _open(self, folder: Path | None) -> None:
-        session = _native.Session(self._rules, self._goal, folder, self._threads, self._memory)
+        room = self._threads, self._memory
+        session = _native.Session(self._rules, self._goal, folder, *room, self._patterns)
         self._opened = (session, os.getpid())
 
     @property
@@ -110,7 +120,7 @@ class Solver:
         return {name: value for name, value in vars(self).items() if name != "_opened"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update({"_patterns": []} | state)
         self._open(self._db_dir)
 
     def __repr__(self) -> str:
@@ -185,14 +195,32 @@ class Solver:
         *,
         goals: Boards | None = None,
         blank: int = 0,
-        heuristic: Literal["exact", "patterns", "manhattan", "none"] | None = None,
+        heuristic: HeuristicName | None = None,
     ) -> NDArray[np.int64]:
         """int64 [N]: a lower bound on each distance, with no search, or -1 if it shows no route.
 
         The default `heuristic` is the solver's own: "exact" with a complete table, else "patterns".
         """
         batch = self._batch(positions, goals, blank, bounds())
-        return batch.answer(_native.estimates, heuristic, np.int64)
+        choices: Choices = None, heuristic, None
+        return batch.answer(_native.estimates, choices, np.int64)
+
+    def children(
+        self,
+        positions: Boards,
+        *,
+        blank: int = 0,
+        heuristic: HeuristicName | None = None,
+        notation: Directions = "blank-direction",
+    ) -> Children:
+        """The M positions that are one move from each, with their estimates, for little more work.
+
+        On a grid with one blank and single steps, the M columns are `puzzle.directions`, as for
+        `Puzzle.step` with this `notation`. Otherwise they are each row's moves in turn, and M is
+        the most that any row has.
+        """
+        batch = self._batch(positions, None, blank, bounds())
+        return gather_children(self._puzzle, batch, (None, heuristic, None), notation, blank)
 
     def optimal_moves(
         self,
@@ -246,21 +274,64 @@ class Solver:
         node_limit: int | None = None,
         quick: bool = False,
         notation: Notation | None = None,
+        algorithm: Algorithm | None = None,
+        heuristic: HeuristicName | None = None,
+        weight: float | None = None,
     ) -> Route | None:
         """A cheapest route, or None if there is no route.
 
-        With `quick`, it is the best route found within the limits, by default a second. The default
-        `notation` is "piece" if the pieces all differ and there is one blank, else "cell".
+        Args:
+            quick: Give the best route found within the limits, by default a second.
+            notation: The default is "block" for blocks, "piece" if the pieces all differ and there
+                is one blank, and else "cell".
+            algorithm: The default is the fastest that is optimal. "bfs" and "dfid" find the fewest
+                moves.
+            heuristic: What guides "astar", "idastar" and "dfbnb".
+            weight: Lets "astar" or "idastar" find a route of at most this many times the least
+                cost, sooner.
         """
         chunk, limits = lone(self._rules, position, blank, goal), bounds(time_limit, node_limit)
+        way = (algorithm, heuristic, weight), bool(quick), notation, limits
         with Bar(self._progress) as bar:
-            found = _native.solve(
-                self._ready(limits, bar), chunk, bool(quick), notation, limits, bar
-            )
-        if found is None:
-            return None
-        positions = as_rows(self._rules, found["_numbers"], blank)
-        return Route(**found, positions=positions, _puzzle=self._puzzle)
+            return only(self._routes(self._ready(limits, bar), chunk, way, blank, bar))
+
+    def solve_all(
+        self,
+        positions: Boards,
+        *,
+        goals: Boards | None = None,
+        blank: int = 0,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+        quick: bool = False,
+        notation: Notation | None = None,
+        algorithm: Algorithm | None = None,
+        heuristic: HeuristicName | None = None,
+        weight: float | None = None,
+    ) -> list[Route | None]:
+        """What `solve` gives for each position, with the searches shared among the threads."""
+        batch = self._batch(positions, goals, blank, bounds(time_limit, node_limit))
+        way = (algorithm, heuristic, weight), bool(quick), notation, batch.limits
+        with Bar(self._progress, len(batch.rows)) as bar:
+            parts = (self._routes(batch.session, it, way, blank, bar) for it in batch.chunks(bar))
+            return all_or_gave_up(parts)
+
+    def _routes(
+        self,
+        session: _native.Session,
+        chunk: Chunk,
+        way: tuple[Choices, bool, str | None, Bounds],
+        blank: int,
+        bar: Bar,
+    ) -> Iterator[Route | GaveUpError | None]:
+        if way[1] and way[0] != (None, None, None):
+            raise ValueError("quick has its own way; leave out algorithm, heuristic and weight")
+        for found, gap in _native.solve(session, chunk, *way, bar):
+            if found is None:
+                yield gap and GaveUpError(f"gave up: at least {gap[0]}", gap[0], None, gap[1])
+            else:
+                positions = as_rows(self._rules, found["_numbers"], blank)
+                yield Route(**found, positions=positions, _puzzle=self._puzzle)
 
     def count_routes(
         self,
@@ -283,7 +354,7 @@ class Solver:
     def check(
         self,
         position: ArrayLike,
-        moves: str | Iterable[ArrayLike] | Route,
+        moves: Moves,
         *,
         goal: ArrayLike | None = None,
         blank: int = 0,
@@ -299,84 +370,114 @@ class Solver:
         """
         chunk, limits = lone(self._rules, position, blank, goal), bounds(time_limit, node_limit)
         reading = moves.notation if notation is None and isinstance(moves, Route) else notation
-        if not isinstance(moves, Route | Iterable):
-            raise ValueError(
-                f'moves must be text such as "no path", a list of moves or a route, not {moves!r}'
-            )
-        text = encodable(
-            str(moves) if isinstance(moves, str | Route) else self._joined(moves, blank)
-        )
+        texts = [answer_text(self._puzzle, moves, blank)]
         with Bar(self._progress) as bar:
-            found = _native.check(self._ready(limits, bar), chunk, text, reading, limits, bar)
-        bound = found.pop("lower_bound")
-        verdict = Verdict(**found)
-        if bound is not None:
-            message = f"{verdict}; this error's .partial has that verdict"
-            raise GaveUpError(message, bound, verdict, verdict.upper_bound)
-        return verdict
+            found = _native.check(self._ready(limits, bar), chunk, texts, reading, limits, bar)
+        return only(verdicts(found))
 
-    def _joined(self, steps: Iterable[ArrayLike], blank: int) -> str:
-        def written(step: ArrayLike) -> str:
-            text = self._puzzle.decode(step, blank=blank) if np.ndim(step) > 0 else step
-            return f'"{text!s}"'
-
-        return " ".join(map(written, steps))
+    def check_all(
+        self,
+        positions: Boards,
+        answers: Iterable[Moves],
+        *,
+        goals: Boards | None = None,
+        blank: int = 0,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
+        notation: Notation | None = None,
+    ) -> list[Verdict]:
+        """What `check` gives for each position and its answer. None stands for "no path"."""
+        batch = self._batch(positions, goals, blank, bounds(time_limit, node_limit))
+        given = [answers] if isinstance(answers, str) else list(answers)
+        if len(given) != len(batch.rows):
+            raise ValueError(f"expected {len(batch.rows)} answers, one each, found {len(given)}")
+        written = {it.notation for it in given if isinstance(it, Route)}
+        reading = written.pop() if notation is None and len(written) == 1 else notation
+        texts = [answer_text(self._puzzle, "no path" if it is None else it, blank) for it in given]
+        with Bar(self._progress, len(texts)) as bar:
+            return all_or_gave_up(
+                verdicts(
+                    _native.check(batch.session, it, texts[it.span], reading, batch.limits, bar)
+                )
+                for it in batch.chunks(bar)
+            )
 
     def scramble(
         self,
         number: int = 1,
         *,
         seed: int | None = None,
-        distance: int | None = None,
+        distance: int | range | None = None,
         walk: int | None = None,
         distinct: bool = False,
+        reachable_from: ArrayLike | None = None,
         blank: int = 0,
+        time_limit: float | None = None,
+        node_limit: int | None = None,
     ) -> Numbers:
         """uint8 [number, cells]: positions that have a route, drawn uniformly at random.
 
         Args:
             number: How many.
             seed: It gives the same positions everywhere, as on the command line.
-            distance: Draw only this far from the goal. It builds the complete table if it must.
+            distance: Draw only this far from the goal, or evenly over a range, the easiest first.
+                With no complete table a search proves each, and the draw may not be uniform.
             walk: Make this many random moves from the goal, none undoing the last.
             distinct: Draw no position twice.
+            reachable_from: Draw only what this position can reach.
             blank: The number to give the blank.
         """
         if distance is not None and walk is not None:
             raise ValueError("give distance or walk, but not both")
         number, blank = whole("number", number), checked_blank(self._rules, blank)
         seed = secrets.randbits(64) if seed is None else whole("seed", seed)
-        way = whole_or_none("distance", distance), whole_or_none("walk", walk)
+        if isinstance(distance, range) and not distance:
+            raise ValueError(f"distance must not be an empty range, as {distance!r} is")
+        way = None if distance is None else span(distance), whole_or_none("walk", walk)
+        draw = seed, *way, bool(distinct), self._start(reachable_from, blank)
+        limits = bounds(time_limit, node_limit)
         with Bar(self._progress, number) as bar:
-            numbers = _native.scramble(self._session, number, seed, *way, bool(distinct), bar)
-        return as_rows(self._rules, numbers, blank)
+            numbers, unreached = _native.scramble(self._session, number, draw, limits, bar)
+        rows = as_rows(self._rules, numbers, blank)
+        if len(rows) < number:
+            message = f"gave up at distance {unreached}; .partial has the {len(rows):,} rows so far"
+            raise GaveUpError(message, partial=rows)
+        return rows
+
+    def _start(self, position: ArrayLike | None, blank: int) -> Chunk | None:
+        return None if position is None else lone(self._rules, position, blank)
 
     def positions(
         self, distance: int | range | None = None, *, unique: bool = False, blank: int = 0
     ) -> Numbers:
         """uint8 [N, cells]: every position at this distance or in this range, or that has a route.
 
-        `unique` keeps those with just one cheapest route. It builds the complete table if it must.
+        `unique` keeps those with just one cheapest route. Where no table is quick to build, those
+        near the goal come from a search.
         """
         blank = checked_blank(self._rules, blank)
         with Bar(self._progress) as bar:
             numbers = _native.positions(self._session, *span(distance), bool(unique), bar)
         return as_rows(self._rules, numbers, blank)
 
-    def stats(self, *, hardest: int = 20, blank: int = 0) -> Stats:
+    def stats(
+        self, *, hardest: int = 20, reachable_from: ArrayLike | None = None, blank: int = 0
+    ) -> Stats:
         """Counts the positions at each distance, and lists at most `hardest` of the farthest.
 
         It builds the complete table if it must. `positions(stats.max)` lists all the farthest.
+        With `reachable_from`, it counts only what that position can reach.
         """
         hardest = whole("hardest", hardest, most=MOST_HARDEST)
         with Bar(self._progress) as bar:
-            counts, numbers = _native.stats(self._session, hardest, bar)
+            start = self._start(reachable_from, blank)
+            counts, numbers = _native.stats(self._session, hardest, start, bar)
         histogram = {distance: int(digits) for distance, digits in counts}
         total = sum(histogram.values())
         return Stats(
             positions=total,
-            max=max(histogram),
-            mean=sum(distance * count for distance, count in histogram.items()) / total,
+            max=max(histogram, default=0),
+            mean=sum(distance * count for distance, count in histogram.items()) / max(total, 1),
             histogram=histogram,
             hardest=as_rows(self._rules, numbers, blank),
         )

@@ -8,7 +8,9 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use slidebase::board::Partition;
-use slidebase::{Algorithm, Error, Goal, HeuristicKind, Limits, Method, Metric, Puzzle, Weight};
+use slidebase::{
+    Algorithm, Cost, Error, Goal, HeuristicKind, Limits, Method, Metric, Puzzle, Weight,
+};
 
 use crate::failure::{Result, reject};
 use crate::output::Object;
@@ -158,6 +160,10 @@ pub(crate) fn parse_range(text: &str) -> Result<RangeInclusive<u64>, &'static st
         .map(|(first, last)| first..=last)
         .filter(|it| !it.is_empty());
     range.ok_or("expected a number, or a range such as 2-17 or 2..17 with the smaller end first")
+}
+
+pub(crate) fn costs(range: &RangeInclusive<u64>) -> RangeInclusive<Cost> {
+    Cost::new(*range.start())..=Cost::new(*range.end())
 }
 
 pub(crate) fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

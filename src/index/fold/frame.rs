@@ -6,6 +6,7 @@ use super::naming::Naming;
 use super::projection::Projection;
 use crate::index::layout::Placement;
 use crate::index::spec::{Kind, Spec};
+use crate::puzzle::gcd;
 use crate::puzzle::{
     Cell, CellSet, Goal, Inventory, MAX_CELLS, Piece, PieceMap, PieceSet, Position, places_in,
 };
@@ -120,7 +121,11 @@ fn fold_projection(goal: &Goal, followed: PieceSet, seen: Projection) -> (Spec, 
     let mut cells = symmetry.to_vec();
     cells.retain(|&cell| !goal.blocked().contains(cell));
     let in_table = |template: &Position| template.restricted_to(&cells).map(|piece| names[piece]);
-    let scale = naming.kinds().map(|kind| kind.cost).fold(0, gcd).max(1);
+    let scale = naming
+        .kinds()
+        .map(|kind| kind.cost.into())
+        .fold(0, gcd)
+        .max(1) as u16;
     let scaled = |kind: Kind| Kind::new(kind.cost / scale, kind.count);
     let spec = Spec {
         rules: goal.rules(),
@@ -136,8 +141,4 @@ fn fold_projection(goal: &Goal, followed: PieceSet, seen: Projection) -> (Spec, 
         scale: scale.into(),
     };
     (spec, frame)
-}
-
-fn gcd(a: u16, b: u16) -> u16 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -40,3 +40,7 @@ impl LowerBound {
         self.0.get()
     }
 }
+
+pub(crate) fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}

@@ -1,12 +1,11 @@
 //! Additive pattern databases: the greatest, over some partitions and their reflections, of the
 //! sum of their patterns' costs. Partitions share patterns, so a move reads each table once.
 
-use itertools::Itertools;
-
+use super::linear_conflict::LinearConflict;
 use super::manhattan::Manhattan;
 use super::numbers::Numbers;
 use crate::error::Result;
-use crate::puzzle::{Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
+use crate::puzzle::{Cell, Cost, Goal, MAX_CELLS, Move, Piece, PieceSet, Position};
 use crate::search::state::State;
 use crate::tables::{PatternDatabase, PatternIndex, Table, indices};
 
@@ -17,8 +16,39 @@ pub(crate) struct Additive {
     pub partitions: Vec<Summands>,
     /// For each kind, what a move of it changes.
     affected: Vec<Affected>,
-    /// For blocks, the table that gives the one sum.
-    pub blocks: Option<Table>,
+    /// What gives the one sum, in place of any pattern.
+    pub whole: Option<Whole>,
+}
+
+/// A heuristic that reads the whole board.
+pub(crate) enum Whole {
+    Blocks(Table),
+    LinearConflict(Box<LinearConflict>),
+}
+
+impl Whole {
+    fn of(&self, position: &Position) -> Result<Option<u64>> {
+        match self {
+            Self::Blocks(table) => Ok(table.distance(position)?.map(Cost::get)),
+            Self::LinearConflict(conflicts) => Ok(Some(conflicts.total(position))),
+        }
+    }
+
+    /// Its value after `step`, given that `before` it. `piece_at` may show the board before or after.
+    #[inline(never)]
+    pub fn after(&self, before: u64, step: Move, piece_at: impl Fn(Cell) -> Piece) -> Result<u64> {
+        let table = match self {
+            Self::Blocks(table) => table,
+            Self::LinearConflict(conflicts) => {
+                return Ok(before.wrapping_add_signed(conflicts.rise(step, piece_at)));
+            }
+        };
+        let mut board = Position::of(table.goal().puzzle().cells().map(piece_at));
+        if board.cells_of(step.piece()).lowest() == Some(step.from()) {
+            board.make(step);
+        }
+        self.of(&board)?.ok_or_else(|| table.inconsistent())
+    }
 }
 
 /// A position's sum for each partition, and its index in each pattern.
@@ -67,10 +97,10 @@ impl Additive {
         Self::counting(goal, partitions, goal.kinds())
     }
 
-    pub fn of_blocks(table: Table) -> Self {
+    pub fn of_whole(goal: &Goal, whole: Whole) -> Self {
         Self {
-            blocks: Some(table.clone()),
-            ..Self::new(table.goal(), vec![Vec::new()])
+            whole: Some(whole),
+            ..Self::counting(goal, vec![Vec::new()], PieceSet::default())
         }
     }
 
@@ -82,7 +112,7 @@ impl Additive {
             patterns: Vec::new(),
             partitions: Vec::new(),
             affected: vec![Affected::default(); MAX_CELLS],
-            blocks: None,
+            whole: None,
         };
         for (number, partition) in partitions.into_iter().enumerate() {
             let patterns = Vec::from_iter(partition.into_iter().map(|it| all.number_of(it)));
@@ -152,10 +182,10 @@ impl Additive {
 
     /// As [`Self::start`] for each position, in a fraction of the time.
     pub fn starts(&self, positions: &[Position], count: usize) -> Result<Vec<Option<Start>>> {
-        if let Some(table) = &self.blocks {
-            return table
-                .distances(positions)
-                .map_ok(|it| Some((vec![it?.get()], Vec::new())))
+        if let Some(whole) = &self.whole {
+            return positions
+                .iter()
+                .map(|it| Ok(whole.of(it)?.map(|sum| (vec![sum], Vec::new()))))
                 .collect();
         }
         let patterns = &self.patterns[..self.patterns_of_first(count)];

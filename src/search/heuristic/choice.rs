@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::additive::{Additive, Start};
+use super::additive::{Additive, Start, Whole};
+use super::linear_conflict::LinearConflict;
 use super::manhattan::Manhattan;
+use super::rows::Rows;
 use crate::error::Result;
 use crate::error::reject;
 use crate::plan::Planner;
-use crate::puzzle::{Goal, LowerBound, PieceSet, Position, Rules};
+use crate::puzzle::{Goal, LowerBound, Move, PieceSet, Position, Rules};
 use crate::spelling::{spelled, unknown};
 use crate::store::Store;
 use crate::tables::{Entries, PatternDatabase, Table};
@@ -30,11 +32,14 @@ pub enum HeuristicKind {
     Manhattan,
     /// Always 0.
     None,
+    /// Manhattan distance, and two moves for each tile that must leave its row or column to let others pass.
+    LinearConflict,
 }
 
 spelled!(HeuristicKind, "heuristic" {
     Exact => "exact",
     Patterns => "patterns",
+    LinearConflict => "linear-conflict",
     Manhattan => "manhattan",
     None => "none",
 });
@@ -42,7 +47,9 @@ spelled!(HeuristicKind, "heuristic" {
 impl HeuristicKind {
     /// Refuses one that would not give a lower bound in the goal's metric.
     pub(crate) fn check(self, goal: &Goal) -> Result<()> {
-        if self == Self::Manhattan && goal.rules() == Rules::Lines {
+        if self == Self::LinearConflict {
+            LinearConflict::check(goal)?;
+        } else if self == Self::Manhattan && goal.rules() == Rules::Lines {
             reject!(
                 "Manhattan distance counts each tile of a push, so it is no lower bound in the metric mtm; use patterns"
             );
@@ -55,6 +62,9 @@ impl HeuristicKind {
         Ok(())
     }
 }
+
+/// A position's lower bound, and each of its moves with the bound after it.
+pub type MoveBounds = (Option<LowerBound>, Vec<(Move, Option<LowerBound>)>);
 
 /// An admissible and consistent heuristic for one goal, to use in a search of your own.
 ///
@@ -85,6 +95,10 @@ impl Heuristic {
             HeuristicKind::Patterns => {
                 Self::of_patterns(goal, planner.strongest_at_hand()?.partitions)
             }
+            HeuristicKind::LinearConflict => Self::of(Additive::of_whole(
+                goal,
+                Whole::LinearConflict(LinearConflict::new(goal).into()),
+            )),
             HeuristicKind::Manhattan => Self::of_patterns(goal, vec![Vec::new()]),
             HeuristicKind::None => Self::of(Additive::counting(
                 goal,
@@ -113,10 +127,47 @@ impl Heuristic {
         Ok(bounds)
     }
 
+    /// For each position, its [lower bound](Self::lower_bound) and that after each of its legal moves. This takes
+    /// little longer than the positions' own, since a move changes only one entry of a pattern.
+    pub fn lower_bounds_after_moves(&self, positions: &[Position]) -> Result<Vec<MoveBounds>> {
+        let (additive, mut all) = (&self.additive, Vec::with_capacity(positions.len()));
+        let (mut parents, mut children) = (Rows::new(additive), Rows::new(additive));
+        for some in positions.chunks(WALKS_AT_ONCE.div_ceil(additive.patterns.len().max(1))) {
+            some.iter().try_for_each(|it| additive.goal.check(it))?;
+            let (first, mut boards, mut moves) = (all.len(), Vec::new(), Vec::new());
+            parents.clear();
+            for (position, start) in some.iter().zip(additive.starts(some, usize::MAX)?) {
+                let own = Vec::from_iter(
+                    additive
+                        .goal
+                        .puzzle()
+                        .moves(position)
+                        .map(|step| (step, None)),
+                );
+                let bound = start.map(|start| {
+                    parents.push(start);
+                    moves.extend(own.iter().map(|it| (boards.len(), it.0)));
+                    boards.push(position);
+                    LowerBound(parents.estimate(boards.len() - 1))
+                });
+                all.push((bound, own));
+            }
+            children.become_children(&parents, &moves, |parent, cell| boards[parent].at(cell))?;
+            let bounds = all[first..]
+                .iter_mut()
+                .filter(|it| it.0.is_some())
+                .flat_map(|it| &mut it.1);
+            bounds
+                .enumerate()
+                .for_each(|(row, child)| child.1 = Some(LowerBound(children.estimate(row))));
+        }
+        Ok(all)
+    }
+
     pub(crate) fn exact(table: Table) -> Self {
         let additive = match table.content() {
             Entries::Pieces(all) => Additive::new(table.goal(), vec![vec![all.clone()]]),
-            Entries::Blocks(_) => Additive::of_blocks(table),
+            Entries::Blocks(_) => Additive::of_whole(table.goal(), Whole::Blocks(table.clone())),
         };
         Self {
             is_exact: true,
@@ -160,7 +211,7 @@ impl Heuristic {
     }
 
     pub(crate) fn as_manhattan(&self) -> Option<&Manhattan> {
-        (self.additive.patterns.is_empty() && !self.is_exact)
+        (self.additive.patterns.is_empty() && self.additive.whole.is_none())
             .then(|| &self.additive.partitions[0].rest)
     }
 }

@@ -3,13 +3,14 @@
 mod additive;
 mod choice;
 mod estimator;
+mod linear_conflict;
 mod manhattan;
 mod numbers;
 mod rows;
 mod tracker;
 
 pub(crate) use additive::{Additive, Pattern};
-pub use choice::{Heuristic, HeuristicKind};
+pub use choice::{Heuristic, HeuristicKind, MoveBounds};
 pub(crate) use estimator::{Estimator, Known};
 pub(crate) use manhattan::{Manhattan, bound_at_sight};
 pub(crate) use numbers::Numbers;

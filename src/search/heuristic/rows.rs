@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::additive::Additive;
+use super::additive::{Additive, Start};
 use super::estimator::{Estimator, Known};
 use super::numbers::Numbers;
 use crate::error::Result;
 use crate::puzzle::{Cell, Cost, Move, Piece, Position};
 use crate::runtime::{Cpu, run_on};
 use crate::search::state::State;
-use crate::tables::{PatternIndex, Probe, Table};
+use crate::tables::{PatternIndex, Probe};
 
 #[derive(Clone)]
 pub(crate) struct Rows {
@@ -66,6 +66,11 @@ impl Rows {
         self.sums.extend_from_slice(source.sums(row));
     }
 
+    pub fn push(&mut self, (sums, indices): Start) {
+        self.indices.extend(indices);
+        self.sums.extend(sums);
+    }
+
     /// Becomes a row for each of `moves`, made from a row of `parents` whose board `piece_at` shows.
     /// Their lookups overlap, so some dozens at once are several times faster than one.
     pub fn become_children(
@@ -79,9 +84,9 @@ impl Rows {
         let readers = Vec::from_iter(additive.patterns.iter().map(|it| it.database.reader()));
         self.clear();
         self.probes.clear();
-        if let Some(table) = &additive.blocks {
+        if let Some(whole) = &additive.whole {
             let distance = |&(parent, step): &(usize, Move)| {
-                distance_after(table, step, |cell| piece_at(parent, cell))
+                whole.after(parents.sums[parent], step, |cell| piece_at(parent, cell))
             };
             self.sums = moves.iter().map(distance).collect::<Result<_>>()?;
             return Ok(());
@@ -117,19 +122,6 @@ impl Rows {
     }
 }
 
-/// `piece_at` may show the blocks before or after `step`.
-#[inline(never)]
-fn distance_after(table: &Table, step: Move, piece_at: impl Fn(Cell) -> Piece) -> Result<u64> {
-    let mut board = Position::of(table.goal().puzzle().cells().map(piece_at));
-    if board.cells_of(step.piece()).lowest() == Some(step.from()) {
-        board.make(step);
-    }
-    table
-        .distance(&board)?
-        .map(Cost::get)
-        .ok_or_else(|| table.inconsistent())
-}
-
 #[inline(always)]
 fn add(rise: i64, partitions: Numbers, sums: &mut [u64]) {
     partitions
@@ -161,8 +153,10 @@ impl Estimator for Rows {
     fn peek<S: State>(&self, parent: Known<'_, S>, step: Move) -> Result<Cost> {
         let (indices, sums) = (self.indices(parent.number), self.sums(parent.number));
         let (additive, mut estimate) = (&*self.additive, 0);
-        if let Some(table) = &additive.blocks {
-            return distance_after(table, step, |cell| parent.state.at(cell)).map(Cost::new);
+        if let Some(whole) = &additive.whole {
+            return whole
+                .after(sums[0], step, |cell| parent.state.at(cell))
+                .map(Cost::new);
         }
         let affected = additive.affected_by(step.piece());
         run_on!(self.cpu, {
@@ -194,8 +188,8 @@ impl Estimator for Rows {
             .extend_from_within(parent.number * partitions..(parent.number + 1) * partitions);
         let indices = &mut self.indices[child * patterns..];
         let sums = &mut self.sums[child * partitions..];
-        if let Some(table) = &additive.blocks {
-            sums[0] = distance_after(table, step, |cell| parent.state.at(cell))?;
+        if let Some(whole) = &additive.whole {
+            sums[0] = whole.after(sums[0], step, |cell| parent.state.at(cell))?;
         }
         run_on!(self.cpu, {
             for &number in &additive.affected_by(step.piece()).patterns {

@@ -22,6 +22,7 @@ pub(super) struct Answer {
     pub routes: Vec<Passage>,
     pub claimed_cost: Option<f64>,
     pub claims_no_path: bool,
+    pub counts_nodes: bool,
     /// The convention that a label such as `Blank moves:` gives its directions.
     pub stated: Option<Notation>,
     /// What `Moves: 7` gives, which may count them or be one.
@@ -156,6 +157,7 @@ impl Answer {
             return Ok(());
         }
         let (label, value) = labelled(line);
+        self.counts_nodes |= label.has("num") && is_figure(value);
         self.stated = self.stated.or(stated_convention(label));
         match kind(puzzle, label, value) {
             Kind::Cost if is_inside || is_figure(value) => self.claim_cost(line, value)?,

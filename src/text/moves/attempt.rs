@@ -32,6 +32,8 @@ pub struct Attempt {
     pub claimed_cost: Option<f64>,
     /// Whether the text says `no path` in place of moves.
     pub claims_no_path: bool,
+    /// Whether it has a line such as `Num: 10`.
+    pub(crate) counts_nodes: bool,
 }
 
 impl Attempt {
@@ -57,12 +59,6 @@ impl Attempt {
             _ => format!("legal, but does not reach the goal ({effort})"),
         }
     }
-
-    /// A remark for a course's output that can be read, but has no `Cost:` line.
-    pub fn missing_cost(&self) -> Option<&'static str> {
-        let is_missing = self.claimed_cost.is_none() && self.misread.is_none();
-        is_missing.then_some("there is no Cost: line to check")
-    }
 }
 
 impl Goal {
@@ -79,6 +75,7 @@ impl Goal {
                 reaches_goal: attempt.reaches_goal && !answer.claims_no_path,
                 claimed_cost: answer.claimed_cost,
                 claims_no_path: answer.claims_no_path,
+                counts_nodes: answer.counts_nodes,
                 ..attempt
             })
         });
@@ -301,5 +298,6 @@ fn play(
         misread,
         claimed_cost: None,
         claims_no_path: false,
+        counts_nodes: false,
     }
 }

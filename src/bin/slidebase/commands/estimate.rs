@@ -25,6 +25,9 @@ pub(crate) struct Args {
     /// Use no mirror lookups
     #[arg(long)]
     plain: bool,
+    /// With --plain, use them all the same, as `solve` does
+    #[arg(long, requires = "plain")]
+    mirror: bool,
 }
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
@@ -32,7 +35,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let mut method = args
         .patterns
         .applied_to(Method::new(None, args.heuristic), &goal)?;
-    method.plain = args.plain;
+    (method.plain, method.mirror) = (args.plain, args.mirror);
     let mut batch = Batch::new(&session.solver(&goal, method));
     let mut printer = Printer::new(session, &goal, args.input.json);
     args.input.each_group(&mut printer, None, |group, printer| {

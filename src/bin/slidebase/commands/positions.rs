@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::options::FromArg;
-use slidebase::{Cost, Positions, Stats};
+use crate::options::costs;
+use slidebase::Positions;
 
 use crate::failure::Result;
 use crate::options::{Target, parse_range};
@@ -33,11 +34,21 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let goal = session.open_goal(&args.target)?;
-    let table = session.open_table(&goal, args.from.from.as_deref())?;
-    let mut positions = Positions::of(&table);
-    if let Some(range) = &args.distance {
-        positions = positions.within(Cost::new(*range.start())..=Cost::new(*range.end()));
-    }
+    let (store, context, distances) = (
+        &session.store,
+        &session.context,
+        args.distance.as_ref().map(costs),
+    );
+    let mut positions = match (distances, args.from.from.as_deref()) {
+        (Some(range), None) if range.end().get() < u64::MAX => {
+            session.patiently(|| Positions::at(store, &goal, range, context))?
+        }
+        (range, from) => range.into_iter().fold(
+            Positions::of(&session.open_table(&goal, from)?),
+            Positions::within,
+        ),
+    };
+    let greatest = positions.greatest();
     if args.unique {
         positions = positions.with_one_route();
     }
@@ -55,10 +66,10 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         is_empty = false;
     }
     if is_empty {
-        let max = Stats::of(&table, 0)?.max();
-        session.note(format_args!(
-            "there is no such position; the greatest distance is {max}"
-        ));
+        let max = greatest.map_or(String::new(), |max| {
+            format!("; the greatest distance is {max}")
+        });
+        session.note(format_args!("there is no such position{max}"));
     }
     out.flush()
 }

@@ -1,7 +1,7 @@
 //! What every command says about a position's distance.
 
 use slidebase::wording::escaped;
-use slidebase::{Cost, Distance, Goal, Metric, Position, Report};
+use slidebase::{Cost, Distance, Goal, Metric, Notation, Position, Puzzle, Report, Route};
 
 use super::json::Object;
 use crate::advice::option;
@@ -58,4 +58,12 @@ pub(crate) fn setting(goal: &Goal) -> String {
 /// The reason, and which goal the user may have meant.
 pub(crate) fn why_unsolvable(goal: &Goal, start: &Position) -> String {
     goal.why_unsolvable(start, |other| option("--goal", other.name()))
+}
+
+pub(crate) fn move_texts(puzzle: &Puzzle, route: &Route, notation: Notation) -> Vec<String> {
+    route
+        .moves()
+        .chunks(1)
+        .map(|step| puzzle.format_moves(step, notation))
+        .collect()
 }

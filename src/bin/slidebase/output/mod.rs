@@ -9,7 +9,7 @@ mod json;
 mod network;
 mod stdout;
 
-pub(crate) use answers::{setting, why_unsolvable};
+pub(crate) use answers::{move_texts, setting, why_unsolvable};
 pub(crate) use canvas::Canvas;
 pub(crate) use console::{Console, span, write_stderr};
 pub(crate) use draw::{PAGE_WIDTH, draw_board, draw_route, folded, heading};

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::args::Findings;
 use slidebase::reading::Attempt;
-use slidebase::{Exercise, Goal, Method, Metric, Position, Verdict};
+use slidebase::{Exercise, Goal, Method, Metric, Position};
 
 use super::args::Args;
 use super::marks::{flag, object};
@@ -18,7 +19,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         return lines::run(args, session);
     };
     args.file.check_unused()?;
-    let (input, limits) = (Path::new(position), args.limits.limits());
+    let input = Path::new(position);
     let is_course = args.target.is_marbles()
         && args
             .target
@@ -27,7 +28,12 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
             .is_none_or(|it| it == Metric::Step);
     if is_course && input.is_dir() {
         let outputs = args.moves.as_deref().map_or(input, Path::new);
-        return course::mark_folder(args, input, outputs, session);
+        return match &args.csv {
+            Some(sheet) => course::mark_class(args, (input, outputs), sheet, session),
+            None => course::mark_folder(args, input, outputs, session),
+        };
+    } else if args.csv.is_some() {
+        reject!("--csv marks a class; write check marbles EXERCISES CLASS, with a folder for each");
     }
     let Some(moves) = args.moves.as_deref() else {
         reject!("no moves were given; put them in quotes after the position, or name their file");
@@ -35,18 +41,16 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     if is_course && let Some(exercise) = course::exercise_in(input, session)? {
         let Exercise { goal, start, .. } = &exercise;
         return judge(args, (goal, start), moves, session, |attempt| {
-            attempt
-                .missing_cost()
-                .iter()
-                .for_each(|it| session.note(it));
-            exercise.mark(&session.store, attempt, limits, &session.context)
+            course::findings(args, &exercise, attempt, session)
         });
     }
     let (goal, start) = session.open_start(&args.target, position)?;
+    let (solver, stages) = (
+        session.solver(&goal, Method::default()),
+        args.stage_goals(goal.puzzle())?,
+    );
     judge(args, (&goal, &start), moves, session, |attempt| {
-        session
-            .solver(&goal, Method::default())
-            .judge(&start, attempt, limits)
+        Ok(args.judge(&solver, &start, attempt, &stages)?)
     })
 }
 
@@ -55,7 +59,7 @@ fn judge(
     (goal, start): (&Goal, &Position),
     moves: &str,
     session: &Session,
-    verdict_on: impl FnOnce(Attempt) -> slidebase::Result<Verdict>,
+    verdict_on: impl FnOnce(Attempt) -> Result<Findings>,
 ) -> Result<()> {
     let (text, file) = moves_named(moves)?;
     let (attempt, mut out) = (goal.attempt(start, &text, args.notation), Output::stdout());
@@ -76,11 +80,17 @@ fn judge(
         out.flush()?;
     }
     session.patiently(|| {
-        let verdict = verdict_on(attempt)?;
-        flag(&verdict, session);
+        let findings = verdict_on(attempt)?;
+        flag(&findings, session);
+        let stages = findings.1.iter().flatten().map(ToString::to_string);
         match args.json {
-            true => out.line(object(&verdict, goal, start)),
-            false => verdict.findings().iter().try_for_each(|it| out.line(it)),
+            true => out.line(object(args, &findings, goal, start)),
+            false => findings
+                .0
+                .findings()
+                .into_iter()
+                .chain(stages)
+                .try_for_each(|it| out.line(it)),
         }
     })?;
     out.flush()

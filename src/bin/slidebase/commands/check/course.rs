@@ -1,13 +1,16 @@
 //! Marking the outputs of the course's exercises.
 
-use std::fs;
 use std::path::Path;
 
+use super::args::Findings;
+use crate::output::{check_is_no_input, is_stdout, write_file};
+use crate::session::Exit;
 use itertools::Itertools;
 use slidebase::answers::Grade;
-use slidebase::reading::read_text_file;
-use slidebase::wording::{escaped, shown};
-use slidebase::{ErrorKind, Exercise, Verdict};
+use slidebase::course::Sheet;
+use slidebase::reading::{Attempt, read_text_file};
+use slidebase::wording::{counted, escaped, shown};
+use slidebase::{ErrorKind, Exercise};
 
 use super::args::Args;
 use super::marks::{Tally, flag, object};
@@ -39,49 +42,31 @@ pub(crate) fn mark_folder(
             shown(outputs)
         );
     }
-    let unreadable = |cause| Failure::cannot(&format!("read {}", shown(inputs)), &cause);
-    let entries: Vec<_> = fs::read_dir(inputs)
-        .and_then(Iterator::collect)
-        .map_err(unreadable)?;
-    let names = entries
-        .iter()
-        .filter_map(|entry| entry.file_name().into_string().ok());
-    let names = names.filter(|name| name.starts_with("input"));
-    // Shorter names first, so that input2 comes before input10.
-    let names = names
-        .sorted_by_key(|name| (name.len(), name.clone()))
-        .collect_vec();
-    if names.is_empty() {
-        reject!(
-            "{} has no file whose name starts with \"input\"",
-            shown(inputs)
-        );
-    }
     let (mut out, mut tally) = (Output::stdout(), Tally::default());
-    for name in names {
-        let answer = name.replacen("input", "output", 1);
-        let marked =
-            session.patiently(|| mark(args, &inputs.join(&name), &outputs.join(&answer), session));
-        let (object, line) = match marked {
-            Ok((verdict, Exercise { goal, start, .. })) => {
-                flag(&verdict, session);
-                tally.add(verdict.grade(), 1);
-                let remarks = [verdict.to_string()].into_iter();
-                let mut remarks = remarks.chain(verdict.attempt.missing_cost().map(String::from));
-                (object(&verdict, &goal, &start), remarks.join("; "))
-            }
-            Err(Failure::Library(error, _)) if error.kind() == ErrorKind::Input => {
-                tally.add(Grade::Unreadable, 1);
-                let object = Object::default()
-                    .with("status", "error")
-                    .with("correct", false)
-                    .with("unreadable", true);
-                let marked = (object.with("reason", error.to_string()), "error".into());
-                session.complain(error.into());
-                marked
-            }
-            Err(failure) => return Err(failure),
-        };
+    for (input, answer) in Exercise::files_in(inputs)? {
+        let name = input.file_name().unwrap_or_default().to_string_lossy();
+        let (object, line) =
+            match session.patiently(|| mark(args, &input, &outputs.join(&answer), session)) {
+                Ok((findings, Exercise { goal, start, .. })) => {
+                    flag(&findings, session);
+                    tally.add(findings.0.grade(), 1);
+                    (
+                        object(args, &findings, &goal, &start),
+                        findings.0.to_string(),
+                    )
+                }
+                Err(Failure::Library(error, _)) if error.kind() == ErrorKind::Input => {
+                    tally.add(Grade::Unreadable, 1);
+                    let object = Object::default()
+                        .with("status", "error")
+                        .with("correct", false)
+                        .with("unreadable", true);
+                    let marked = (object.with("reason", error.to_string()), "error".into());
+                    session.complain(error.into());
+                    marked
+                }
+                Err(failure) => return Err(failure),
+            };
         match args.json {
             true => out.line(object.with("input", name).with("output", answer))?,
             false => out.line(format_args!("{}: {line}", escaped(&answer)))?,
@@ -97,12 +82,80 @@ fn mark(
     input: &Path,
     output: &Path,
     session: &Session,
-) -> slidebase::Result<(Verdict, Exercise)> {
-    let exercise = Exercise::parse(&read_text_file(input)?, &shown(input))?;
+) -> Result<(Findings, Exercise)> {
+    let exercise = Exercise::open(input)?;
     let attempt = exercise
         .goal
         .attempt(&exercise.start, &read_text_file(output)?, args.notation);
-    let limits = args.limits.limits();
-    let verdict = exercise.mark(&session.store, attempt, limits, &session.context)?;
-    Ok((verdict, exercise))
+    Ok((findings(args, &exercise, attempt, session)?, exercise))
+}
+
+pub(crate) fn findings(
+    args: &Args,
+    exercise: &Exercise,
+    attempt: Attempt,
+    session: &Session,
+) -> Result<Findings> {
+    if args.review || !args.stages.is_empty() {
+        reject!(
+            "an exercise is marked, not reviewed; give its start and --goal in place of the file"
+        );
+    }
+    Ok((
+        exercise.mark(
+            &session.store,
+            attempt,
+            args.limits.limits(),
+            &session.context,
+        )?,
+        None,
+    ))
+}
+
+/// Marks each student's folder into one sheet.
+pub(crate) fn mark_class(
+    args: &Args,
+    (inputs, class): (&Path, &Path),
+    path: &Path,
+    session: &Session,
+) -> Result<()> {
+    session.open_puzzle("marbles")?;
+    let (files, store) = (Exercise::files_in(inputs)?, &session.store);
+    let sheet = session
+        .patiently(|| Sheet::mark(inputs, class, store, args.limits.limits(), &session.context))?;
+    let outputs = Vec::from_iter(
+        sheet
+            .students
+            .iter()
+            .cartesian_product(&files)
+            .map(|(student, file)| class.join(&student.0).join(&file.1)),
+    );
+    let mut out = Output::stdout();
+    if is_stdout(path) {
+        out.text(sheet.to_csv())?;
+    } else {
+        check_is_no_input(
+            ("--csv", path),
+            files.iter().map(|it| &it.0).chain(&outputs).map(|it| &**it),
+            store,
+        )?;
+        write_file(path, &sheet.to_csv())?;
+    }
+    let (grades, mut tally) = (sheet.students.iter().flat_map(|it| &it.1), Tally::default());
+    grades
+        .clone()
+        .flatten()
+        .for_each(|&grade| tally.add(grade, 1));
+    if !grades
+        .clone()
+        .all(|it| matches!(it, Some(Grade::Optimal | Grade::NotOptimal)))
+    {
+        session.flag(Exit::Failed);
+    }
+    let (students, missing) = (
+        counted(sheet.students.len(), "student"),
+        grades.filter(|it| it.is_none()).count(),
+    );
+    session.note(format_args!("{students}: {tally}, {missing} missing"));
+    out.flush()
 }

@@ -2,7 +2,7 @@
 
 use slidebase::answers::Grade;
 use slidebase::reading::Convention;
-use slidebase::{Batch, Method};
+use slidebase::{Batch, Method, Position, Solver};
 
 use super::args::Args;
 use super::marks::{Tally, flag, object};
@@ -16,6 +16,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
     let mut batch = Batch::new(&session.solver(&goal, Method::default()));
     let (mut printer, mut tally) = (Printer::new(session, &goal, args.json), Tally::default());
     let (mut uses_goal, mut convention) = (false, Convention::new(args.notation));
+    let stages = args.stage_goals(goal.puzzle())?;
     let source = Source {
         arguments: &[],
         file: &args.file,
@@ -35,21 +36,30 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         let attempts = convention
             .attempts(&answers)
             .map_err(|it| it.at(args.file.name()))?;
-        let limits = args.limits.limits();
-        batch.judge(&group.queries, &attempts, limits, |index, verdict| {
-            let verdict = match verdict {
-                Ok(verdict) => verdict,
-                Err(error) => return printer.fail(group.origin(index), error.into()),
+        let judge = |solver: &Solver, start: &Position, attempt| {
+            args.judge(solver, start, attempt, &stages)
+        };
+        batch.judge(&group.queries, &attempts, judge, |index, findings| {
+            let findings @ (verdict, stages) = match &findings {
+                Ok(findings) => findings,
+                Err(error) => return printer.fail(group.origin(index), error.clone().into()),
             };
             if let Some(error) = verdict.attempt.misread.clone() {
                 session.complain(error.at(group.origin(index).1).into());
             }
-            flag(&verdict, session);
+            flag(findings, session);
             tally.add(verdict.grade(), 1);
             let (_, goal, start, _) = answers[index];
             match args.json {
-                true => printer.out.line(object(&verdict, goal, start))?,
-                false => printer.out.line(verdict)?,
+                true => printer.out.line(object(args, findings, goal, start))?,
+                false => printer.out.line(
+                    stages
+                        .iter()
+                        .flatten()
+                        .fold(verdict.to_string(), |line, stage| {
+                            format!("{line}; {stage}")
+                        }),
+                )?,
             }
             printer.keep_up()
         })

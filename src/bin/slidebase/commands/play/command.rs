@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use slidebase::Method;
+use slidebase::{Levels, Method};
 
 use super::sitting::{Aids, Sitting};
 use super::{keyboard, lines};
@@ -47,8 +47,10 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
             .map(|(goal, start)| (goal, Some(start)))?,
         None => (session.open_goal(&args.target)?, None),
     };
-    let scrambler = args.chance.scrambler(&goal, session)?;
     let solver = session.solver(&goal, Method::default());
+    let scrambler = args
+        .chance
+        .scrambler(&solver, Levels::new(args.chance.games()), session)?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     let is_watched = io::stdin().is_terminal() && io::stdout().is_terminal();
     let aids = Aids {

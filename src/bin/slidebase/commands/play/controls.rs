@@ -38,7 +38,8 @@ pub(crate) fn for_key(sitting: &Sitting, key: char) -> Option<Command> {
     let slides = keys(sitting).into_iter().zip(sitting.options());
     let words = WORDS.into_iter().filter(|(word, _)| word.starts_with(key));
     slides
-        .filter_map(|(known, step)| (known == key).then(|| Command::Slide(vec![step])))
+        .filter(|it| it.0 == key)
+        .map(|(_, step)| Command::Slide(vec![step]))
         .chain(words.map(|(_, command)| command))
         .chain((key == REVEAL).then_some(Command::Reveal))
         .next()

@@ -38,6 +38,9 @@ pub(crate) struct Args {
     /// Use no mirror lookups, move pruning or other shortcuts, so that counts compare with the literature
     #[arg(long)]
     pub plain: bool,
+    /// With --plain, use mirror lookups all the same
+    #[arg(long, requires = "plain")]
+    pub mirror: bool,
     /// How to write moves [default: block for blocks, piece if all differ and there is one blank, else cell]
     #[arg(long, ignore_case = true, value_parser = one_of(Notation::ALL, Notation::name))]
     pub notation: Option<Notation>,
@@ -103,7 +106,7 @@ impl Args {
 
     pub fn method(&self, goal: &Goal) -> Result<Method> {
         let mut method = Method::new(self.algorithm, self.heuristic);
-        (method.weight, method.plain) = (self.weight, self.plain);
+        (method.weight, method.plain, method.mirror) = (self.weight, self.plain, self.mirror);
         self.patterns.applied_to(method, goal)
     }
 

@@ -135,7 +135,7 @@ impl Comparison<'_> {
             out.check_reader()?;
             self.session.context.check()?;
             let mut method = Method::new(Some(algorithm), heuristic);
-            method.plain = only.plain;
+            (method.plain, method.mirror) = (only.plain, only.mirror);
             if heuristic == Some(HeuristicKind::Patterns) {
                 method.patterns = only.patterns.clone();
             }

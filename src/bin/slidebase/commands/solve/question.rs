@@ -1,5 +1,6 @@
 //! One position's answer: a route, every route, or how many there are.
 
+use crate::output::move_texts;
 use itertools::Itertools;
 use slidebase::answers::Iteration;
 use slidebase::wording::{counted, grouped};
@@ -93,7 +94,10 @@ impl Question<'_> {
         let bound = route.filter(|_| self.is_bounded());
         let object = Object::of_report(report, self.solver.goal(), self.start)
             .with_any("lower_bound", bound.map(|_| report.lower_bound.get()))
-            .with("moves", route.map(|route| self.move_texts(route)))
+            .with(
+                "moves",
+                route.map(|route| move_texts(self.puzzle(), route, self.notation)),
+            )
             .with("optimal", report.optimal)
             .with("generated", report.generated)
             .with("expanded", report.expanded)
@@ -106,6 +110,7 @@ impl Question<'_> {
                 .with("bound", it.bound.get())
                 .with("generated", it.generated)
                 .with("expanded", it.expanded)
+                .with("seconds", it.elapsed.as_secs_f64())
         };
         let iterations = Vec::from_iter(report.iterations.iter().map(each));
         object.with("iterations", iterations)
@@ -141,7 +146,7 @@ impl Question<'_> {
             match self.args.input.json {
                 true => out.line(
                     self.object(Distance::Exactly(route.cost()))
-                        .with("moves", self.move_texts(&route)),
+                        .with("moves", move_texts(self.puzzle(), &route, self.notation)),
                 )?,
                 false => out.line(self.route_text(&route))?,
             }
@@ -190,12 +195,6 @@ impl Question<'_> {
 
     fn route_text(&self, route: &Route) -> String {
         self.puzzle().format_moves(route.moves(), self.notation)
-    }
-
-    fn move_texts(&self, route: &Route) -> Vec<String> {
-        let each = route.moves().chunks(1);
-        each.map(|step| self.puzzle().format_moves(step, self.notation))
-            .collect()
     }
 }
 
