@@ -52,7 +52,7 @@ jobs:
           fi
       - uses: actions/upload-artifact@v5
         with:
-          name: binary-${{ matrix.target }}
+          name: release-binary-${{ matrix.target }}
           path: dist
           if-no-files-found: error
 
@@ -83,13 +83,47 @@ jobs:
         working-directory: python
       - uses: actions/upload-artifact@v5
         with:
-          name: wheel-${{ matrix.os }}
+          name: release-wheel-${{ matrix.os }}
           path: dist
           if-no-files-found: error
 
-  # The only job that can write, and it runs none of the project's code.
+  page:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "22"
+      - run: rustup toolchain install --profile minimal --no-self-update "$RUSTUP_TOOLCHAIN"
+      - run: web/build
+      - uses: actions/upload-artifact@v5
+        with:
+          name: release-page
+          path: web/dist
+          if-no-files-found: error
+      - run: mkdir site && cp web/dist/slidebase.html site/index.html
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: site
+
+  # Only the jobs below can write, and they run none of the project's code.
+  deploy:
+    needs: publish
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
+
   publish:
-    needs: [binaries, wheels]
+    needs: [binaries, wheels, page]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -99,6 +133,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@v6
         with:
+          pattern: release-*
           merge-multiple: true
       - run: sha256sum slidebase* >SHA256SUMS
       - run: |

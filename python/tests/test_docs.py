@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+import importlib.metadata
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -50,3 +51,8 @@ def test_positions_and_routes_draw_themselves(eight):
     captions = [text for text in texts(route) if " " in text]
     assert captions == ["1. move L", "2. move L", "goal, at cost 2"]
     assert "<b>&" in texts(slidebase.Puzzle.from_toml("name = '<b>&'\nsize = [2, 1]\nhome = 'A_'"))
+
+
+def test_the_wheel_carries_its_dependencies_licences():
+    notices = importlib.metadata.distribution("slidebase").read_text("licenses/LICENSE-THIRD-PARTY")
+    assert re.search(r"  pyo3 \d", notices)

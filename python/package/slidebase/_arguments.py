@@ -18,8 +18,8 @@ Wish = tuple[bool, bool, list[str]]
 
 def whole(name: str, value: SupportsIndex, least: int = 0, most: int = MOST) -> int:
     """The value, if it is a whole number within the bounds."""
-    # Asking a protocol takes longer than a lookup does.
-    is_integer = isinstance(value, int) or isinstance(value, SupportsIndex)
+    # `int` comes first, since asking a protocol takes longer than a lookup does.
+    is_integer = isinstance(value, (int, SupportsIndex))
     if not is_integer or not least <= operator.index(value) <= most:
         raise ValueError(f"{name} must be an integer from {least:,} to {most:,}, not {value!r}")
     return operator.index(value)
