@@ -29,6 +29,15 @@ function watchOpening() {
   });
 }
 
+function watchScore() {
+  window.scored = new Promise((resolve) => {
+    new MutationObserver(() => {
+      if (document.getElementById("least")?.textContent === "81")
+        resolve(performance.now());
+    }).observe(document, { childList: true, subtree: true });
+  });
+}
+
 /** From the change of address until the route is shown; and the part until its last table came. */
 function solve(hash) {
   const [started, solution] = [
@@ -67,10 +76,10 @@ function watchBuilding() {
 const browser = await launch();
 console.log(`Chromium ${browser.version()}`);
 
-async function freshPage(watcher) {
+async function freshPage(watcher, parts) {
   const page = await browser.newPage();
   await page.addInitScript(watcher);
-  await page.goto(link());
+  await page.goto(link(parts));
   return page;
 }
 
@@ -81,6 +90,14 @@ while (openings.length < OPENINGS) {
   await page.close();
 }
 report("opening until the cube has been played", openings);
+
+const klotskis = [];
+while (klotskis.length < OPENINGS) {
+  const page = await freshPage(watchScore, { puzzle: "klotski" });
+  klotskis.push(await page.evaluate(() => window.scored));
+  await page.close();
+}
+report("opening Klotski until its best score is shown", klotskis);
 
 const page = await freshPage(watchBuilding);
 await page.locator("#least", { hasText: "13" }).waitFor();

@@ -38,7 +38,11 @@ const policy = [
   "base-uri 'none'",
   "form-action 'none'",
 ].join("; ");
+const notices = await Promise.all(
+  ["MIT", "THIRD-PARTY"].map((name) => readFile(`../LICENSE-${name}`, "utf8")),
+);
 const parts = {
+  licences: notices.join("\n").replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
   policy: `<meta http-equiv="Content-Security-Policy" content="${policy}" />`,
   style: `<style>${style}</style>`,
   script: `<script type="module">${script}</script>`,

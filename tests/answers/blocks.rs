@@ -454,3 +454,18 @@ fn every_command_serves_blocks() {
             .contains("metric piece: complete table for the blocks of BAAC/BAAC/DEEF")
     );
 }
+
+#[test]
+fn a_goal_on_rails_shows_only_the_red_cars_own_lane() {
+    let puzzle = Puzzle::built_in("rush-hour").unwrap();
+    let goal = puzzle
+        .default_goal()
+        .unwrap()
+        .with_blocks_of(&puzzle.home())
+        .unwrap();
+    let shown = goal.templates().iter().map(|it| puzzle.format_position(it));
+    assert_eq!(
+        Vec::from_iter(shown),
+        ["??????/??????/????AA/??????/??????/??????"]
+    );
+}

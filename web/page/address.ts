@@ -1,72 +1,54 @@
-// The part of a link after `#`. docs/page.md describes the format, which must never change.
+// The part of a link after `#`. docs/page.md describes the format, in which old links must keep working.
 
-import type { Scene, Source } from "../generated/slidebase.js";
+import type { Source } from "../generated/slidebase.js";
 
 /** A game as text, which may have mistakes. */
 export interface Address {
   source: Source;
   goal?: string;
   start?: string;
+  notation?: string;
   moves?: string;
   at?: string;
+  aids?: string;
 }
 
-const KEYS = ["puzzle", "file", "goal", "start", "moves", "at"];
-const RETRY_MILLISECONDS = 1000;
-
-export function addressOf({ outset, line, lineText, played }: Scene): Address {
-  const at = played < line.length ? String(played) : undefined;
-  return { ...outset, moves: lineText, at };
-}
+const KEYS = [
+  "puzzle",
+  "file",
+  "metric",
+  "goal",
+  "start",
+  "notation",
+  "moves",
+  "at",
+  "aids",
+] as const;
+type Parts = Partial<Record<(typeof KEYS)[number], string>>;
 
 export function parseAddress(hash: string): Address {
-  const parts = new URLSearchParams(hash.slice(1));
-  const [puzzle, file, goal, start, moves, at] = KEYS.map(
-    (key) => parts.get(key) || undefined,
+  const given = new URLSearchParams(hash.slice(1));
+  const parts: Parts = Object.fromEntries(
+    KEYS.map((key) => [key, given.get(key) || undefined]),
   );
-  const source = file ? { file } : { puzzle: puzzle ?? "minus-cube" };
-  return { source, goal, start, moves, at };
+  const { puzzle = "minus-cube", file, metric, ...game } = parts;
+  return { source: file ? { file, metric } : { puzzle, metric }, ...game };
 }
 
 /** The names in a link that mean nothing to this page. */
 export function strangeKeys(hash: string): string[] {
   const keys = [...new URLSearchParams(hash.slice(1)).keys()];
-  return keys.filter((key) => !KEYS.includes(key));
+  return keys.filter((key) => !KEYS.some((known) => known === key));
 }
 
 export function formatAddress(address: Address): string {
-  const { source, goal, start, moves, at } = address;
-  const parts = Object.entries({ ...source, goal, start, moves, at });
-  const given = parts.filter((part): part is [string, string] => !!part[1]);
-  // A fragment may hold / , : ( ) and ? as they are, and reads better so.
+  const parts: Parts = { ...address.source, ...address };
+  const given = KEYS.flatMap((key) => (parts[key] ? [[key, parts[key]]] : []));
   const query = new URLSearchParams(given).toString();
-  return `#${query.replace(/%(2F|2C|3A|28|29|3F)/g, decodeURIComponent)}`;
-}
-
-/** Whether Back should return to the address before. */
-export type Entry = "pushState" | "replaceState";
-
-let retry: number | undefined;
-
-export function writeAddress(address: Address, entry: Entry): void {
-  const hash = formatAddress(address);
-  clearTimeout(retry);
-  if (location.hash === hash) return;
-  try {
-    history[entry](null, "", hash);
-  } catch {
-    // Past some changes a second Safari throws, and other browsers do nothing.
-  }
-  if (location.hash !== hash) {
-    retry = setTimeout(() => writeAddress(address, entry), RETRY_MILLISECONDS);
-  }
-}
-
-/** Calls `follow` now, and whenever the user changes the address. */
-export function watchAddress(follow: (hash: string) => void): void {
-  addEventListener("popstate", () => {
-    clearTimeout(retry);
-    follow(location.hash);
-  });
-  follow(location.hash);
+  // A fragment may hold / , : ( ) and ? as they are, and reads better so.
+  const readable = query.replace(/%(2F|2C|3A|28|29|3F)/g, decodeURIComponent);
+  // Chat programs take a link's last punctuation for the sentence's.
+  const escape = (mark: string): string =>
+    `%${(mark === "+" ? " " : mark).charCodeAt(0).toString(16).toUpperCase()}`;
+  return `#${readable.replace(/[^a-z0-9]$/i, escape)}`;
 }

@@ -56,3 +56,19 @@ export function setText(id: string, text: string): void {
 export function setAvailable(id: string, isAvailable: boolean): void {
   find(id).ariaDisabled = String(!isAvailable);
 }
+
+export function option(value: string, text: string): HTMLOptionElement {
+  return make("option", { value }, text);
+}
+
+let keystrokes = 0;
+addEventListener("input", () => keystrokes++, { capture: true });
+
+/** Asked later, it says whether the user has only waited since, so that the focus may be moved. */
+export function watchWaiting(): () => boolean {
+  const [focus, typed] = [document.activeElement, keystrokes];
+  return () => {
+    const now = document.activeElement;
+    return typed === keystrokes && (now === focus || now === document.body);
+  };
+}

@@ -1,34 +1,61 @@
-// A text field with room for a message below it, and perhaps a way to fill it from a file.
+// A field that shows a draft, or else follows the page. It has room for a message below it,
+// and perhaps a way to fill it from a file.
 
 import { decode } from "../generated/slidebase.js";
 import { find, make, setText } from "./dom.ts";
+import { same } from "./memory.ts";
+import type { Session } from "./session.ts";
 import { messageOf } from "./wording.ts";
 
 /** More than the library reads in any encoding, so it still refuses a file that is too large. */
 const MOST_BYTES = 32 << 20;
 
-export class Field {
-  readonly #input: HTMLInputElement | HTMLTextAreaElement;
-  readonly #message: HTMLElement;
+interface Options {
+  /** What it shows while the user has no draft. The default is what the page came with. */
+  follows?: () => string;
+  /** Whether each puzzle has its own draft. */
+  isPerPuzzle?: boolean;
+}
 
-  constructor(id: string) {
+export class Field {
+  readonly #input: HTMLInputElement;
+  readonly #message: HTMLElement;
+  readonly #follows: () => string;
+  /** It stands only as long as the text that it is about. */
+  #complaint?: { about: [string, string]; message: string };
+
+  constructor(
+    private readonly session: Session,
+    id: string,
+    private readonly options: Options = {},
+  ) {
     this.#input = find(id);
+    const original = this.#input.defaultValue ?? this.#input.value;
+    this.#follows = options.follows ?? (() => original);
     this.#message = make("p", { id: `${id}-message`, className: "mistake" });
     this.#message.role = "alert";
     this.#input.after(this.#message);
     this.#input.setAttribute("aria-describedby", this.#message.id);
     this.#input.spellcheck = false;
-    this.#input.autocapitalize = "off";
-    this.onInput(() => this.complain(""));
+    this.#input.autocapitalize = this.#input.autocomplete = "off";
+    this.#input.addEventListener(
+      "input",
+      () => (this.text = this.#input.value),
+    );
+    session.onChange(() => this.#draw());
+  }
+
+  get draft(): string | undefined {
+    return this.session.drafts.get(this.#key);
   }
 
   get text(): string {
-    return this.#input.value;
+    return this.draft ?? this.#follows();
   }
 
-  set text(text: string) {
-    this.#input.value = text;
-    this.complain("");
+  /** With no text, it follows the page again. */
+  set text(text: string | undefined) {
+    this.session.draft(this.#key, text);
   }
 
   onInput(listener: () => void): void {
@@ -36,8 +63,22 @@ export class Field {
   }
 
   complain(message: string): void {
-    this.#message.textContent = message;
-    this.#input.ariaInvalid = String(message !== "");
+    this.#complaint = { about: [this.#key, this.text], message };
+    this.#draw();
+  }
+
+  get #key(): string {
+    const puzzle = this.options.isPerPuzzle ? this.session.puzzle : "";
+    return `slidebase ${this.#input.id} ${puzzle}`;
+  }
+
+  #draw(): void {
+    const { text } = this;
+    if (this.#input.value !== text) this.#input.value = text;
+    if (!same(this.#complaint?.about, [this.#key, text]))
+      this.#complaint = undefined;
+    setText(this.#message.id, this.#complaint?.message ?? "");
+    this.#input.ariaInvalid = String(!!this.#complaint?.message);
   }
 
   focus(): void {
@@ -65,7 +106,7 @@ export class Field {
       if (!file) return;
       try {
         const bytes = await file.slice(0, MOST_BYTES).arrayBuffer();
-        this.text = decode(new Uint8Array(bytes));
+        this.#input.value = decode(new Uint8Array(bytes));
         this.#input.dispatchEvent(new Event("input"));
         form.requestSubmit();
       } catch (error) {

@@ -1,9 +1,10 @@
 // Starts the library, joins the parts of the page, and follows the address.
 
 import init from "../generated/slidebase.js";
-import { parseAddress, strangeKeys, watchAddress } from "./address.ts";
+import { parseAddress, strangeKeys } from "./address.ts";
 import { find, setText } from "./dom.ts";
 import { catchDroppedFiles } from "./field.ts";
+import { watchHistory } from "./history.ts";
 import { CoursePanel } from "./panels/course.ts";
 import { DistancesPanel } from "./panels/distances.ts";
 import { Explorer } from "./panels/explorer.ts";
@@ -11,12 +12,16 @@ import { PuzzlePanel } from "./panels/puzzle.ts";
 import { SetupPanel } from "./panels/setup.ts";
 import { SolvePanel } from "./panels/solve.ts";
 import { connectTabs } from "./panels/tabs.ts";
-import { read, Session } from "./session.ts";
+import { read } from "./reading.ts";
+import { Session } from "./session.ts";
 import { connectHints } from "./stage/hints.ts";
 import { connectHeading } from "./stage/heading.ts";
+import { onKey } from "./stage/keys.ts";
 import { connectLine } from "./stage/line.ts";
 import { Player } from "./stage/player.ts";
-import { Score } from "./stage/score.ts";
+import { connectReview } from "./stage/review.ts";
+import { connectScore } from "./stage/score.ts";
+import { connectSharing } from "./stage/sharing.ts";
 import { messageOf } from "./wording.ts";
 import { Jobs } from "./work/jobs.ts";
 
@@ -25,7 +30,8 @@ declare const PACKED_MODULE: string;
 
 function unpackModule(): Promise<ArrayBuffer> {
   const text = atob(PACKED_MODULE);
-  const packed = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+  const packed = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
   const gunzip = new DecompressionStream("gzip");
   return new Response(
     new Response(packed).body!.pipeThrough(gunzip),
@@ -37,31 +43,34 @@ async function start(): Promise<void> {
   await init({ module_or_path: module });
   const session = new Session();
   const jobs = new Jobs(module);
-  session.onChange(({ outset }) => {
-    if (outset) jobs.background.cancel();
-    setText("notice", "");
+  session.onChange(({ outset, game }) => {
+    if (outset) jobs.cancel();
+    if (game) for (const id of ["notice", "advice"]) setText(id, "");
   });
 
   const player = new Player(session);
-  const score = new Score(session, jobs);
+  connectScore(session, jobs);
   connectHeading(session);
   connectLine(session);
+  connectReview(session, jobs);
+  connectSharing(session);
   connectHints(session, jobs, player);
   connectTabs();
   catchDroppedFiles();
-  new Explorer(session, jobs, player, score);
-  new SolvePanel(session, jobs, score);
+  onKey("escape", () => jobs.cancelForeground());
+  new Explorer(session, jobs, player);
+  new SolvePanel(session, jobs);
   new CoursePanel(session, jobs);
   const setup = new SetupPanel(session);
   const distances = new DistancesPanel(session, jobs);
   const puzzles = new PuzzlePanel(session, setup, distances);
 
-  find("page").hidden = false;
-  const firstChallenge = find("challenges").querySelector("a")!.hash;
-  watchAddress((hash) => {
+  function open(hash: string): void {
+    const firstChallenge = find("challenges").querySelector("a")!.hash;
     const address = parseAddress(hash || firstChallenge);
-    const { game, rules, mistake, remark } = read(address);
-    session.show(game ?? session.game, undefined, rules);
+    const reading = read(address);
+    const { game, mistake, remark } = reading;
+    session.adopt(reading, "none", address.aids);
     const strange = strangeKeys(hash).map((key) => `“${key}”`);
     if (mistake) {
       setText(
@@ -75,7 +84,16 @@ async function start(): Promise<void> {
     } else {
       setText("notice", remark ?? "");
     }
-  });
+  }
+
+  function step(by: number): boolean {
+    const { played } = session.scene;
+    session.seek(played + by, "replace");
+    return session.scene.played !== played;
+  }
+
+  find("page").hidden = false;
+  watchHistory({ open, step });
 }
 
 start().catch((error) => {

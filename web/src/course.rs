@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 use slidebase::course::OpenNode;
 use slidebase::wording::counted;
-use slidebase::{Algorithm, Distance, Exercise, HeuristicKind, Limits, Method, MoveOrder, Route};
+use slidebase::{Algorithm, Exercise, HeuristicKind, Limits, Method, MoveOrder};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
@@ -26,6 +26,12 @@ pub struct Habits {
     heuristic: String,
 }
 
+impl Habits {
+    fn exercise(&self, input: &str) -> Result<Exercise> {
+        Ok(parse(input)?.with_move_order(MoveOrder::new(&self.order, self.by_blank)?)?)
+    }
+}
+
 /// What the course's program writes.
 #[derive(Tsify, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -42,8 +48,8 @@ pub struct Printout {
 pub struct Trial {
     algorithm: &'static str,
     heuristic: Option<&'static str>,
-    cost: Value,
-    moves: Option<usize>,
+    cost: Option<Value>,
+    moves: Option<Value>,
     generated: u64,
     seconds: f64,
 }
@@ -61,11 +67,22 @@ pub struct Mark {
 pub fn exercise_in(input: &str) -> Result<Ts<Question>> {
     let Exercise { goal, start, .. } = parse(input)?;
     let question = Question {
-        source: Source::Puzzle(goal.puzzle().label().into()),
+        source: Source {
+            puzzle: Some(goal.puzzle().label().into()),
+            ..Source::default()
+        },
         goal: goal.name().into(),
         start: goal.puzzle().format_position(&start),
     };
     Ok(question.into_ts()?)
+}
+
+/// An input.txt for these boards, with the settings of `model`.
+#[wasm_bindgen(js_name = exerciseOn)]
+pub fn exercise_on(boards: Ts<Question>, model: &str) -> Result<String> {
+    let mut exercise = parse(model)?;
+    (exercise.goal, exercise.start) = boards.to_rust()?.open()?;
+    Ok(exercise.to_string())
 }
 
 /// Gives the letters back, if they are an order in which to try moves.
@@ -80,8 +97,7 @@ impl Engine {
     /// Does what the course's program does.
     pub fn answer(&self, input: &str, habits: Ts<Habits>) -> Result<Ts<Printout>> {
         let habits = habits.to_rust()?;
-        let order = MoveOrder::new(&habits.order, habits.by_blank)?;
-        let exercise = parse(input)?.with_move_order(order)?;
+        let exercise = habits.exercise(input)?;
         let (mut open_lists, mut number) = (String::new(), 0);
         let show = |open: &[OpenNode]| {
             if open_lists.len() > OPEN_LIST_BYTES {
@@ -108,8 +124,14 @@ impl Engine {
     }
 
     /// The comparison's row with this index, or nothing past the last.
-    pub fn trial(&self, input: &str, index: usize, seconds: f64) -> Result<Option<Ts<Trial>>> {
-        let exercise = parse(input)?;
+    pub fn trial(
+        &self,
+        input: &str,
+        habits: Ts<Habits>,
+        index: usize,
+        seconds: f64,
+    ) -> Result<Option<Ts<Trial>>> {
+        let exercise = habits.to_rust()?.exercise(input)?;
         let applies = |it: &(_, _)| Method::new(Some(it.0), it.1).check(&exercise.goal).is_ok();
         let Some((algorithm, heuristic)) = Algorithm::pairings().filter(applies).nth(index) else {
             return Ok(None);
@@ -118,12 +140,23 @@ impl Engine {
         // On a slow device the time limit would cut building short.
         solver.table(Limits::default())?;
         let report = solver.solve(&exercise.start, limits(Some(seconds))?)?;
-        let cost = report.outcome.route().map(Route::cost);
+        let exactly = |cost| Some(Value::Exactly { cost });
+        // A search that gave up has a bound only on what it counts.
+        let (cost, moves) = match report.outcome.route() {
+            Some(route) => (
+                exactly(route.cost().get()),
+                exactly(route.moves().len() as u64),
+            ),
+            None if algorithm.counts_moves() && report.distance().bound().is_some() => {
+                (None, Some(report.distance().into()))
+            }
+            None => (Some(report.distance().into()), None),
+        };
         let trial = Trial {
             algorithm: algorithm.name(),
             heuristic: heuristic.map(HeuristicKind::name),
-            cost: cost.map_or(report.distance(), Distance::Exactly).into(),
-            moves: report.outcome.route().map(|route| route.moves().len()),
+            cost,
+            moves,
             generated: report.generated,
             seconds: report.elapsed.as_secs_f64(),
         };

@@ -1,24 +1,24 @@
-//! The work that may take long: searching, building and dealing.
+//! The work that may take long: searching, counting and reviewing.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use slidebase::answers::{Child, LowerBound};
 use slidebase::{
-    Context, Cost, Database, ErrorKind, Goal, Limits, Method, Position, Report, Route, Scrambler,
-    Solver, Stats, Store, Table,
+    Context, Cost, Database, Goal, Limits, Method, Position, Report, Route, Solver, Store,
 };
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
 use crate::notices::{Progress, Reporter};
-use crate::values::{Question, Step, Value, steps};
+use crate::values::{Found, Question, Step, Value};
 
 /// A browser does not say how much is free, and ends a tab that takes too much.
 const MEMORY: u64 = 800_000_000;
-const HARDEST_LISTED: usize = 20;
+/// What each of the short searches before a long one may take.
+const OPENING: Duration = Duration::from_secs(1);
 
 /// A store in memory, and the work that uses it.
 #[wasm_bindgen]
@@ -35,20 +35,10 @@ pub struct Solution {
     distance: Value,
 }
 
-#[derive(Tsify, Serialize)]
-struct Found {
-    steps: Vec<Step>,
-    cost: u64,
-}
-
 impl From<Report> for Solution {
     fn from(report: Report) -> Self {
-        let found = |route: &Route| Found {
-            steps: steps(route.moves()),
-            cost: route.cost().get(),
-        };
         Self {
-            route: report.outcome.route().map(found),
+            route: report.outcome.route().map(|it| Found::of(it.moves())),
             distance: report.distance().into(),
         }
     }
@@ -69,22 +59,19 @@ struct Appraisal {
     loss: Option<u64>,
 }
 
-/// How to choose a position.
-#[derive(Tsify, Deserialize)]
-#[serde(tag = "by", rename_all = "camelCase")]
-pub enum Deal {
-    Chance,
-    Distance { amount: u64 },
-    Walk { amount: u64 },
+/// The moves of a game that lost something.
+#[derive(Tsify, Serialize)]
+pub struct Review {
+    /// Nothing, if they are too far from the goal to prove.
+    losses: Option<Vec<Loss>>,
 }
 
-/// A complete table, counted.
 #[derive(Tsify, Serialize)]
-pub struct Census {
-    /// Each distance, with its number of positions in full.
-    histogram: Vec<(u64, String)>,
-    total: String,
-    hardest: Vec<String>,
+struct Loss {
+    /// The move's place in the line, from 0.
+    index: usize,
+    extra: u64,
+    better: Option<String>,
 }
 
 #[wasm_bindgen]
@@ -109,9 +96,19 @@ impl Engine {
         self.reporter.send_new_databases();
     }
 
-    /// A cheapest route, unless that takes more than `seconds`.
+    /// A cheapest route, unless that takes more than `seconds`. With no limit, quick routes come first,
+    /// so that cancelling leaves one.
     pub fn solve(&self, question: Ts<Question>, seconds: Option<f64>) -> Result<Ts<Solution>> {
         let (solver, start) = self.open(question)?;
+        if seconds.is_none() {
+            let briefly = Limits::default().with_time(OPENING);
+            solver.solve_quickly(&start, Limits::default().with_nodes(0), send_route)?;
+            let report = solver.solve(&start, briefly)?;
+            if report.distance().bound().is_none() {
+                return Ok(Solution::from(report).into_ts()?);
+            }
+            solver.solve_quickly(&start, briefly, send_route)?;
+        }
         Ok(Solution::from(solver.solve(&start, limits(seconds)?)?).into_ts()?)
     }
 
@@ -119,12 +116,33 @@ impl Engine {
     #[wasm_bindgen(js_name = solveQuickly)]
     pub fn solve_quickly(&self, question: Ts<Question>, seconds: f64) -> Result<Ts<Solution>> {
         let (solver, start) = self.open(question)?;
-        let improved = |route: &Route, bound: LowerBound| {
-            let (steps, cost, bound) = (steps(route.moves()), route.cost().get(), bound.get());
-            Progress::Improved { steps, cost, bound }.send();
-        };
-        let report = solver.solve_quickly(&start, limits(Some(seconds))?, improved)?;
+        let report = solver.solve_quickly(&start, limits(Some(seconds))?, send_route)?;
         Ok(Solution::from(report).into_ts()?)
+    }
+
+    /// Finds the losses among `moves`, if `seconds` are enough.
+    pub fn review(
+        &self,
+        question: Ts<Question>,
+        moves: &str,
+        notation: &str,
+        seconds: f64,
+    ) -> Result<Ts<Review>> {
+        let (solver, start) = self.open(question)?;
+        let attempt = solver
+            .goal()
+            .attempt(&start, moves, Some(notation.parse()?));
+        let verdict = solver.review(&start, attempt, limits(Some(seconds))?)?;
+        let loss = |loss: &slidebase::answers::Loss| Loss {
+            index: loss.index,
+            extra: loss.extra.get(),
+            better: loss.better.map(|it| verdict.move_text(it)),
+        };
+        let losses = verdict
+            .losses
+            .as_ref()
+            .map(|all| all.iter().map(loss).collect());
+        Ok(Review { losses }.into_ts()?)
     }
 
     /// The value of every move, as far as `seconds` can tell.
@@ -154,50 +172,6 @@ impl Engine {
         let count = solver.count_routes(&start, most, Limits::default())?;
         Ok(count.to_string())
     }
-
-    /// A position that can reach the question's goal.
-    pub fn deal(&self, question: Ts<Question>, deal: Ts<Deal>, seed: u32) -> Result<String> {
-        let ((goal, _), seed) = (question.to_rust()?.open()?, seed.into());
-        let drawing =
-            |distance| Scrambler::new(&self.store, &goal, distance, seed, &self.context());
-        let mut scrambler = match deal.to_rust()? {
-            Deal::Chance => drawing(None)?,
-            Deal::Distance { amount } => match drawing(Some(Cost::new(amount))) {
-                Err(error) if error.kind() == ErrorKind::TooLarge => {
-                    return Err(JsError::new(&format!(
-                        "{error}; deal by random moves instead"
-                    )));
-                }
-                scrambler => scrambler?,
-            },
-            Deal::Walk { amount } => Scrambler::walking(&goal, amount, seed),
-        };
-        Ok(goal.puzzle().format_position(&scrambler.draw()?))
-    }
-
-    /// Counts the complete table of the question's goal. Unless it `may_take_long`, it makes do
-    /// with a table that is there or takes a moment.
-    pub fn census(
-        &self,
-        question: Ts<Question>,
-        may_take_long: bool,
-    ) -> Result<Option<Ts<Census>>> {
-        let (solver, _) = self.open(question)?;
-        let (goal, context) = (solver.goal(), self.context());
-        let table = match solver.table(Limits::default())? {
-            Some(table) => table,
-            None if may_take_long => Table::open_or_build(&self.store, goal, &context)?,
-            None => return Ok(None),
-        };
-        let stats = Stats::of(&table, HARDEST_LISTED)?;
-        let (rows, hardest) = (stats.histogram.iter(), stats.hardest.iter());
-        let census = Census {
-            histogram: Vec::from_iter(rows.map(|(cost, count)| (cost.get(), count.to_string()))),
-            total: stats.total().to_string(),
-            hardest: Vec::from_iter(hardest.map(|it| goal.puzzle().format_position(&it.0))),
-        };
-        Ok(Some(census.into_ts()?))
-    }
 }
 
 impl Engine {
@@ -212,10 +186,15 @@ impl Engine {
         Solver::with_method(&self.store, goal, method, &self.context())
     }
 
-    fn open(&self, question: Ts<Question>) -> Result<(Solver, Position)> {
+    pub(crate) fn open(&self, question: Ts<Question>) -> Result<(Solver, Position)> {
         let (goal, start) = question.to_rust()?.open()?;
         Ok((self.solver(&goal, Method::default()), start))
     }
+}
+
+fn send_route(route: &Route, bound: LowerBound) {
+    let (route, bound) = (Found::of(route.moves()), bound.get());
+    Progress::Improved { route, bound }.send();
 }
 
 pub fn limits(seconds: Option<f64>) -> Result<Limits> {

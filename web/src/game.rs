@@ -1,23 +1,24 @@
 //! A start, a goal and a line of moves, of which some have been played.
 
-use std::iter::successors;
-
-use crate::values::Value;
 use serde::Serialize;
-use slidebase::answers::LowerBound;
-use slidebase::{Cost, Distance, Goal, Move, Notation, Position, Puzzle};
+use slidebase::answers::{LowerBound, Solvability};
+use slidebase::{Cost, Distance, Goal, Move, Notation, Puzzle};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
 use crate::rules::{Rules, Target, cell_names};
-use crate::values::{Question, Source, Step, steps};
+use crate::values::{Found, Question, Source, Step, Value};
+use crate::ways::{Way, ways};
 
 /// The library's game, and what defines its puzzle.
 #[wasm_bindgen]
 pub struct Game {
     source: Source,
     game: slidebase::Game,
+    target: Target,
+    /// Unless it is the usual one.
+    notation: Option<Notation>,
 }
 
 /// All that the page shows of a [`Game`].
@@ -32,21 +33,27 @@ pub struct Scene {
     cells: Vec<String>,
     line: Vec<NamedStep>,
     line_text: String,
+    /// The moves that are played.
+    played_text: String,
+    /// The rest of the line, if it ends at the goal.
+    ahead: Option<Found>,
+    notation: &'static str,
+    /// Those that can describe its moves, the usual one first.
+    notations: Vec<&'static str>,
     played: usize,
     spent: u64,
     is_solved: bool,
     has_equal_costs: bool,
     /// Each legal move.
     options: Vec<NamedStep>,
-    /// For each legal move, that and the moves of the pieces in line behind it.
-    pushes: Vec<Vec<Step>>,
+    ways: Vec<Way>,
 }
 
 #[derive(Tsify, Serialize)]
 struct NamedStep {
     step: Step,
     text: String,
-    piece: String,
+
     cost: u64,
 }
 
@@ -56,8 +63,22 @@ impl Game {
     #[wasm_bindgen(constructor)]
     pub fn new(rules: &Rules, goal: &str, start: &str) -> Result<Self> {
         let (goal, start) = (rules.puzzle.goal(goal)?, rules.puzzle.position(start)?);
-        let (source, game) = (rules.source.clone(), slidebase::Game::new(&goal, &start)?);
-        Ok(Self { source, game })
+        let goal = goal.with_blocks_of(&start)?;
+        Ok(Self {
+            source: rules.source.clone(),
+            game: slidebase::Game::new(&goal, &start)?,
+            target: Target::of(&goal, Some(&start)),
+            notation: None,
+        })
+    }
+
+    /// Chooses how moves are read and written.
+    #[wasm_bindgen(js_name = writeIn)]
+    pub fn write_in(&mut self, notation: &str) -> Result<()> {
+        let notation: Notation = notation.parse()?;
+        notation.check(self.puzzle(), self.game.start())?;
+        self.notation = Some(notation);
+        Ok(())
     }
 
     /// Plays these moves from the start. Fails unless they are all legal.
@@ -95,14 +116,15 @@ impl Game {
         Ok(step.map(|it| it.into_ts()).transpose()?)
     }
 
-    /// Takes what a search has proved of the start's distance, and gives the best that is known.
-    pub fn learn(&mut self, distance: Ts<Value>) -> Result<Ts<Value>> {
+    /// Takes what a search has proved of the start's distance.
+    pub fn learn(&mut self, distance: Ts<Value>) -> Result<()> {
         let distance = match distance.to_rust()? {
             Value::Exactly { cost } => Distance::Exactly(Cost::new(cost)),
             Value::AtLeast { cost } => Distance::AtLeast(LowerBound::new(cost)),
             Value::Infinite => Distance::Infinite,
         };
-        Ok(Value::from(self.game.learn(distance)).into_ts()?)
+        self.game.learn(distance);
+        Ok(())
     }
 
     /// In words, once the goal is reached.
@@ -113,8 +135,17 @@ impl Game {
     /// Why there is no route, given that there is none.
     #[wasm_bindgen(js_name = whyUnsolvable)]
     pub fn why_unsolvable(&self) -> String {
-        let choosing = |other: &Goal| format!("the goal {}", other.name());
-        self.game.goal().why_unsolvable(self.game.start(), choosing)
+        let (goal, start, mut offer) = (self.game.goal(), self.game.start(), String::new());
+        let reason = goal.why_unsolvable(start, |other: &Goal| {
+            offer = format!(", or choose the goal {}", other.name());
+            String::new()
+        });
+        match goal.solvability(start) {
+            Solvability::Unsolvable => format!(
+                "half of all arrangements cannot be solved. Check what you typed; if it is right, swap any two pieces{offer}"
+            ),
+            _ => reason,
+        }
     }
 
     /// What to show.
@@ -130,23 +161,29 @@ impl Game {
         let named = |step: Move| NamedStep {
             step: step.into(),
             text: puzzle.format_moves(&[step], notation),
-            piece: puzzle.piece_name(step.piece()).into(),
+
             cost: step.cost().get(),
         };
 
         let scene = Scene {
             outset: question(self.game.start()),
             here: question(&position),
-            target: Target::of(goal),
+            target: self.target.clone(),
             cells: cell_names(puzzle, &position),
             line: line.iter().copied().map(named).collect(),
             line_text: puzzle.format_moves(&line, notation),
+            played_text: puzzle.format_moves(played, notation),
+            ahead: goal
+                .contains(&position.after_all(ahead))
+                .then(|| Found::of(ahead)),
+            notation: notation.name(),
+            notations: self.notations(),
             played: played.len(),
             spent: self.game.spent().get(),
             is_solved: goal.contains(&position),
             has_equal_costs: goal.has_equal_costs(),
             options: puzzle.moves(&position).map(named).collect(),
-            pushes: Vec::from_iter(puzzle.moves(&position).map(|it| self.push(position, it))),
+            ways: ways(puzzle, &position),
         };
         Ok(scene.into_ts()?)
     }
@@ -158,7 +195,21 @@ impl Game {
     }
 
     fn notation(&self) -> Notation {
-        self.game.goal().puzzle().notation_for(self.game.start())
+        self.notation
+            .unwrap_or(self.puzzle().notation_for(self.game.start()))
+    }
+
+    fn notations(&self) -> Vec<&'static str> {
+        let (puzzle, start) = (self.puzzle(), self.game.start());
+        let usual = puzzle.notation_for(start);
+        let others = Notation::ALL
+            .iter()
+            .filter(|&&it| it != usual && it.check(puzzle, start).is_ok());
+        [&usual]
+            .into_iter()
+            .chain(others)
+            .map(|it| it.name())
+            .collect()
     }
 
     fn route(&self, steps: Vec<Ts<Step>>) -> Result<Vec<Move>> {
@@ -170,20 +221,5 @@ impl Game {
             found.ok_or_else(|| JsError::new("that move is not legal here"))
         };
         steps.into_iter().map(make).collect()
-    }
-
-    /// A finger can push a whole row of tiles, though a row that wraps has no end to push from.
-    fn push(&self, position: Position, first: Move) -> Vec<Step> {
-        let follower = |&(before, last): &(Position, Move)| {
-            let grid = self.puzzle().grid().filter(|grid| !grid.wraps())?;
-            let way = grid.direction(last.from(), last.to())?;
-            let follows = |next: &Move| {
-                next.to() == last.from() && grid.step(next.from(), way) == Some(next.to())
-            };
-            let after = before.after(last);
-            Some((after, self.puzzle().moves(&after).find(follows)?))
-        };
-        let moves = successors(Some((position, first)), follower).map(|(_, step)| step);
-        steps(&Vec::from_iter(moves))
     }
 }

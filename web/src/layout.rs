@@ -10,6 +10,8 @@ use tsify::Tsify;
 enum Look {
     /// Tiles on a tray.
     Flat,
+    /// Pieces of several cells, on a tray.
+    Blocks,
     /// Cubes, drawn apart, on a wire frame.
     Solid,
     /// Discs in rows or round a circle, joined by their links.
@@ -55,6 +57,7 @@ impl Layout {
     pub fn of(puzzle: &Puzzle) -> Self {
         let grid = puzzle.grid();
         let (look, margin) = match grid {
+            _ if puzzle.has_blocks() => (Look::Blocks, 0.6),
             Some(grid) if !grid.is_flat() => (Look::Solid, 0.65),
             Some(grid) if grid.wraps() => (Look::Flat, 0.72),
             Some(_) => (Look::Flat, 0.6),

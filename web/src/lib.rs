@@ -4,12 +4,14 @@
 //! searches, and runs in a worker. The page's TypeScript types are generated from the ones here.
 
 mod course;
+mod dealing;
 mod engine;
 mod game;
 mod layout;
 mod notices;
 mod rules;
 mod values;
+mod ways;
 
 pub use engine::Engine;
 pub use game::Game;

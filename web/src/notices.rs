@@ -12,7 +12,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
-use crate::values::Step;
+use crate::values::Found;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -37,8 +37,7 @@ pub enum Progress {
     },
     /// A quick search has a better route.
     Improved {
-        steps: Vec<Step>,
-        cost: u64,
+        route: Found,
         bound: u64,
     },
     MayNotEnd,

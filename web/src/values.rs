@@ -5,20 +5,33 @@ use slidebase::{Distance, Goal, Move, Position, Puzzle};
 use tsify::Tsify;
 
 /// What defines a puzzle.
-#[derive(Clone, Tsify, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Source {
+#[derive(Clone, Default, Tsify, Serialize, Deserialize)]
+pub struct Source {
     /// The name or size of a built-in puzzle.
-    Puzzle(String),
-    /// The text of a puzzle file.
-    File(String),
+    #[tsify(optional)]
+    pub puzzle: Option<String>,
+    /// In its place, the text of a puzzle file.
+    #[tsify(optional)]
+    pub file: Option<String>,
+    /// Unless it is the puzzle's own.
+    #[tsify(optional)]
+    pub metric: Option<String>,
 }
 
 impl Source {
+    /// In the puzzle's own metric.
+    pub fn open_plainly(&self) -> slidebase::Result<Puzzle> {
+        match &self.file {
+            Some(text) => Puzzle::from_toml(text),
+            None => Puzzle::built_in(self.puzzle.as_deref().unwrap_or_default()),
+        }
+    }
+
     pub fn open(&self) -> slidebase::Result<Puzzle> {
-        match self {
-            Self::Puzzle(name) => Puzzle::built_in(name),
-            Self::File(text) => Puzzle::from_toml(text),
+        let puzzle = self.open_plainly()?;
+        match &self.metric {
+            Some(metric) => puzzle.with_metric(metric.parse()?),
+            None => Ok(puzzle),
         }
     }
 }
@@ -34,7 +47,8 @@ pub struct Question {
 impl Question {
     pub fn open(&self) -> slidebase::Result<(Goal, Position)> {
         let puzzle = self.source.open()?;
-        Ok((puzzle.goal(&self.goal)?, puzzle.position(&self.start)?))
+        let start = puzzle.position(&self.start)?;
+        Ok((puzzle.goal(&self.goal)?.with_blocks_of(&start)?, start))
     }
 }
 
@@ -54,6 +68,22 @@ impl From<Move> for Step {
 
 pub fn steps(moves: &[Move]) -> Vec<Step> {
     moves.iter().copied().map(Step::from).collect()
+}
+
+/// Moves that end at the goal.
+#[derive(Tsify, Serialize)]
+pub struct Found {
+    steps: Vec<Step>,
+    cost: u64,
+}
+
+impl Found {
+    pub fn of(moves: &[Move]) -> Self {
+        Self {
+            steps: steps(moves),
+            cost: moves.iter().map(|it| it.cost().get()).sum(),
+        }
+    }
 }
 
 /// A distance, as far as it is known.

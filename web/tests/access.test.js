@@ -71,6 +71,11 @@ for (const [colorScheme, width] of [
       await openTab(page, "Puzzle");
       await audit(page);
 
+      await press(page, "Rush Hour");
+      await openTab(page, "Set up");
+      await cell(page, 0, "#start-board").click();
+      await audit(page);
+
       await openTab(page, "Students");
       await press(page, "Write output.txt");
       await page.locator("#output").waitFor();
@@ -115,7 +120,7 @@ pageTest(
       "Found a route of 13 moves. Press ▷ to play it.",
     );
     await assertGameInSight();
-    await page.goBack();
+    await press(page, "Next move");
     await shows(page, "#advice", "");
 
     await openTab(page, "Students");
@@ -126,4 +131,46 @@ pageTest(
     assert.ok(await isInSight(page, "#trials tr"));
   },
   PHONE,
+);
+
+for (const puzzle of ["2x2x3", "3x3x3", "8x8"]) {
+  pageTest(
+    `the goal of the ${puzzle} can be read`,
+    { puzzle },
+    async (page) => {
+      const size = await page.$eval("#target bdi", (it) =>
+        parseFloat(getComputedStyle(it).fontSize),
+      );
+      assert.ok(size >= 12, `${size} px`);
+    },
+  );
+}
+
+pageTest(
+  "long names stay on their tiles",
+  { file: "size = [3, 1]\nhome = 'WWWWWWWWWWWWWWWW 漢字漢字漢字 _'" },
+  async (page) => {
+    const fits = (name) => name.offsetWidth <= name.parentElement.offsetWidth;
+    for (const name of await page.locator("#board bdi").all())
+      assert.ok(await name.evaluate(fits));
+  },
+);
+
+pageTest(
+  "large text does not overflow",
+  {},
+  async (page) => {
+    const overflow = await page.evaluate(() => {
+      document.documentElement.style.fontSize = "200%";
+      return [
+        ...document.querySelectorAll("header *, #controls *, [role=tab]"),
+      ].filter((it) => it.getBoundingClientRect().right > screen.width).length;
+    });
+    assert.equal(overflow, 0);
+  },
+  PHONE,
+);
+
+pageTest("the licences of what it includes are there", {}, (page) =>
+  shows(page, "footer pre", /wasm-bindgen \d[^]*Permission is hereby granted/),
 );

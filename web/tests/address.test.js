@@ -44,7 +44,6 @@ pageTest("a reload, Back and Forward keep the game", {}, async (page) => {
   await eventually(() => drawn(page), position);
   await shows(page, "#line", "267");
   await page.goBack();
-  await page.goBack();
   await eventually(() => drawn(page), "5 2 1 3 4 _ 7 6");
   await page.goForward();
   await eventually(() => drawn(page), position);

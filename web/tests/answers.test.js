@@ -33,6 +33,12 @@ const GAMES = {
   },
   "a board of links": { file: data("theta"), start: "2 3 4 5 6 _ 1" },
   "costs for tiles": { file: data("heavy-8"), start: "867/254/301" },
+  klotski: {
+    puzzle: "klotski",
+    goal: "exit",
+    start: "GBCD/HBCD/.AA./FAAI/FEEJ",
+  },
+  "rush hour": { puzzle: "rush-hour", goal: "exit", start: "home" },
   "several blanks": { file: data("courtyard"), goal: "swapped", start: "home" },
 };
 
@@ -104,14 +110,14 @@ pageTest("the histogram, a hardest position and a deal", {}, async (page) => {
 });
 
 pageTest(
-  "a table that cannot fit is refused, and a walk needs none",
+  "a table that cannot fit is refused, and a deal needs none",
   { puzzle: "4x4" },
   async (page) => {
     await openTab(page, "Distances");
     await press(page, "Build the table");
     await shows(page, "#census-summary", /needs .* of memory/);
     await press(page, "Deal");
-    await shows(page, "#amount-message", /of memory.*random moves instead/);
+    await shows(page, "#least", "10");
     await page.selectOption("#deal-by", "walk");
     await page.fill("#amount", "3");
     await press(page, "Deal");
@@ -153,7 +159,7 @@ pageTest(
     await shows(
       page,
       "#verdict",
-      /^There is no route: .*parity.*solvable with the goal snail/,
+      /^There is no route: .*Check what you typed.*swap any two.*the goal snail/,
     );
     await press(page, "Solve optimally");
     await shows(page, "#solution", "There is no route.");

@@ -7,13 +7,15 @@ import { chromium } from "playwright-core";
 export const PAGE = new URL("../dist/slidebase.html", import.meta.url);
 
 export function launch() {
-  const name = process.env.CHROMIUM ?? "chromium";
+  const name = process.env.CHROMIUM ?? "chromium-headless-shell";
   const folders = process.env.PATH.split(delimiter);
   const executablePath = [name, ...folders.map((it) => join(it, name))].find(
     existsSync,
   );
   if (!executablePath)
-    throw new Error("install chromium, or set CHROMIUM to its path");
+    throw new Error(
+      "install chromium-headless-shell, or set CHROMIUM to a Chromium's path",
+    );
   return chromium.launch({ executablePath });
 }
 

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { json, run, saved } from "./command-line.js";
 import {
   address,
+  drawn,
   eventually,
   openTab,
   pageTest,
@@ -140,6 +141,7 @@ studentTest("marking", async (page) => {
     [best, /Correct and optimal/],
     [longer, /not optimal/],
     [best.replace("Cost: 41", "Cost: 40"), /Wrong/],
+    [best.split("\n")[0], /Incomplete/],
     ["no path\nNum: 0\nCost: inf", /Wrong/],
   ]) {
     await page.fill("#answer", answer);
@@ -164,3 +166,73 @@ studentTest("output.txt goes when the order of moves changes", async (page) => {
   await page.selectOption("#turn", "blank");
   assert.ok(await page.isHidden("#printout"));
 });
+
+pageTest(
+  "the exercise is the board, both ways",
+  { puzzle: "marbles", goal: "BXR/_GB/XGR", start: "RX_/BGG/XRB" },
+  async (page) => {
+    await openTab(page, "Students");
+    const input = exercise(
+      "A*",
+      "R,X,_\nB,G,G\nX,R,B\nGoal state:\nB,X,R\n_,G,B\nX,G,R",
+    );
+    assert.equal(await page.inputValue("#input"), input);
+    await page.fill("#answer", output(input));
+    await press(page, "Mark it");
+    await shows(page, "#mark strong", /Correct and optimal/);
+
+    await page.fill("#input", `Week 1\n${exercise("DFID")}`);
+    assert.equal(await drawn(page), "R R _ B B _ G G X");
+    assert.ok(await page.isHidden("#mark"));
+    assert.match(await page.inputValue("#input"), /^Week 1/);
+    await page.goBack();
+    await eventually(
+      () => page.inputValue("#input"),
+      input.replace("A*", "DFID"),
+    );
+  },
+);
+
+/** DFID gives up on it. */
+const FAR = "B__\n_GR\nBGR\nGoal state:\nRRG\nGBB\n___";
+
+studentTest(
+  "an output that comes after its settings changed is not shown",
+  async (page) => {
+    await page.getByText("Make Num match").click();
+    await page.evaluate(() => {
+      document.getElementById("input-form").requestSubmit();
+      const order = document.getElementById("order");
+      order.value = "LURD";
+      order.dispatchEvent(new Event("input"));
+    });
+    await shows(page, "#output", output(exercise("BFS")));
+    assert.ok(await page.isHidden("#printout"));
+  },
+);
+
+studentTest("a comparison keeps the order of moves", async (page) => {
+  await page.getByText("Make Num match").click();
+  await page.fill("#order", "LURD");
+  await press(page, "Compare algorithms");
+  const generated = async () =>
+    `Num: ${(await rows(page, "#trials"))[1]?.[4].replace(",", "")}`;
+  await eventually(
+    generated,
+    output(exercise("BFS"), "--order", "LURD").split("\n")[1],
+  );
+});
+
+studentTest(
+  "a comparison says what it lacks, and what it counts",
+  async (page) => {
+    await page.fill("#input", exercise("BFS", FAR));
+    await press(page, "Compare algorithms");
+    const dfid = async () =>
+      (await rows(page, "#trials"))[2]?.slice(0, 4).join(" ") ?? "";
+    await eventually(dfid, /^dfid – – ≥ \d+$/);
+    await page.keyboard.press("Escape");
+    await page.locator("#job").waitFor({ state: "hidden" });
+    assert.ok(await page.isVisible("#unfinished"));
+  },
+);

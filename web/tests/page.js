@@ -4,19 +4,30 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { launch, link, PAGE } from "./browser.js";
+import { eventually, PATIENCE_MILLISECONDS } from "./waiting.js";
 
-const PATIENCE_MILLISECONDS = 60_000;
+export { eventually };
+
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = {
   viewport: { width: 360, height: 740 },
   hasTouch: true,
   isMobile: true,
 };
 
+const phones = new WeakSet();
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
+/** Runs on a desktop and on a phone, unless the options choose a screen. */
 export function pageTest(name, parts, body, options = {}) {
+  screenTest(name, parts, body, options);
+  if (!options.viewport)
+    screenTest(`${name}, on a phone`, parts, body, { ...PHONE, ...options });
+}
+
+function screenTest(name, parts, body, options) {
   test(name, async () => {
     const context = await browser.newContext({
       reducedMotion: "reduce",
@@ -24,6 +35,7 @@ export function pageTest(name, parts, body, options = {}) {
     });
     context.setDefaultTimeout(PATIENCE_MILLISECONDS);
     const [page, faults] = [await context.newPage(), []];
+    if (options.hasTouch) phones.add(page);
     context.on("request", (request) => {
       const url = request.url();
       const isOwn = url.startsWith(PAGE.href) || /^(blob|data):/.test(url);
@@ -46,27 +58,17 @@ export function pageTest(name, parts, body, options = {}) {
   });
 }
 
-/** Waits until `read` gives what is expected, or matches it. */
-export async function eventually(read, expected) {
-  const check = expected instanceof RegExp ? assert.match : assert.deepEqual;
-  for (const end = Date.now() + PATIENCE_MILLISECONDS; ; await setTimeout(25)) {
-    const value = await read();
-    try {
-      check(value, expected);
-      return value;
-    } catch (error) {
-      if (Date.now() > end) throw error;
-    }
-  }
-}
-
 export const shows = (page, selector, expected) =>
   eventually(() => page.textContent(selector), expected);
 
-export const press = (page, name) =>
-  page.getByRole("button", { name, exact: true }).click();
+/** A tap on a phone, and else a click. */
+export const hit = (locator) =>
+  phones.has(locator.page()) ? locator.tap() : locator.click();
 
-export const openTab = (page, name) => page.getByRole("tab", { name }).click();
+export const press = (page, name) =>
+  hit(page.getByRole("button", { name, exact: true }));
+
+export const openTab = (page, name) => hit(page.getByRole("tab", { name }));
 
 export const cell = (page, index, board = "#board") =>
   page.locator(`${board} .cell`).nth(index);
@@ -74,6 +76,32 @@ export const cell = (page, index, board = "#board") =>
 export async function address(page) {
   const hash = await page.evaluate(() => location.hash);
   return Object.fromEntries(new URLSearchParams(hash.slice(1)));
+}
+
+export async function centre(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
+/** By finger if the page has a touch screen, and else by mouse. */
+export async function drag(page, ...points) {
+  if (!phones.has(page)) {
+    await page.mouse.move(...points[0]);
+    await page.mouse.down();
+    for (const point of points) await page.mouse.move(...point, { steps: 4 });
+    return page.mouse.up();
+  }
+  const screen = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) =>
+    screen.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: touchPoints.map(([x, y]) => ({ x, y })),
+    });
+  await touch("touchStart", points[0]);
+  for (const point of points) await touch("touchMove", point);
+  // A finger that is still moving when it lifts flings, and the next tap only stops that.
+  await setTimeout(150);
+  await touch("touchEnd");
 }
 
 export const isInSight = (page, selector) =>
@@ -88,8 +116,8 @@ export const rows = (page, selector) =>
   );
 
 /** The name that is drawn in each cell, judged by where the pieces are on the screen. */
-export const drawn = (page) =>
-  page.$eval("#board", (board) => {
+export const drawn = (page, selector = "#board") =>
+  page.$eval(selector, (board) => {
     const place = (it) => JSON.stringify(it.getBoundingClientRect());
     const pieces = [...board.querySelectorAll(".piece")];
     const at = (cell) => pieces.find((piece) => place(piece) === place(cell));

@@ -4,7 +4,11 @@ import assert from "node:assert/strict";
 import {
   address,
   cell,
+  centre,
+  DESKTOP,
+  drag,
   drawn,
+  hit,
   eventually,
   openTab,
   pageTest,
@@ -18,18 +22,6 @@ const MARBLES = {
   goal: "GG_/BRB/_RX",
   start: "RR_/BB_/GGX",
 };
-
-async function centre(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return [x + width / 2, y + height / 2];
-}
-
-async function drag(page, from, to) {
-  await page.mouse.move(...from);
-  await page.mouse.down();
-  await page.mouse.move(...to);
-  await page.mouse.up();
-}
 
 pageTest(
   "the first challenge, by tapping the numbers that are drawn",
@@ -66,7 +58,7 @@ pageTest(
   "a click pushes a row, and a longer route scores less",
   { puzzle: "3x3", start: "123/456/_78" },
   async (page) => {
-    await cell(page, 0).click();
+    await hit(cell(page, 0));
     assert.equal(await drawn(page), "_ 2 3 1 5 6 4 7 8");
     await cell(page, 6).click();
     await cell(page, 8).click();
@@ -104,6 +96,7 @@ pageTest(
   async (page) => {
     for (let left = 7; left > 0; left--) {
       await press(page, "Hint");
+      await page.locator("#board .lit").scrollIntoViewIfNeeded();
       await page.mouse.click(...(await centre(page.locator("#board .lit"))));
     }
     await shows(
@@ -145,16 +138,13 @@ pageTest(
     await cell(page, 8, "#start-board").click();
     await press(page, "blank");
     await press(page, "Play this");
-    await shows(page, "#start-message", /block/);
-    await cell(page, 8, "#goal-board").click();
-    await press(page, "blank");
-    await press(page, "Play this");
     assert.deepEqual(await address(page), {
       puzzle: "marbles",
       goal: "BG_/BRG/_R_",
       start: "GR_/BB_/RG_",
     });
   },
+  DESKTOP,
 );
 
 pageTest(

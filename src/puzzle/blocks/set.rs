@@ -111,11 +111,13 @@ impl BlockSet {
 
     /// A template in the position's own names, unless it wants a block in another lane.
     pub fn renamed(&self, template: &Position) -> Option<Position> {
-        let has_lane = |(_, cells): Block| {
-            self.spec
-                .kinds
-                .iter()
-                .any(|kind| kind.outline == self.spec.rules.outline(cells))
+        let has_lane = |(piece, cells): Block| {
+            self.names.iter().enumerate().any(|(block, &name)| {
+                let kind = self.spec.kind_of(block);
+                let may_stand_in =
+                    name == self.stand_ins[piece] || !template.pieces().contains(&Piece::ANY);
+                may_stand_in && kind.outline == self.spec.rules.outline(cells)
+            })
         };
         let mut renamed = template.map(|piece| self.stand_ins[piece]);
         renamed.fill(

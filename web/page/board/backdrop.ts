@@ -44,7 +44,7 @@ export function backdrop(layout: Layout): SVGSVGElement {
   const svg = document.createElementNS(SVG, "svg");
   svg.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
   svg.ariaHidden = "true";
-  const isFlat = layout.look === "flat";
+  const isFlat = layout.look === "flat" || layout.look === "blocks";
   const links = layout.links.filter((link) => link.wraps || !isFlat);
   const walls = isFlat ? layout.walls : [];
   svg.append(

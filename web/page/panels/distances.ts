@@ -1,11 +1,20 @@
 // Dealing positions, and the histogram of a complete table.
 
 import type { Census, Deal, Question } from "../../generated/slidebase.js";
-import type { Entry } from "../address.ts";
-import { button, find, make, onClick, onSubmit, row, setText } from "../dom.ts";
+
+import {
+  button,
+  find,
+  make,
+  onClick,
+  onSubmit,
+  row,
+  setText,
+  watchWaiting,
+} from "../dom.ts";
 import { Field } from "../field.ts";
-import { same } from "../session.ts";
-import type { Session } from "../session.ts";
+import { same } from "../memory.ts";
+import type { Entry, Session } from "../session.ts";
 import { onKey } from "../stage/keys.ts";
 import { counted, grouped, messageOf, sentence } from "../wording.ts";
 import type { Jobs } from "../work/jobs.ts";
@@ -13,7 +22,7 @@ import { Cancelled } from "../work/lane.ts";
 import { returnToBoard } from "./tabs.ts";
 
 export class DistancesPanel {
-  readonly #amount = new Field("amount");
+  readonly #amount: Field;
   /** The histogram on show, and the question that it answers. */
   #counted?: { question: Question; census: Census };
 
@@ -21,6 +30,14 @@ export class DistancesPanel {
     private readonly session: Session,
     private readonly jobs: Jobs,
   ) {
+    this.#amount = new Field(session, "amount", { isPerPuzzle: true });
+    for (const level of find("levels").querySelectorAll("button")) {
+      level.onclick = () =>
+        void this.scramble("new", {
+          by: "difficulty",
+          amount: Number(level.value),
+        });
+    }
     onClick("scramble", () => this.scramble());
     onKey("s", () => void this.scramble());
     onSubmit("deal-form", () => {
@@ -45,13 +62,15 @@ export class DistancesPanel {
     });
     session.onChange(({ outset }) => {
       if (!outset) return;
-      this.#amount.complain("");
       if (!find("distances-panel").hidden) void this.#refresh();
     });
   }
 
-  async scramble(entry: Entry = "pushState"): Promise<void> {
-    await this.#deal({ by: "chance" }, entry).catch((error) => {
+  async scramble(
+    entry: Entry = "new",
+    deal: Deal = { by: "chance" },
+  ): Promise<void> {
+    await this.#deal(deal, entry).catch((error) => {
       if (!(error instanceof Cancelled))
         setText("advice", sentence(messageOf(error)));
     });
@@ -59,10 +78,14 @@ export class DistancesPanel {
 
   async #dealAt(deal: Deal): Promise<void> {
     this.#amount.complain("");
-    await this.#deal(deal, "pushState").then(returnToBoard, (error) => {
-      if (!(error instanceof Cancelled))
-        this.#amount.complain(messageOf(error));
-    });
+    const hasWaited = watchWaiting();
+    await this.#deal(deal, "new").then(
+      () => hasWaited() && returnToBoard(),
+      (error) => {
+        if (!(error instanceof Cancelled))
+          this.#amount.complain(messageOf(error));
+      },
+    );
   }
 
   async #deal(deal: Deal, entry: Entry): Promise<void> {
@@ -70,16 +93,21 @@ export class DistancesPanel {
     const [seed] = crypto.getRandomValues(new Uint32Array(1));
     const start = await this.jobs.run("Dealing", ["deal", outset, deal, seed]);
     if (same(outset, this.session.scene.outset))
-      this.session.open({ ...outset, start }, entry);
+      this.session.open(
+        { ...outset, start, notation: this.session.address.notation },
+        entry,
+      );
   }
 
-  #hasGoalOf({ source, goal }: Question): boolean {
+  /** For blocks, a table is of what one start can reach. */
+  #hasTableOf({ source, goal, start }: Question): boolean {
     const { outset } = this.session.scene;
+    if (this.session.hasBlocks && start !== outset.start) return false;
     return same([source, goal], [outset.source, outset.goal]);
   }
 
   async #refresh(): Promise<void> {
-    if (this.#counted && this.#hasGoalOf(this.#counted.question)) return;
+    if (this.#counted && this.#hasTableOf(this.#counted.question)) return;
     const { outset } = this.session.scene;
     this.#counted = undefined;
     find("census").hidden = find("build").hidden = true;
@@ -95,7 +123,7 @@ export class DistancesPanel {
     answer: Promise<Census | undefined>,
   ): Promise<void> {
     const census = await answer.catch(messageOf);
-    if (!this.#hasGoalOf(question)) return;
+    if (!this.#hasTableOf(question)) return;
     find("build").hidden = typeof census === "object";
     find("census").hidden = typeof census !== "object";
     if (typeof census !== "object") {
@@ -108,7 +136,7 @@ export class DistancesPanel {
     const hardest = `The greatest distance is ${grouped(greatest)}, for ${grouped(count)} of them.`;
     setText(
       "census-summary",
-      `${counted(census.total, "position")} can reach the goal. ${hardest}`,
+      `${counted(census.total, "position")} can ${this.session.hasBlocks ? "be reached from this start" : "reach the goal"}. ${hardest}`,
     );
     this.#drawHistogram(census);
   }

@@ -6,10 +6,10 @@ import type {
   Question,
 } from "../../generated/slidebase.js";
 import { button, find, onClick, row, setText } from "../dom.ts";
-import { same } from "../session.ts";
+import { same } from "../memory.ts";
 import type { Session } from "../session.ts";
 import type { Player } from "../stage/player.ts";
-import type { Score } from "../stage/score.ts";
+
 import { brief, grouped, messageOf, sentence } from "../wording.ts";
 import type { Jobs } from "../work/jobs.ts";
 import { Cancelled } from "../work/lane.ts";
@@ -24,7 +24,6 @@ export class Explorer {
     private readonly session: Session,
     private readonly jobs: Jobs,
     private readonly player: Player,
-    private readonly score: Score,
   ) {
     this.#toggle.addEventListener("change", () => this.#refresh());
     session.onChange(({ position }) => position && this.#refresh());
@@ -41,7 +40,7 @@ export class Explorer {
     find("explorer").hidden = !this.#toggle.checked;
     this.player.showBadges([]);
     if (!this.#toggle.checked) return;
-    this.session.aids.add("the explorer");
+    if (!this.session.scene.isSolved) this.session.leanOn("explorer");
     // The old rows stay, so that the table does not jump, but they cannot be used.
     find("explorer").ariaBusy = "true";
     if (!this.#isAsking) void this.#catchUp();
@@ -82,7 +81,7 @@ export class Explorer {
     if (hadFocus) find("values").querySelector("button")?.focus();
     find("explore-longer").hidden =
       !isFailure && moves.every((move) => move.distance.is !== "atLeast");
-    if (!isFailure) this.score.learn(question, found.distance);
+    if (!isFailure) this.session.learn(question, { distance: found.distance });
     // A piece with several moves shows its best, which comes first.
     this.player.showBadges(
       moves

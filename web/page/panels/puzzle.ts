@@ -4,14 +4,18 @@ import type { Source } from "../../generated/slidebase.js";
 import type { Address } from "../address.ts";
 import { find, make, onSubmit } from "../dom.ts";
 import { Field } from "../field.ts";
-import type { Mistake, Session } from "../session.ts";
+import type { Mistake } from "../reading.ts";
+import type { Session } from "../session.ts";
 import type { DistancesPanel } from "./distances.ts";
 import type { SetupPanel } from "./setup.ts";
 import { openTab, returnToBoard } from "./tabs.ts";
 
+/** The draft that keeps a file in its field while another puzzle is open. */
+const LAST_FILE = "slidebase last file";
+
 export class PuzzlePanel {
-  readonly #name = new Field("puzzle");
-  readonly #file = new Field("file").acceptFiles();
+  readonly #name: Field;
+  readonly #file: Field;
   /** A link whose puzzle has a mistake. Mending that opens the rest of it. */
   #unread?: Address;
 
@@ -20,6 +24,15 @@ export class PuzzlePanel {
     private readonly setup: SetupPanel,
     private readonly distances: DistancesPanel,
   ) {
+    const source = (): Source => session.scene.outset.source;
+    const example = find<HTMLTextAreaElement>("file").defaultValue;
+    const lastFile = (): string => session.drafts.get(LAST_FILE) ?? example;
+    this.#name = new Field(session, "puzzle", {
+      follows: () => source().puzzle ?? "",
+    });
+    this.#file = new Field(session, "file", {
+      follows: () => source().file ?? lastFile(),
+    }).acceptFiles();
     onSubmit("puzzle-form", () =>
       this.#open({ puzzle: this.#name.text.trim() }, this.#unread),
     );
@@ -36,7 +49,7 @@ export class PuzzlePanel {
     session.onChange(({ puzzle, outset }) => {
       if (outset) this.#unread = undefined;
       if (!puzzle) return;
-      this.#fill(session.scene.outset.source);
+      if (source().file) session.drafts.set(LAST_FILE, source().file);
       find("file-notes").replaceChildren(
         ...session.board.notes.map((note) => make("li", {}, note)),
       );
@@ -44,7 +57,8 @@ export class PuzzlePanel {
   }
 
   showMistake(address: Address, { message }: Mistake): void {
-    const field = this.#fill(address.source);
+    const field = this.#fieldOf(address.source);
+    field.text = address.source.file ?? address.source.puzzle;
     this.#unread =
       address.start || address.goal || address.moves ? address : undefined;
     openTab("puzzle");
@@ -52,26 +66,27 @@ export class PuzzlePanel {
     field.focus();
   }
 
-  #fill(source: Source): Field {
-    const [field, text] =
-      "file" in source
-        ? [this.#file, source.file]
-        : [this.#name, source.puzzle];
-    field.text = text;
-    return field;
+  #fieldOf({ file }: Source): Field {
+    return file === undefined ? this.#name : this.#file;
   }
 
   #open(source: Source, link?: Address): void {
-    const address = { ...link, source };
-    const { game, rules, mistake } = this.session.open(address);
+    if (!link && this.setup.carryTo(source)) return;
+    const address = {
+      ...link,
+      source: { ...source, metric: link?.source.metric },
+    };
+    const reading = this.session.open(address);
+    const { game, mistake } = reading;
     if (mistake && !game) return this.showMistake(address, mistake);
     this.#unread = undefined;
-    this.#fill(source);
-    if (mistake && game) {
-      this.session.show(game, undefined, rules);
+    this.#fieldOf(source).text = undefined;
+    if (mistake) {
+      this.session.adopt(reading, "none");
       return this.setup.showMistake(address, mistake);
     }
     returnToBoard();
-    if (!link) void this.distances.scramble("replaceState");
+    if (!link && this.session.scene.isSolved)
+      void this.distances.scramble("replace");
   }
 }

@@ -1,27 +1,42 @@
 // Finding a route from the position on the board, and counting routes.
 
-import type { Progress, Solution } from "../../generated/slidebase.js";
-import { addressOf } from "../address.ts";
-import { button, find, onClick, onSubmit, setText } from "../dom.ts";
-import { read, same } from "../session.ts";
+import type { Progress, Scene, Solution } from "../../generated/slidebase.js";
+import type { Address } from "../address.ts";
+import {
+  button,
+  find,
+  onClick,
+  onSubmit,
+  setText,
+  watchWaiting,
+} from "../dom.ts";
+import { same } from "../memory.ts";
+import { read } from "../reading.ts";
 import type { Session } from "../session.ts";
-import type { Score } from "../stage/score.ts";
 import { counted, grouped, messageOf, sentence } from "../wording.ts";
 import type { Jobs } from "../work/jobs.ts";
 import { Cancelled } from "../work/lane.ts";
 import type { Call } from "../work/lane.ts";
 import { returnToBoard } from "./tabs.ts";
 
+/** A search, and the game as it stood when it was asked for. */
+interface Search {
+  scene: Scene;
+  address: Address;
+  /** Once it has ended: what went wrong, if anything. */
+  ending?: string;
+  /** The line that shows its route. */
+  line?: Scene["line"];
+}
+
+const stepsOf = (line: Scene["line"]): unknown => line.map(({ step }) => step);
+
 export class SolvePanel {
-  /** How many searches have begun. One that a later search cancels says nothing. */
-  #searches = 0;
-  /** The line that the result describes, until the player leaves it. */
-  #described?: string;
+  #search?: Search;
 
   constructor(
     private readonly session: Session,
     private readonly jobs: Jobs,
-    private readonly score: Score,
   ) {
     onClick("solve", () => this.#solve(["solve", session.scene.here]));
     onClick("solve-quickly", () => {
@@ -29,95 +44,116 @@ export class SolvePanel {
       return this.#solve(["solveQuickly", session.scene.here, seconds]);
     });
     onSubmit("count-form", () => this.#count());
-    session.onChange(({ outset, position }) => {
+    session.onChange(({ outset, position, game }) => {
+      const line = this.#search?.line;
       const hasLeft =
-        (this.#described ?? session.scene.lineText) !== session.scene.lineText;
-      if (outset || hasLeft) this.#report("");
+        game && line && !same(stepsOf(line), stepsOf(session.scene.line));
+      if (outset || hasLeft) this.#search = undefined;
+      if (!this.#search) setText("solution", "");
       if (position) setText("count", "");
     });
   }
 
   async #solve(call: Call<"solve"> | Call<"solveQuickly">): Promise<void> {
-    const { scene } = this.session;
-    const search = ++this.#searches;
-    let [found, ending] = [nothingYet(), ""];
-    this.#report("");
+    const { session } = this;
+    const { scene, address } = session;
+    const search: Search = (this.#search = { scene, address });
+    const hasWaited = watchWaiting();
+    setText("solution", "");
+    session.learn(scene.here, { route: scene.ahead });
     try {
-      found = await this.jobs.run<(typeof call)[0]>(
-        "Solving",
-        call,
-        (progress) => {
-          found = updated(found, progress);
-        },
+      const learn = (progress: Progress): void =>
+        session.learn(scene.here, newsIn(progress));
+      session.learn(
+        scene.here,
+        await this.jobs.run<(typeof call)[0]>("Solving", call, learn),
       );
+      search.ending = "";
     } catch (error) {
-      ending =
+      search.ending =
         error instanceof Cancelled
           ? "Cancelled. "
           : `${sentence(messageOf(error))} `;
     }
-    this.score.learn(scene.here, found.distance);
-    if (search !== this.#searches) return;
+    if (search !== this.#search) return;
 
-    const steps = found.route?.steps ?? [];
-    const show = (): void => {
-      if (steps.length > 0) {
-        const { game, rules } = read(addressOf(scene));
-        game!.play(steps);
-        game!.seek(scene.played);
-        this.session.show(game!, "pushState", rules);
-        this.session.aids.add("the solver");
-        setText(
-          "advice",
-          `Found a route of ${counted(steps.length, "move")}. Press ▷ to play it.`,
-        );
-        returnToBoard();
-      }
-      this.#report(ending + summary(found), this.session.scene.lineText);
-    };
-    const now = this.session.scene;
-    if (same([scene.outset, scene.here], [now.outset, now.here])) return show();
+    const found = session.findings.about(scene.here)!;
+    if (
+      same(scene.here, session.scene.here) &&
+      scene.playedText === session.scene.playedText
+    ) {
+      return this.#show(search, found, hasWaited());
+    }
     // The player has moved on, and must not lose those moves unasked.
-    this.#report(`${ending}For ${scene.here.start}: ${summary(found)} `);
-    if (steps.length > 0)
-      find("solution").append(button("link", show, "Show this route"));
+    setText(
+      "solution",
+      `${search.ending}For ${scene.here.start}: ${summary(found)} `,
+    );
+    if (found.route?.steps.length) {
+      find("solution").append(
+        button(
+          "link",
+          () => this.#show(search, found, true),
+          "Show this route",
+        ),
+      );
+    }
   }
 
-  #report(text: string, line?: string): void {
-    this.#described = line;
-    setText("solution", text);
+  #show(search: Search, found: Solution, mayFocus: boolean): void {
+    const { scene, address, ending } = search;
+    const steps = found.route?.steps ?? [];
+    if (steps.length > 0) {
+      const reading = read(address);
+      const game = reading.game!;
+      game.play(steps);
+      game.seek(scene.played);
+      // The metric may have joined the route's first move to the last that was played.
+      if (!same(game.scene().here, scene.here)) game.seek(scene.played - 1);
+      this.session.adopt(reading, "replace", "solver");
+      setText(
+        "advice",
+        `Found a route of ${counted(steps.length, "move")}. Press ▷ to play it.`,
+      );
+      if (mayFocus) returnToBoard();
+    }
+    search.line = this.session.scene.line;
+    setText("solution", ending + summary(found));
   }
 
+  /** At the goal there is nothing to count, so the start is meant. */
   async #count(): Promise<void> {
-    const { here } = this.session.scene;
+    const { outset, here, isSolved, played } = this.session.scene;
     const { value } = find<HTMLInputElement>("within");
     const most = value === "" ? undefined : Number(value);
+    const origin =
+      played === 0 ? "" : isSolved ? " from the start" : " from here";
     const words = (count: string): string =>
       most === undefined
-        ? `${counted(count, "optimal route")}.`
-        : `${counted(count, "route")} within a cost of ${grouped(most)}.`;
+        ? `${counted(count, "optimal route")}${origin}.`
+        : `${counted(count, "route")}${origin} within a cost of ${grouped(most)}.`;
     setText("count", "");
-    const answer = this.jobs.run("Counting routes", ["count", here, most]);
+    if (isSolved && played === 0)
+      return setText("count", "This is the goal already.");
+    const question = isSolved ? outset : here;
+    const answer = this.jobs.run("Counting routes", ["count", question, most]);
     const text = await answer.then(words, (error) =>
       sentence(messageOf(error)),
     );
-    setText(
-      "count",
-      same(here, this.session.scene.here) ? text : `For ${here.start}: ${text}`,
-    );
+    const now = this.session.scene;
+    if (same(outset, now.outset))
+      setText(
+        "count",
+        same(here, now.here) ? text : `For ${question.start}: ${text}`,
+      );
   }
 }
 
-function nothingYet(): Solution {
-  return { route: undefined, distance: { is: "atLeast", cost: 0 } };
-}
-
-/** What a search would leave if it were cancelled now. */
-function updated(found: Solution, progress: Progress): Solution {
-  if (!("bound" in progress) || found.distance.is === "infinite") return found;
-  const route = "steps" in progress ? progress : found.route;
-  const cost = Math.max(progress.bound, found.distance.cost);
-  return { route, distance: { is: "atLeast", cost } };
+/** What is worth keeping if the search is cancelled. */
+function newsIn(progress: Progress): Partial<Solution> {
+  if (!("bound" in progress)) return {};
+  const route = "route" in progress ? progress.route : undefined;
+  return { route, distance: { is: "atLeast", cost: progress.bound } };
 }
 
 function summary({ route, distance }: Solution): string {

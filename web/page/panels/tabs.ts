@@ -28,7 +28,11 @@ export function returnToBoard(): void {
 
 export function connectTabs(): void {
   for (const [index, tab] of tabs.entries()) {
-    tab.addEventListener("click", () => select(tab));
+    tab.addEventListener("click", ({ detail }) => {
+      select(tab);
+      // After a real click the arrows are for the game, not for the tabs.
+      if (detail > 0) find("board").focus({ preventScroll: true });
+    });
     tab.addEventListener("keydown", (event) => {
       const next = {
         ArrowLeft: index - 1,

@@ -4,19 +4,22 @@ import type { Board } from "../../generated/slidebase.js";
 import { parseAddress } from "../address.ts";
 import { BoardView } from "../board/view.ts";
 import { find, setText } from "../dom.ts";
-import { same } from "../session.ts";
+import { same } from "../memory.ts";
 import type { Session } from "../session.ts";
 import { grouped } from "../wording.ts";
 
+/** A goal of more cells across would be too small to read beside the board, and goes below it. */
+const LARGEST_BESIDE = 5.5;
+
 export function connectHeading(session: Session): void {
-  const goal = new BoardView(find("target"), "div");
+  const goal = new BoardView(session, find("target"), "div");
 
   session.onChange(({ outset: isNew }) => {
     if (!isNew) return;
     const { board, scene } = session;
     const { outset, target } = scene;
     const { source } = outset;
-    const builtIn = "puzzle" in source ? source.puzzle : undefined;
+    const builtIn = source.puzzle;
     const choices = [...find("puzzles").querySelectorAll("button")];
     const choice =
       choices.find((it) => it.value === builtIn) ?? find("other-puzzle");
@@ -27,15 +30,24 @@ export function connectHeading(session: Session): void {
     setText("title", title);
 
     find("challenges").hidden = builtIn !== "minus-cube";
+    find("levels").hidden = builtIn === "minus-cube";
     const isOneBoard = target.templates === 1 && !target.cells.includes("?");
     let task = isOneBoard
       ? "Slide the pieces until they match the goal."
       : `To win: ${target.rule}.`;
+    if (session.hasBlocks && !isOneBoard)
+      task = "Drag the blocks until the red one is where the goal shows it.";
+    if (
+      session.hasBlocks &&
+      board.description &&
+      outset.goal === board.goals[0]
+    )
+      task = "Drag the blocks.";
     for (const link of find("challenges").querySelectorAll("a")) {
       const challenge = parseAddress(link.hash);
       const hasGoal = same(
-        [challenge.source, challenge.goal],
-        [source, outset.goal],
+        [challenge.source.puzzle, challenge.goal],
+        [builtIn, outset.goal],
       );
       const isCurrent = hasGoal && challenge.start === outset.start;
       link.ariaCurrent = String(isCurrent);
@@ -52,10 +64,18 @@ export function connectHeading(session: Session): void {
     ];
     setText("task", rules.filter(Boolean).join(" "));
 
-    goal.draw(board, target.cells);
+    const { width, height } = board.layout;
+    find("stage").classList.toggle(
+      "large",
+      !session.hasBlocks && Math.max(width, height) > LARGEST_BESIDE,
+    );
+    goal.draw(target.cells, target.cells);
     goal.host.ariaLabel = `Goal: ${target.rule}`;
     const many = `One of ${grouped(target.templates)} goals`;
-    setText("target-caption", target.templates > 1 ? many : "Goal");
+    setText(
+      "target-caption",
+      target.templates > 1 && !session.hasBlocks ? many : "Goal",
+    );
   });
 }
 

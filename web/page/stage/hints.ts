@@ -1,7 +1,7 @@
 // The next move of a good route.
 
 import { onClick, setText } from "../dom.ts";
-import { same } from "../session.ts";
+import { same } from "../memory.ts";
 import type { Session } from "../session.ts";
 import { messageOf, sentence } from "../wording.ts";
 import type { Jobs } from "../work/jobs.ts";
@@ -22,9 +22,15 @@ export function connectHints(
     const { scene } = session;
     const call = ["solveQuickly", scene.here, SEARCH_SECONDS] as const;
     // A hint must not cancel a long search.
-    const { route, distance } = await (jobs.isBusy
-      ? jobs.background.ask([...call])
-      : jobs.run("Looking for a hint", [...call]));
+    if (!session.findings.about(scene.here)?.route) {
+      session.learn(
+        scene.here,
+        await (jobs.isBusy
+          ? jobs.background.ask([...call])
+          : jobs.run("Looking for a hint", [...call])),
+      );
+    }
+    const { route, distance } = session.findings.about(scene.here)!;
     if (route && same(scene.here, session.scene.here)) {
       session.game.advise(route.steps);
       isOptimal = distance.is === "exactly";
@@ -42,7 +48,7 @@ export function connectHints(
     if (!same(here, session.scene.here)) return;
     const step = session.game.hint();
     if (!step) return setText("advice", sentence(`no hint: ${obstacle}`));
-    session.aids.add("hints");
+    session.leanOn("hints");
     player.showHint(step);
     const doubt = isOptimal
       ? ""
@@ -52,5 +58,4 @@ export function connectHints(
 
   onClick("hint", hint);
   onKey("h", () => void hint());
-  session.onChange(() => setText("advice", ""));
 }

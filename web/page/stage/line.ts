@@ -1,6 +1,7 @@
 // The line of moves: undoing, redoing, stepping through it and playing it back.
 
 import { find, make, onClick, setAvailable, setText } from "../dom.ts";
+import { same } from "../memory.ts";
 import type { Session } from "../session.ts";
 import { onKey } from "./keys.ts";
 
@@ -10,7 +11,7 @@ const [FASTEST_PACE, SLOWEST_PACE] = [110, 450];
 
 export function connectLine(session: Session): void {
   const [list, slider] = [find("line"), find<HTMLInputElement>("seek")];
-  let listed: string | undefined;
+  let listed: unknown;
   let timer: number | undefined;
 
   function step(by: number): void {
@@ -48,9 +49,9 @@ export function connectLine(session: Session): void {
   }
 
   function draw(): void {
-    const { line, lineText, played } = session.scene;
-    if (lineText !== listed) {
-      listed = lineText;
+    const { line, played } = session.scene;
+    if (!same(line, listed)) {
+      listed = line;
       list.replaceChildren();
       for (const [index, { text }] of line.entries()) {
         list.append(
@@ -83,7 +84,9 @@ export function connectLine(session: Session): void {
     onKey(key, command);
   }
   slider.addEventListener("input", () => session.seek(slider.valueAsNumber));
-  session.onChange(() => {
+  onKey("escape", () => schedule(false));
+  session.onChange(({ game }) => {
+    if (!game) return;
     schedule(false);
     draw();
   });

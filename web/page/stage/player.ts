@@ -1,14 +1,16 @@
 // The board that is played on: it turns taps, drags and keys into the moves that the library offers.
 
-import type { Link, Step } from "../../generated/slidebase.js";
+import type { Step, Way } from "../../generated/slidebase.js";
 import { watchGestures } from "../board/gestures.ts";
 import { BoardView } from "../board/view.ts";
 import type { Vector } from "../board/view.ts";
 import { find, setText } from "../dom.ts";
+import { same } from "../memory.ts";
 import type { Session } from "../session.ts";
-import { onKey } from "./keys.ts";
+import { aligned, heldAt, nearest } from "./dragging.ts";
+import { onKey, onNumber } from "./keys.ts";
 
-const KEYS: [string, Link["direction"], Vector?][] = [
+const KEYS: [string, string, Vector?][] = [
   ["arrowup", "up", [0, -1]],
   ["arrowdown", "down", [0, 1]],
   ["arrowleft", "left", [-1, 0]],
@@ -16,8 +18,6 @@ const KEYS: [string, Link["direction"], Vector?][] = [
   ["f", "front"],
   ["b", "back"],
 ];
-/** A drag counts as going a link's way if the cosine of their angle is at least this. */
-const ALIGNED = 0.6;
 
 /** A label on a piece that can move. */
 export interface Badge {
@@ -27,33 +27,47 @@ export interface Badge {
 }
 
 export class Player {
-  readonly #view = new BoardView(find("board"));
+  readonly #view: BoardView;
   /** A piece with several moves, which waits to be told where to go. */
   #chosen?: number;
-  #hint?: Step;
+  #hint?: Way;
   #badges: Badge[] = [];
 
   constructor(private readonly session: Session) {
-    session.onChange(({ position }) => {
+    this.#view = new BoardView(session, find("board"));
+    session.onChange(({ position, game }) => {
       if (position)
         [this.#chosen, this.#hint, this.#badges] = [undefined, undefined, []];
-      this.#draw();
+      if (game) this.#draw();
     });
     watchGestures(this.#view, {
       tap: (cell) => this.#tap(cell),
-      drag: (from, to, way) => this.#drag(from, to, way),
+      hold: (cell, drag) => {
+        if (session.hasBlocks)
+          this.#view.hold(cell, drag && heldAt(this.#waysFor(cell), drag));
+      },
+      drag: (from, to, drag) => this.#drag(from, to, drag),
     });
     for (const [key, direction, way] of KEYS) {
       onKey(key, () => this.#steer(direction, way));
     }
-    for (const digit of "123456789") {
-      onKey(digit, () => this.#tap(session.scene.cells.indexOf(digit)));
-    }
-    onKey("escape", () => this.#choose(undefined));
+    onNumber(
+      () => session.scene.cells,
+      (name) => this.#tap(session.scene.cells.indexOf(name)),
+    );
+    onKey("escape", () => {
+      this.#hint = undefined;
+      this.#choose(undefined);
+    });
   }
 
   showHint(step: Step): void {
-    this.#hint = step;
+    const { hasBlocks } = this.session;
+    // A push of several tiles may be one move, though its way lists each step.
+    this.#hint = this.#waysFor(step.from).find(
+      ({ steps }) =>
+        same(steps.at(-1), step) && !(hasBlocks && steps.length > 1),
+    );
     this.#draw();
   }
 
@@ -62,16 +76,16 @@ export class Player {
     this.#draw();
   }
 
-  /** `7 left`, or `R from (1,1) up` where the name alone does not say which piece. */
-  describe({ from, to }: Step): string {
-    const { cells } = this.session.scene;
+  /** `7 left`, or `R from (1,1) up` where the name alone does not say which piece. A block's is as it is written. */
+  describe(step: Step): string {
+    const { cells, options } = this.session.scene;
+    const written = options.find((it) => same(it.step, step))?.text;
+    if (this.session.hasBlocks && written) return written;
     const { spots } = this.session.board.layout;
-    const isAlone =
-      cells.indexOf(cells[from]) === cells.lastIndexOf(cells[from]);
-    const piece = isAlone
-      ? cells[from]
-      : `${cells[from]} from ${spots[from].name}`;
-    return `${piece} ${this.#describeWay({ from, to })}`;
+    const name = cells[step.from];
+    const isAlone = cells.indexOf(name) === cells.lastIndexOf(name);
+    const piece = isAlone ? name : `${name} from ${spots[step.from].name}`;
+    return `${piece} ${this.#describeWay(step)}`;
   }
 
   #describeWay({ from, to }: Step): string {
@@ -80,74 +94,61 @@ export class Player {
     return direction ?? `to ${this.session.board.layout.spots[to].name}`;
   }
 
-  get #options(): Step[] {
-    return this.session.scene.options.map((option) => option.step);
-  }
-
   /** The ways to move the piece in `cell`: alone if it can, else by pushing those in its way. */
-  #waysFor(cell: number): Step[][] {
-    const upToCell = (push: Step[]): Step[] =>
-      push.slice(0, push.findIndex((step) => step.from === cell) + 1);
-    const ways = this.session.scene.pushes.map(upToCell);
-    const alone = ways.filter((way) => way.length === 1);
-    return alone.length > 0 ? alone : ways.filter((way) => way.length > 0);
+  #waysFor(cell?: number): Way[] {
+    const ways = this.session.scene.ways.filter(({ grabs }) =>
+      grabs.includes(cell ?? -1),
+    );
+    const alone = ways.filter(({ pushes }) => !pushes);
+    return alone.length > 0 ? alone : ways;
   }
 
-  #chosenWayTo(cell: number): Step[] | undefined {
-    const ways = this.#chosen === undefined ? [] : this.#waysFor(this.#chosen);
-    return ways.find(([first]) => first.to === cell);
+  #chosenWayTo(cell: number): Way | undefined {
+    return this.#waysFor(this.#chosen).find(({ lands }) =>
+      lands.includes(cell),
+    );
   }
 
   #tap(cell: number): void {
     const ways = this.#waysFor(cell);
     const hint = this.#chosen === undefined ? this.#hint : undefined;
-    const isHinted = hint && (cell === hint.from || cell === hint.to);
+    const isHinted = hint && [...hint.grabs, ...hint.lands].includes(cell);
     const way = isHinted
-      ? [hint]
+      ? hint
       : (this.#chosenWayTo(cell) ?? (ways.length === 1 ? ways[0] : undefined));
     if (way) return this.#play(way);
     if (ways.length === 0) this.#view.shake(cell);
-    this.#choose(ways.length > 1 && cell !== this.#chosen ? cell : undefined);
+    const isAgain = ways[0]?.grabs.includes(this.#chosen ?? -1);
+    this.#choose(ways.length > 1 && !isAgain ? cell : undefined);
   }
 
   #drag(from: number, to: number, drag: Vector): void {
     const ways = this.#waysFor(from);
-    const way =
-      ways.find(([first]) => first.to === to) ?? this.#closest(ways, drag);
+    const way = this.session.hasBlocks
+      ? nearest(ways, drag)
+      : (ways.find(({ lands }) => lands.includes(to)) ?? aligned(ways, drag));
     if (way) this.#play(way);
-    else if (from === to) this.#tap(from);
+    else if (from === to && !this.session.hasBlocks) this.#tap(from);
   }
 
-  #steer(direction: Link["direction"], arrow?: Vector): void {
+  #steer(direction: string, arrow?: Vector): void {
+    const { scene, board, hasBlocks } = this.session;
     const focused = this.#view.cells.findIndex(
       (cell) => cell === document.activeElement,
     );
+    const alone = scene.ways.filter(({ pushes }) => !pushes);
     const hasOneBlank =
-      new Set(this.#options.map((step) => step.to)).size === 1;
-    const mover = this.#chosen ?? focused;
-    const steps = this.#options.filter(
-      (step) => hasOneBlank || step.from === mover,
+      !hasBlocks && new Set(alone.flatMap(({ lands }) => lands)).size === 1;
+    const ways = alone.filter(
+      ({ grabs }) => hasOneBlank || grabs.includes(this.#chosen ?? focused),
     );
-    const ways = steps.map((step) => [step]);
     const way =
-      this.session.board.layout.look === "network"
-        ? arrow && this.#closest(ways, arrow)
-        : ways.find(
-            ([{ from, to }]) =>
-              this.#view.link(from, to)?.direction === direction,
-          );
+      board.layout.look === "network"
+        ? arrow && aligned(ways, arrow)
+        : ways.find((it) => it.direction === direction);
     if (way) this.#play(way);
-    else if (steps.length === 0)
+    else if (ways.length === 0)
       setText("advice", "Choose a piece first, with Tab or a click.");
-  }
-
-  #closest(ways: Step[][], [x, y]: Vector): Step[] | undefined {
-    const alignment = ([{ from, to }]: Step[]): number => {
-      const [dx, dy] = this.#view.link(from, to)!.way;
-      return (x * dx + y * dy) / Math.hypot(x, y) / Math.hypot(dx, dy);
-    };
-    const aligned = ways.filter((way) => alignment(way) >= ALIGNED);
-    return aligned.sort((one, other) => alignment(other) - alignment(one))[0];
   }
 
   #choose(cell?: number): void {
@@ -156,46 +157,48 @@ export class Player {
     this.#draw();
   }
 
-  #play(steps: Step[]): void {
-    const words = steps.map((step) => this.describe(step)).join(", ");
+  #play({ steps, grabs }: Way): void {
+    const { hasBlocks, scene } = this.session;
+    const words = hasBlocks
+      ? `${scene.cells[grabs[0]]} ${this.#describeWay({ from: grabs[0], to: steps.at(-1)!.to })}`
+      : steps.map((step) => this.describe(step)).join(", ");
     const hadFocus = this.#view.host.contains(document.activeElement);
     this.session.play(steps);
     setText("spoken", `Slid ${words}.`);
-    if (hadFocus) this.#view.cells[steps.at(-1)!.to].focus();
+    if (hadFocus)
+      this.#view.cells[steps.at(-1)!.to].focus({ preventScroll: true });
   }
 
   #draw(): void {
-    const { board, scene } = this.session;
-    this.#view.draw(board, scene.cells);
-    this.#view.host.classList.toggle(
-      "solved",
-      scene.isSolved && scene.played > 0,
-    );
+    const { cells, target, ways, isSolved, played } = this.session.scene;
+    this.#view.draw(cells, target.cells);
+    this.#view.host.classList.toggle("solved", isSolved && played > 0);
+    this.#view.light(this.#chosen ?? this.#hint?.grabs[0]);
     for (const [cell, element] of this.#view.cells.entries()) {
-      const own = this.#options.filter((step) => step.from === cell);
+      const own = ways.filter((it) => it.grabs[0] === cell && !it.pushes);
       const isTarget = !!this.#chosenWayTo(cell);
       const badge = this.#badges.find((it) => it.cell === cell);
-      const isPlaced =
-        scene.target.templates === 1 &&
-        scene.target.cells[cell] === scene.cells[cell];
       element.ariaLabel = [
         this.#view.describe(cell),
-        ...own.map((step) => `slides ${this.#describeWay(step)}`),
+        ...own.map(
+          ({ steps }) =>
+            `slides ${this.#describeWay({ from: cell, to: steps.at(-1)!.to })}`,
+        ),
         ...(isTarget ? ["move here"] : []),
       ].join(", ");
       element.ariaPressed = cell === this.#chosen ? "true" : null;
       element.tabIndex = own.length > 0 || isTarget ? 0 : -1;
       element.classList.toggle("movable", this.#waysFor(cell).length > 0);
-      element.classList.toggle("target", isTarget || cell === this.#hint?.to);
+      element.classList.toggle(
+        "target",
+        isTarget || !!this.#hint?.lands.includes(cell),
+      );
 
       element.classList.toggle("best", !!badge?.isBest);
       element.dataset.badge = badge?.text ?? "";
-      const piece = this.#view.pieces[cell];
-      piece?.classList.toggle("placed", isPlaced);
-      piece?.classList.toggle(
-        "lit",
-        cell === (this.#chosen ?? this.#hint?.from),
-      );
+      const isPlaced =
+        target.templates === 1 && target.cells[cell] === cells[cell];
+      this.#view.pieceAt(cell)?.element.classList.toggle("placed", isPlaced);
     }
   }
 }

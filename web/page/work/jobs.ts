@@ -19,7 +19,16 @@ export class Jobs {
     const databases: ArrayBuffer[] = [];
     this.background = new Lane(module, databases);
     this.#foreground = new Lane(module, databases);
-    onClick("cancel", () => this.#foreground.cancel());
+    onClick("cancel", () => this.cancelForeground());
+  }
+
+  cancelForeground(): void {
+    this.#foreground.cancel();
+  }
+
+  cancel(): void {
+    this.#foreground.cancel();
+    this.background.cancel();
   }
 
   get isBusy(): boolean {
@@ -75,6 +84,6 @@ function describe(progress: Exclude<Progress, { stage: "mayNotEnd" }>): string {
     case "searching":
       return `cost at least ${progress.bound}, after ${counted(progress.nodes, "node")}`;
     case "improved":
-      return `cost at least ${progress.bound}; the best so far costs ${progress.cost}`;
+      return `cost at least ${progress.bound}; the best so far costs ${progress.route.cost}`;
   }
 }
