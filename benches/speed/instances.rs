@@ -10,6 +10,9 @@ const WALK_4X4: usize = 2001;
 /// Short, since a uniform draw can take hours. The first seven take several seconds in all.
 const WALK_5X5: usize = 140;
 
+/// Stands for the cost of a board that has no route.
+pub const NO_ROUTE: u64 = u64::MAX;
+
 pub struct Instances(pub Option<PathBuf>);
 
 /// Positions for the goal `blank-first`, unless their source has another.
@@ -81,7 +84,11 @@ impl Instances {
         Some(Set {
             name: format!("{} Rush Hour boards", rows.len()),
             text: rows.iter().map(|row| format!("{}\n", row[1])).collect(),
-            costs: Some(rows.iter().map(|row| row[4].parse().unwrap()).collect()),
+            costs: Some(
+                rows.iter()
+                    .map(|row| row[4].parse().unwrap_or(NO_ROUTE))
+                    .collect(),
+            ),
         })
     }
 

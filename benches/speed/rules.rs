@@ -1,7 +1,7 @@
 //! Blocks, the multi-tile metric and levels. They run on our side only, since an earlier commit may lack them.
 
 use crate::bench::Bench;
-use crate::instances::{Instances, Set};
+use crate::instances::{Instances, NO_ROUTE, Set};
 use crate::report::{self, Figure, median};
 use crate::side::{Side, Usage};
 
@@ -53,9 +53,10 @@ pub fn blocks(bench: &Bench, instances: &Instances) {
     let file = bench.write("cards.txt", &cards.text);
     let solve = ["solve", "rush-hour", "--file", &file, "--threads", "1"];
     let lengths = ours.slidebase(&solve).1;
-    let lengths = lengths
-        .lines()
-        .map(|it| it.split_whitespace().count() as u64);
+    let lengths = lengths.lines().map(|it| match it {
+        "no path" => NO_ROUTE,
+        _ => it.split_whitespace().count() as u64,
+    });
     assert!(cards.costs.is_none_or(|costs| lengths.eq(costs)));
     report::seconds(
         &format!("{}, with routes", cards.name),

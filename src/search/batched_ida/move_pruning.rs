@@ -48,7 +48,13 @@ impl Automata {
             nodes == 0 || expected >= nodes && effort as u64 * BYTES_A_SEQUENCE <= meter.memory()
         };
         let made = self.made.iter().rposition(|it| it.get().is_some());
-        let level = AUTOMATA.iter().rposition(is_earned).max(made).unwrap_or(0);
+        // Asking what memory is free takes as long as a short search, so only deeper ones are considered.
+        let deeper = made.map_or(0, |it| it + 1)..AUTOMATA.len();
+        let level = deeper
+            .rev()
+            .find(|&it| is_earned(&AUTOMATA[it]))
+            .or(made)
+            .unwrap_or(0);
         let mut budget = meter.budget.clone();
         let check = &mut || budget.renew(meter.generated, meter.proven()).map(drop);
         // The deepest takes seconds, so a thread that waits for it must watch its own limits.
