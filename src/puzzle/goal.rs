@@ -310,7 +310,7 @@ impl Goal {
         position
     }
 
-    fn costs(&self) -> impl Iterator<Item = Cost> {
+    pub(crate) fn costs(&self) -> impl Iterator<Item = Cost> {
         let is_used = |&piece: &Piece| self.0.blocks.is_some() || self.inventory()[piece] > 0;
         let pieces = self.puzzle().pieces().filter(is_used);
         pieces.map(|piece| self.puzzle().piece_cost(piece))

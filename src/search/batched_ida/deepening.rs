@@ -36,7 +36,7 @@ pub(crate) struct Thresholds {
 impl Thresholds {
     pub const MEASURED: Self = Self {
         split: 300_000,
-        sample: 6_000_000,
+        sample: 1_000_000,
         beam: 3_000_000,
     };
 
@@ -53,11 +53,13 @@ impl Thresholds {
 
 /// How many partitions a search reads until a sample has chosen. More cost a short one more than they save.
 const FIRST_VIEWS: usize = 4;
+/// A small board's nodes are cheaper, and it has fewer partitions to choose from, so it samples this much later.
+const SMALL_BOARD_DELAY: u64 = 6;
 /// A sample is drawn again when the iterations have grown this much.
 const RESAMPLING: u64 = 16;
 /// The nodes of an iteration for each that a level of its sample follows, and the limits of those.
-const NODES_A_SAMPLED_NODE: u64 = 20_000;
-const SAMPLED_NODES: [u64; 2] = [200, 10_000];
+const NODES_A_SAMPLED_NODE: u64 = 30_000;
+const SAMPLED_NODES: [u64; 2] = [50, 5_000];
 /// The nodes of an iteration for each that the beam before it expands.
 const NODES_A_BEAM_NODE: u64 = 100;
 /// The nodes of an iteration for each of its subtrees, and the limits of those for each thread.
@@ -110,6 +112,9 @@ impl Deepening<'_, '_> {
             let schedule = schedule
                 .get_or_insert_with(|| Schedule::new(proven, views.goal().has_equal_costs()));
             let tree = Tree::new(&views, &root);
+            if tree.small.is_some() && ends.is_none() {
+                sample_from = sample_from.saturating_mul(SMALL_BOARD_DELAY);
+            }
             while schedule.expected < sample_from {
                 let (bounds, expected) = (schedule.bounds, schedule.expected);
                 // Taking the best nodes first does the work of a beam.

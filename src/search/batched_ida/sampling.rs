@@ -1,8 +1,8 @@
 //! Sampling an iteration's tree, to learn its size and which partitions prune it best.
 //!
 //! The tree is walked level by level, and a level that is too wide is thinned at random, the nodes
-//! that stay standing in for those that go (Chen's stratified sampling, after Knuth). A node is
-//! followed past the partitions that prune it, so one sample serves for any choice of them.
+//! that stay standing in for those that go (Chen's stratified sampling, after Knuth). Nodes with large
+//! subtrees stay most often. A node is followed past the partitions that prune it, so one sample serves for any choice of them.
 
 use rustc_hash::FxHashMap;
 
@@ -20,6 +20,10 @@ const LOOKUPS_A_NODE: f64 = 5.0;
 const MOVES_AT_ONCE: usize = 16;
 /// Levels below this share of the tree so far are not worth following.
 const NEGLIGIBLE: f64 = 1e-3;
+/// How many times as large a subtree is taken to be for each two moves that its root has to spare. The true
+/// growth is about twice that, but the last nodes of a branch tell the partitions apart.
+const GROWTH: f64 = 3.5;
+const MOST_SPARE: usize = 15;
 
 #[derive(Clone, Copy)]
 struct SampledNode {
@@ -30,10 +34,12 @@ struct SampledNode {
     pruned_by: Numbers,
     /// How many nodes it stands for.
     weight: f64,
+    /// In proportion to the likely size of its subtree.
+    fertility: f64,
 }
 
 impl SampledNode {
-    /// Nodes that many partitions prune matter to few choices, so fewer of them are followed.
+    /// Nodes that many partitions prune matter to few choices.
     fn interest(&self) -> f64 {
         self.weight / f64::from(1 + self.pruned_by.0.count_ones()).powi(2)
     }
@@ -61,6 +67,11 @@ impl Sample {
         budget: &mut dyn FnMut() -> Result<()>,
     ) -> Result<Self> {
         let (puzzle, partitions) = (end.additive.goal.puzzle(), end.additive.partitions.len());
+        let costs = Vec::from_iter(end.additive.goal.costs().map(|it| it.get() as f32));
+        let per_two_moves = costs.len() as f32 / (2.0 * costs.iter().sum::<f32>());
+        // The partitions that leave a node least to spare decide the size of its subtree.
+        let pressures: [f64; MOST_SPARE + 1] =
+            std::array::from_fn(|spare| GROWTH.powi(-(spare as i32)));
         let mut rows = Rows::new(&end.additive);
         let (mut children, mut next_rows) = (rows.clone(), rows.clone());
         let pruning = automaton.start(end.start.first_blank());
@@ -70,6 +81,7 @@ impl Sample {
             pruning,
             pruned_by: Numbers::default(),
             weight: 1.0,
+            fertility: 1.0,
         };
         let mut level = Vec::from_iter(rows.start(&end.start)?.map(|_| root));
         let (mut sizes, mut random, mut total) = (FxHashMap::default(), Random(bound.into()), 0.0);
@@ -77,11 +89,13 @@ impl Sample {
             && interest > NEGLIGIBLE * total
         {
             total += interest;
+            let offspring: f64 = level.iter().map(|it| it.weight * it.fertility).sum();
             let (mut moves, mut states, mut next) = (Vec::new(), Vec::new(), Vec::new());
             let mut credit = random.below(1 << 20) as f64 / f64::from(1 << 20);
             for (parent, sampled) in level.iter_mut().enumerate() {
                 *sizes.entry(sampled.pruned_by).or_default() += sampled.weight;
-                let chance = (width as f64 * sampled.interest() / interest).min(1.0);
+                let chance =
+                    (width as f64 * sampled.weight * sampled.fertility / offspring).min(1.0);
                 credit += chance;
                 if credit < 1.0 {
                     continue;
@@ -117,11 +131,20 @@ impl Sample {
                     });
                     let pruned_by = parent.pruned_by | Numbers(beyond);
                     if 2 * pruned_by.0.count_ones() as usize <= partitions {
+                        let spare = |sum: &u64| {
+                            (u64::from(bound).saturating_sub(cost + sum) as f32 * per_two_moves)
+                                as usize
+                        };
+                        let pressure: f64 = sums
+                            .iter()
+                            .map(|it| pressures[spare(it).min(MOST_SPARE)])
+                            .sum();
                         next.push(SampledNode {
                             board: parent.board.after(step),
                             cost,
                             pruning,
                             pruned_by,
+                            fertility: 1.0 / (pressure * f64::from(1 + pruned_by.0.count_ones())),
                             ..*parent
                         });
                         next_rows.push_copy(&children, row);
