@@ -152,7 +152,16 @@ impl Context {
         self.memory_among(1)
     }
 
-    /// The same, where this many processes have the machine's memory between them.
+    /// What a search may take without asking, since asking the system takes longer than a small search does.
+    pub(crate) fn petty_memory(&self) -> u64 {
+        if self.memory.is_some() {
+            1 << 20
+        } else {
+            16 << 20
+        }
+    }
+
+    /// As [`Self::memory`], where this many processes have the machine's memory between them.
     pub(crate) fn memory_among(&self, processes: usize) -> u64 {
         let memory = (self.memory).unwrap_or_else(|| spare_memory() / processes as u64);
         // A growing list reserves up to twice what it holds.

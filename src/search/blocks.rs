@@ -22,11 +22,21 @@ pub(crate) enum Aim {
     Everything,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Way {
+    /// The least so far.
+    cost: u64,
+    /// The placement before.
+    parent: u32,
+    /// The anchors of the blocks whose moves from here an earlier placement has made already.
+    resting: CellSet,
+}
+
 struct Explorer<'a, const N: usize> {
     spec: &'a BlockSpec,
     placements: Numbering<Anchors<N>>,
-    /// For each placement: the least cost so far, the placement before it, and the anchor that the last move reached.
-    ways: Vec<(u64, u32, Cell)>,
+    /// For each placement.
+    ways: Vec<Way>,
     /// Whether a block that has just moved could have gone at once to wherever it can go next.
     goes_all_the_way: bool,
 }
@@ -61,7 +71,7 @@ pub(crate) fn component(
 
 impl<'a, const N: usize> Explorer<'a, N> {
     /// With room for its lists to double.
-    const BYTES_A_PLACEMENT: usize = 40 * N + 48;
+    const BYTES_A_PLACEMENT: usize = 40 * N + 64;
 
     fn new(set: &'a BlockSet) -> Self {
         let mut placements = Numbering::new();
@@ -69,7 +79,7 @@ impl<'a, const N: usize> Explorer<'a, N> {
         Self {
             spec: &set.spec,
             placements,
-            ways: vec![(0, 0, Cell::default())],
+            ways: vec![Way::default()],
             goes_all_the_way: set.spec.goes_all_the_way(),
         }
     }
@@ -94,10 +104,10 @@ impl<'a, const N: usize> Explorer<'a, N> {
                     .copied(),
             )
         };
-        let links = std::iter::successors(Some(end), |&node| Some(self.ways[node as usize].1))
+        let links = std::iter::successors(Some(end), |&node| Some(self.ways[node as usize].parent))
             .take_while(|&node| node != 0);
         let journey = |node: u32| {
-            let (before, after) = (anchors(self.ways[node as usize].1), anchors(node));
+            let (before, after) = (anchors(self.ways[node as usize].parent), anchors(node));
             (before - after).lowest().zip((after - before).lowest())
         };
         let mut journeys = Vec::from_iter(links.filter_map(journey));
@@ -113,7 +123,7 @@ impl<'a, const N: usize> Explorer<'a, N> {
         let (mut open, mut reached) = (BTreeMap::from([(0, vec![0])]), Vec::new());
         while let Some((cost, nodes)) = open.pop_first() {
             let is_goal = |&&node: &&u32| {
-                self.ways[node as usize].0 == cost
+                self.ways[node as usize].cost == cost
                     && self
                         .spec
                         .is_goal(&self.placements.values[node as usize].placement())
@@ -125,7 +135,7 @@ impl<'a, const N: usize> Explorer<'a, N> {
                 meter.prove(Cost::new(cost + u64::from(is_even) * least));
             }
             for node in nodes {
-                if self.ways[node as usize].0 == cost {
+                if self.ways[node as usize].cost == cost {
                     meter.expand()?;
                     meter.afford(self.ways.len() * Self::BYTES_A_PLACEMENT)?;
                     meter.generated += run_on!(
@@ -144,39 +154,30 @@ impl<'a, const N: usize> Explorer<'a, N> {
     /// Lists the neighbours that it has found a cheaper way to, and counts the moves. Each costs `even`, if that is given.
     #[inline(always)]
     fn expand(&mut self, node: u32, even: Option<u64>, reached: &mut Vec<(u32, u64)>) -> u64 {
-        let (spec, anchors, (so_far, _, last)) = (
-            self.spec,
-            self.placements.values[node as usize],
-            self.ways[node as usize],
-        );
-        let (placement, mut moves) = (anchors.placement(), 0);
-        let resting = if self.goes_all_the_way && node > 0 {
-            CellSet::of(last)
-        } else {
-            CellSet::EMPTY
-        };
+        let (spec, anchors) = (self.spec, self.placements.values[node as usize]);
+        let (placement, way, mut moves) = (anchors.placement(), self.ways[node as usize], 0);
         spec.each_move_but(
-            resting,
+            way.resting,
             &placement,
             #[inline(always)]
             |block, to| {
                 let number = self
                     .placements
                     .number(anchors.after(spec, &placement, block, to));
-                let way = (
-                    so_far + even.unwrap_or(spec.kind_of(block).cost.into()),
-                    node,
-                    to,
-                );
-                moves += 1;
+                let cost = way.cost + even.unwrap_or(spec.kind_of(block).cost.into());
                 if number as usize == self.ways.len() {
-                    self.ways.push(way);
-                } else if even.is_none() && way.0 < self.ways[number as usize].0 {
-                    self.ways[number as usize] = way;
-                } else {
-                    return;
+                    self.ways.push(Way {
+                        cost: u64::MAX,
+                        ..Way::default()
+                    });
                 }
-                reached.push((number, way.0));
+                let next = &mut self.ways[number as usize];
+                next.resting.0 |= u64::from(self.goes_all_the_way) << to.index();
+                if cost < next.cost {
+                    (next.cost, next.parent) = (cost, node);
+                    reached.push((number, cost));
+                }
+                moves += 1;
             },
         );
         moves

@@ -313,8 +313,7 @@ impl<'a> Meter<'a> {
     }
 
     pub fn afford(&self, bytes: usize) -> Result<()> {
-        // Asking the system what is free takes longer than a small search does.
-        if bytes <= 1 << 20 || bytes as u64 <= self.memory() {
+        if bytes as u64 <= self.context().petty_memory() || bytes as u64 <= self.memory() {
             return Ok(());
         }
         Err(Error::new(Problem::SearchOutOfMemory {

@@ -31,9 +31,11 @@ impl<const N: usize> Anchors<N> {
     #[inline(always)]
     pub fn placement(self) -> [Cell; MAX_CELLS] {
         let bytes = self.0.map(u64::to_le_bytes);
-        std::array::from_fn(|block| {
-            Cell::new(bytes.as_flattened().get(block).map_or(0, |&it| it.into()))
-        })
+        let mut placement = [Cell::default(); MAX_CELLS];
+        for (cell, &byte) in placement.iter_mut().zip(bytes.as_flattened()) {
+            *cell = Cell::new(byte.into());
+        }
+        placement
     }
 
     /// As [`BlockSpec::make`] would leave `placement`, which is its own.

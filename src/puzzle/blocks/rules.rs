@@ -136,6 +136,11 @@ impl BlockRules {
             .fold(outline.anchors, |room, cell| room & free.0 >> cell.index())
     }
 
+    #[inline(always)]
+    pub fn can_move(&self, outline: Outline, anchor: Cell, blanks: CellSet) -> bool {
+        self.around(CellSet::of(anchor).0) & Self::room(outline, anchor, blanks) != 0
+    }
+
     /// Where one move can take a block's anchor.
     #[inline(always)]
     pub fn destinations(&self, outline: Outline, anchor: Cell, blanks: CellSet) -> CellSet {

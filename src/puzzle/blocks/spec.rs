@@ -95,14 +95,22 @@ impl BlockSpec {
         mut visit: impl FnMut(usize, Cell),
     ) {
         let blanks = self.blanks(placement);
-        let beside = CellSet(self.rules.around(blanks.0));
+
+        // Which blocks are free cannot be predicted, so they are picked out without a branch.
+        let mut free = 0_u64;
         for (block, &anchor) in placement[..self.blocks.len()].iter().enumerate() {
-            let outline = self.kind_of(block).outline;
-            if !(outline.at(anchor) & beside).is_empty() && !resting.contains(anchor) {
-                self.rules
-                    .destinations(outline, anchor, blanks)
-                    .into_iter()
-                    .for_each(|to| visit(block, to));
+            let is_free = self
+                .rules
+                .can_move(self.kind_of(block).outline, anchor, blanks);
+            free |= u64::from(is_free & !resting.contains(anchor)) << block;
+        }
+        // A `for_each` would be compiled apart, without the kernel's instructions.
+        for block in CellSet(free).into_iter().map(Cell::index) {
+            for to in self
+                .rules
+                .destinations(self.kind_of(block).outline, placement[block], blanks)
+            {
+                visit(block, to);
             }
         }
     }
