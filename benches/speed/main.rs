@@ -48,6 +48,8 @@ enum Section {
     Levels,
     /// Thirty 5x5 positions, one at a time
     Thirty,
+    /// Twenty harder ones, for hours
+    Hardest,
     /// Quick routes for 5x5, 6x6 and 7x7
     Quick,
     /// Quick routes with nothing built
@@ -89,6 +91,7 @@ fn main() {
                 | Section::MultiTile
                 | Section::Levels
                 | Section::Thirty
+                | Section::Hardest
                 | Section::Fringe
                 | Section::Ranks,
                 _,
@@ -112,7 +115,8 @@ fn main() {
             Section::Blocks => rules::blocks(&bench, &instances),
             Section::MultiTile => rules::multi_tile(&bench),
             Section::Levels => rules::levels(&bench),
-            Section::Thirty => patterns::thirty(&bench, &instances),
+            Section::Thirty => patterns::one_at_a_time(&bench, &instances.each_5x5()[..30]),
+            Section::Hardest => patterns::one_at_a_time(&bench, &instances.each_5x5()[30..]),
             Section::Quick => quick::built(&bench, &instances),
             Section::Unbuilt => quick::unbuilt(&bench),
             Section::Huge => tables::huge(&bench, &instances),

@@ -22,11 +22,11 @@ pub fn fifteen(bench: &Bench, instances: &Instances) {
     report::seconds("`build 4x4`, CPU time", &build.cpu());
     bench.report_space(&build);
     solve_on_one_and_two_threads(bench, "4x4", &hundred, 15);
-    solve_on_one_and_two_threads(bench, "4x4", &Set::seeded_4x4(2000), 3);
+    solve_on_one_and_two_threads(bench, "4x4", &Set::seeded_4x4(2000), 7);
     let file = bench.write("positions.txt", &Set::seeded_4x4(100_000).text);
     let mut estimate = distance("4x4", &["--file", &file], "1");
     estimate[0] = "estimate";
-    let [estimates] = bench.race(1, [Query(&estimate)]);
+    let [estimates] = bench.race(3, [Query(&estimate)]);
     report::seconds(
         "`estimate` for 100,000 positions, CPU time",
         &estimates.cpu(),
@@ -82,7 +82,7 @@ pub fn twenty_four(bench: &Bench, instances: &Instances) {
     report::seconds("`build 5x5`, two threads", &build.wall());
     bench.report_space(&build);
     if let Some(set) = instances.korf_and_felner(&[25, 38, 40]) {
-        solve_on_one_and_two_threads(bench, "5x5", &set, 1);
+        solve_on_one_and_two_threads(bench, "5x5", &set, 3);
     }
     solve_on_one_and_two_threads(bench, "5x5", &set, 1);
     if let Some(set) = instances.clausecker() {
@@ -120,13 +120,17 @@ pub fn fringe(bench: &Bench) {
 }
 
 /// On our side only, since an earlier commit may need hours.
-pub fn thirty(bench: &Bench, instances: &Instances) {
+pub fn one_at_a_time(bench: &Bench, sets: &[Set]) {
     let ours = &bench.sides[0];
     ours.slidebase(&["build", "5x5"]);
-    for set in instances.thirty_5x5() {
+    for set in sets {
         let (usage, answer) = ours.slidebase(&distance("5x5", &[set.text.trim()], "2"));
         let cost: u64 = answer.trim().parse().unwrap();
-        assert!(set.costs.is_none_or(|it| it == [cost]), "{}", set.name);
+        assert!(
+            set.costs.as_ref().is_none_or(|it| it == &[cost]),
+            "{}",
+            set.name
+        );
         let what = format!("{}, {cost} moves, two threads", set.name);
         report::seconds(&what, &Figure(vec![usage.wall]));
     }

@@ -80,11 +80,15 @@ pub fn multi_tile(bench: &Bench) {
     let ours = &bench.sides[0];
     let mtm =
         |command, puzzle, threads| vec![command, puzzle, "--metric", "mtm", "--threads", threads];
-    let build = |args: &[&str]| timed(ours, 3, Side::remove_databases, args, |it| it.cpu);
-    let (pushes, steps) = (
-        build(&mtm("build", "3x4", "1")),
-        build(&["build", "3x4", "--threads", "1"]),
-    );
+    let build = |args: &[&str]| timed(ours, 1, Side::remove_databases, args, |it| it.cpu).0[0];
+    let both = |_| {
+        (
+            build(&mtm("build", "3x4", "1")),
+            build(&["build", "3x4", "--threads", "1"]),
+        )
+    };
+    let (pushes, steps): (Vec<f64>, Vec<f64>) = (0..7).map(both).unzip();
+    let [pushes, steps] = [pushes, steps].map(|times| Figure(vec![median(times)]));
     report::seconds("`build 3x4`, CPU time", &pushes);
     report::row("over the single-tile build", &pushes.over(&steps), "times");
 
