@@ -162,6 +162,8 @@ pub enum Choice {
     MovesColumn,
     /// Whether directions are the tile's or the blank's.
     Notation,
+    /// How moves are counted.
+    Metric,
 }
 
 /// A failure: its place, its [kind](ErrorKind) and its [problem](Problem). Its text is safe to print.

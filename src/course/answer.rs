@@ -134,7 +134,8 @@ impl Exercise {
         let method = Method::new(Some(Algorithm::Bfs), None);
         let context = context.clone().never_building();
         let solver = Solver::with_method(&store, &goal, method, &context);
-        let mut meter = solver.meter(limits);
+        // Nine cells take milliseconds, and a limit would leave the mark resting on the cost.
+        let mut meter = solver.meter(Limits::default());
         let Some(shortest) = solver.engine.cheapest_route(start, &mut meter)? else {
             return Ok(verdict);
         };

@@ -13,6 +13,10 @@ use crate::store::Store;
 use crate::text::read_text_file;
 use crate::wording::shown;
 
+/// The words that a spreadsheet reads as part of a number, a date or a time.
+const IN_FIGURES: &str =
+    "e am pm january february march april may june july august september october november december";
+
 /// Each student's marks, as one sheet.
 ///
 /// ```
@@ -37,7 +41,7 @@ impl Exercise {
     pub fn files_in(folder: &Path) -> Result<Vec<(PathBuf, String)>> {
         let inputs = entries(folder)?
             .into_iter()
-            .filter(|(name, path)| name.starts_with("input") && !path.is_dir());
+            .filter(|(name, path)| name.starts_with("input") && !is_backup(name) && !path.is_dir());
         // Shorter names first, so that input2 comes before input10.
         let inputs = inputs.sorted_by_key(|(name, _)| name.len());
         let files =
@@ -49,6 +53,21 @@ impl Exercise {
             );
         }
         Ok(files)
+    }
+
+    /// The file of this name in any letter case, in `folder` or in the only folder within it, as an archive unpacks.
+    pub fn find_output(folder: &Path, name: &str) -> Result<Option<PathBuf>> {
+        let all = entries(folder)?;
+        let namesakes = all.iter().filter(|it| it.0.eq_ignore_ascii_case(name));
+        let has_outputs = all
+            .iter()
+            .any(|it| it.0.to_lowercase().starts_with("output") && !it.1.is_dir());
+        match all.iter().filter(|it| is_own_folder(it)).exactly_one() {
+            Ok((_, inner)) if !has_outputs && !inner.is_symlink() => Self::find_output(inner, name),
+            _ => Ok(namesakes
+                .min_by_key(|it| it.0 != name)
+                .map(|it| it.1.clone())),
+        }
     }
 
     /// Reads an input.txt.
@@ -71,23 +90,17 @@ impl Sheet {
             .into_iter()
             .map(open)
             .collect::<Result<_>>()?;
-        let is_student = |(name, path): &(String, PathBuf)| {
-            // An archive from a Mac brings a folder of its own.
-            path.is_dir()
-                && !name.starts_with('.')
-                && name != "__MACOSX"
-                && !same_file::is_same_file(path, exercises).unwrap_or(false)
+        let is_student = |it: &(String, PathBuf)| {
+            is_own_folder(it) && !same_file::is_same_file(&it.1, exercises).unwrap_or(false)
         };
         let mut students = Vec::new();
         for (name, folder) in entries(class)?.into_iter().filter(is_student) {
-            let files = entries(&folder)?;
             let grade = |(exercise, output): &(Exercise, String)| {
                 context.check()?;
-                let files = files.iter().filter(|it| it.0.eq_ignore_ascii_case(output));
-                let Some((_, path)) = files.min_by_key(|it| it.0 != *output) else {
+                let Some(path) = Exercise::find_output(&folder, output)? else {
                     return Ok(None);
                 };
-                let Ok(text) = read_text_file(path) else {
+                let Ok(text) = read_text_file(&path) else {
                     return Ok(Some(Grade::Unreadable));
                 };
                 let attempt = exercise.goal.attempt(&exercise.start, &text, None);
@@ -128,6 +141,18 @@ impl Sheet {
     }
 }
 
+/// An archive from a Mac brings a folder of its own.
+fn is_own_folder((name, path): &(String, PathBuf)) -> bool {
+    path.is_dir() && !name.starts_with('.') && name != "__MACOSX"
+}
+
+/// An editor's copy of a file.
+fn is_backup(name: &str) -> bool {
+    ["~", ".bak", ".orig", ".swp"]
+        .iter()
+        .any(|it| name.ends_with(it))
+}
+
 /// By name.
 fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let all: std::io::Result<Vec<_>> = fs::read_dir(folder).and_then(Iterator::collect);
@@ -149,8 +174,17 @@ fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
 fn text_cell(name: &str) -> String {
     let is_plain_number =
         name.len() < 12 && name.parse::<u64>().is_ok_and(|it| it.to_string() == name);
-    let is_figure = name.starts_with(|c: char| c.is_ascii_digit())
-        && name.chars().all(|c| !c.is_alphabetic() || "eE".contains(c));
+    let lowercase = name.to_lowercase();
+    let mut words = lowercase
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|it| !it.is_empty());
+    let is_in_figures = |word: &str| {
+        IN_FIGURES
+            .split(' ')
+            .any(|it| it == word || word.len() >= 3 && it.starts_with(word))
+    };
+    let is_figure = name.contains(|c: char| c.is_ascii_digit()) && words.all(is_in_figures)
+        || ["true", "false"].contains(&&*lowercase);
     let is_formula =
         name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r', '\n']);
     let text = format!(

@@ -233,10 +233,17 @@ impl Verdict {
         }
     }
 
-    fn loss_text(&self, &Loss { index, extra, .. }: &Loss) -> String {
+    fn loss_text(
+        &self,
+        &Loss {
+            index,
+            extra,
+            better,
+        }: &Loss,
+    ) -> String {
         let played = self.attempt.legal.moves().get(index);
         let played = played.map_or(String::new(), |&step| self.move_text(step));
-        let better = self.better_move().map(|step| format!("{step} is better"));
+        let better = better.map(|step| format!("{} is better", self.move_text(step)));
         let advice = better.as_deref().unwrap_or("the goal had been reached");
         let unit = match (self.fewest_moves, extra == Cost::new(1)) {
             (None, _) => "",

@@ -64,9 +64,20 @@ impl Levels {
         let (store, goal, context) = (solver.store(), solver.goal(), &solver.context);
         let mut scrambler = Scrambler::walking(goal, 0, seed).with_context(context);
         scrambler.limits = self.limits;
+        if let Some(start) = self
+            .from
+            .filter(|_| !goal.puzzle().has_blocks() && !goal.has_one_component())
+        {
+            goal.check(&start)?;
+            scrambler.kin =
+                Some(goal.puzzle().goal_of(&start)?).filter(|it| it.parity_test().always_decides());
+        }
         let farthest = self.distances.as_ref().map(|it| *it.end());
         let source = match &self.from {
-            Some(start) if goal.puzzle().has_blocks() || !goal.has_one_component() => {
+            Some(start)
+                if goal.puzzle().has_blocks()
+                    || !goal.has_one_component() && scrambler.kin.is_none() =>
+            {
                 Source::Table(Table::within_reach(store, goal, start, context)?)
             }
             Some(start)

@@ -58,6 +58,8 @@ pub struct Scrambler {
     /// Whether it has drawn, or will, in a way that is not uniform.
     is_uneven: bool,
     pub(super) limits: Limits,
+    /// A position that all must reach, where the goal's positions do not reach each other and parity decides.
+    pub(super) kin: Option<Goal>,
     context: Context,
 }
 
@@ -155,6 +157,7 @@ impl Scrambler {
             shares: Vec::new(),
             is_uneven: false,
             limits: Limits::default(),
+            kin: None,
             context: Context::new(),
         }
     }
@@ -238,9 +241,16 @@ impl Scrambler {
             self.context.check()?;
             let position = self.draw_any()?;
             let hash = || XxHash3_64::oneshot(&self.goal.identity(&position));
-            if self.drawn.as_mut().is_none_or(|drawn| drawn.insert(hash())) {
+            let is_kin = self
+                .kin
+                .as_ref()
+                .is_none_or(|it| it.solvability(&position) == Solvability::Solvable);
+            if is_kin && self.drawn.as_mut().is_none_or(|drawn| drawn.insert(hash())) {
                 return Ok(position);
             }
+        }
+        if count == 0 {
+            reject!("no position turns up that the given one can reach; choose another distance");
         }
         let count = grouped(count as f64);
         reject!("no new position turns up after {count}; ask for at most that many")

@@ -56,6 +56,8 @@ impl Goal {
     ) -> String {
         if let Err(difference) = self.check(start) {
             return difference.to_string();
+        } else if self.puzzle().has_blocks() && start.cells_of(Piece::BLANK).is_empty() {
+            return "it has no empty cell, so nothing can move; write . for one".into();
         } else if self.solvability(start) != Solvability::Unsolvable {
             return "no sequence of moves on this board connects it with the goal".into();
         }

@@ -469,3 +469,36 @@ fn a_goal_on_rails_shows_only_the_red_cars_own_lane() {
         ["??????/??????/????AA/??????/??????/??????"]
     );
 }
+
+#[test]
+fn any_letter_or_number_may_name_a_block() {
+    let sandbox = Sandbox::new();
+    let boards = ["XAAC/XAAC/DEEF/DGHF/I..J", "BXXC/BXXC/DEEF/DGHF/I..J"];
+    assert_eq!(
+        sandbox.ok(&["distance", "klotski", boards[0], boards[1]]),
+        "81\n81\n"
+    );
+    sandbox
+        .run(&["distance", "klotski", "BAAC/BAAC/DEEF/DGHF/IooJ"])
+        .says("no empty cell");
+    sandbox.write(
+        "n.toml",
+        "size = [3, 2]\nblocks = true\nhome = '1 1 _/22 22 _'",
+    );
+    assert!(
+        sandbox
+            .ok(&["check", "n.toml", "_ 1 1/_ 22 22", "1:L 22:L"])
+            .ends_with("\noptimal\n")
+    );
+}
+
+#[test]
+fn a_word_that_is_no_move_is_numbered_by_moves_and_not_by_cells() {
+    let (sandbox, card) = (Sandbox::new(), "ooCCooxooBooAAoBoooooooooooDDooooooo");
+    for last in ["A4", "a+4", "A+99999999999"] {
+        sandbox
+            .run(&["check", "rush-hour", card, &format!("C-2 B-1 {last}")])
+            .exits(2)
+            .says("move 3:");
+    }
+}

@@ -259,3 +259,28 @@ fn levels_from_one_card_keep_its_cars() {
         .exits(2)
         .says("does not come to goal");
 }
+
+#[test]
+fn levels_for_a_goal_of_both_parities_keep_to_the_one_that_is_asked_for() {
+    let plain = Plain::flat(3, 2, "132/45_");
+    let (reach, sandbox) = (plain.distances(), Sandbox::new());
+    let texts = BTreeSet::from_iter(reach.keys().map(|it| plain.board.text(it).replace(' ', "")));
+    let drawn = sandbox
+        .ok(&[
+            "scramble",
+            "3x2",
+            "--goal",
+            "1??/???",
+            "--from",
+            "132/45_",
+            "--distance",
+            "2..5",
+            "-n",
+            "40",
+        ])
+        .replace(' ', "");
+    assert!(
+        drawn.lines().count() == 40 && drawn.lines().all(|it| texts.contains(it)),
+        "{drawn}"
+    );
+}

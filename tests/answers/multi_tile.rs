@@ -259,3 +259,14 @@ fn where_it_does_not_apply_a_sentence_says_why() {
         .exits(2)
         .says("is for blocks");
 }
+
+#[test]
+fn json_of_one_metric_is_not_read_in_another_unasked() {
+    let sandbox = Sandbox::new();
+    let json = sandbox.ok(&["solve", "3x3", "123/456/_78", "--metric", "mtm", "--json"]);
+    let distance =
+        |more: &[&str]| sandbox.run_with_input(&[&["distance", "3x3"], more].concat(), &json);
+    distance(&[]).exits(2).says("metric mtm").says("--metric");
+    assert_eq!(distance(&["--metric", "mtm"]).stdout, "1\n");
+    assert_eq!(distance(&["--metric", "step"]).stdout, "2\n");
+}

@@ -239,3 +239,12 @@ fn mirror_lookups_on_their_own_save_nodes_and_iterations_are_timed() {
         .map(|it| it["seconds"].as_f64().unwrap());
     assert!((1e-9..=plain["seconds"].as_f64().unwrap()).contains(&seconds.sum::<f64>()));
 }
+
+#[test]
+fn each_loss_is_told_with_its_own_better_move() {
+    let told = Sandbox::new().ok(&["check", "3x3", "123/456/_78", "4 4 7 5 5 8", "--review"]);
+    assert!(
+        told.ends_with("move 1 (4) loses 2; 7 is better\nmove 4 (5) loses 2; 8 is better\n"),
+        "{told}"
+    );
+}

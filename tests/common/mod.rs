@@ -37,6 +37,7 @@ impl Sandbox {
 
     /// Writes a file that commands can then call by its bare name.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path().join(name).parent().unwrap()).unwrap();
         fs::write(self.path().join(name), content).unwrap();
     }
 

@@ -262,3 +262,46 @@ fn a_class_is_marked_into_one_sheet() {
         .exits(2)
         .says("overwrite");
 }
+
+#[test]
+fn outputs_are_found_as_students_hand_them_in() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "set/input1.txt",
+        "BFS\nno time\nno open\nR__/___/___\nGoal:\n___/_R_/___",
+    );
+    sandbox.write("set/input1.txt~", "an older one");
+    let output = "(1,1):R:(1,2)--(1,2):R:(2,2)\nNum: 9\nCost: 20";
+    for path in [
+        "May 5/OUTPUT1.TXT",
+        "TRUE/week1/output1.txt",
+        "May/output1.txt",
+        "Mark 2/output1.txt",
+    ] {
+        sandbox.write(&format!("class/{path}"), output);
+    }
+    let sheet = sandbox.ok(&["check", "marbles", "set", "class", "--csv", "-"]);
+    let rows = [
+        "Mark 2,1,0,0,0,0",
+        "May,1,0,0,0,0",
+        "'May 5,1,0,0,0,0",
+        "'TRUE,1,0,0,0,0",
+    ];
+    assert_eq!(Vec::from_iter(sheet.lines().skip(1)), rows);
+    assert!(
+        sandbox
+            .ok(&[
+                "check",
+                "marbles",
+                "set",
+                "class/May 5",
+                "--node-limit",
+                "1"
+            ])
+            .contains("optimal: the fewest moves")
+    );
+    sandbox
+        .run(&["check", "marbles", "set", "class"])
+        .exits(2)
+        .says("add --csv");
+}

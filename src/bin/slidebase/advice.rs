@@ -99,6 +99,7 @@ impl Advisor {
                 Choice::MovesColumn => {
                     "give --moves-column a name, a number, or a range such as 2-99"
                 }
+                Choice::Metric => "say which you want with --metric",
                 Choice::Notation => "a file has one convention, so say which with --notation",
                 _ => return None,
             },

@@ -199,7 +199,7 @@ fn cast(
         let names = others.clone().map(|it| roster.name(it.0)).join(" or ");
         chosen[number] = Some(others.exactly_one().map_err(|_| match names.as_str() {
             "" => Error::input(format!("the goal places a block {name} that is {}, but the start has no such block to spare; check both", size())),
-            _ => Error::input(format!("the goal's block {name}, which is {}, could be the start's {names}; use that name in the goal", size())),
+            _ => Error::input(format!("the goal's block {name}, which is {}, could be the start's {names}, but not its {name}; use the right name in the goal", size())),
         })?.0);
     }
     Ok(chosen.into_iter().flatten().collect())

@@ -14,6 +14,8 @@ pub(crate) enum Spelling {
     Plain,
     /// So it is here, and `.` and `@` are blanks.
     Blocks,
+    /// The same, but a capital `X` is a piece.
+    Klotski,
     /// Letter case matters: `o` and `.` are blanks, `x` is blocked, and `X` is a piece.
     RushHour,
 }
@@ -84,7 +86,9 @@ impl Roster {
     pub fn name(&self, piece: Piece) -> &str {
         match piece {
             Piece::BLANK => "_",
-            Piece::BLOCKED if self.spelling == Spelling::RushHour => "x",
+            Piece::BLOCKED if matches!(self.spelling, Spelling::Klotski | Spelling::RushHour) => {
+                "x"
+            }
             Piece::BLOCKED => "X",
             _ => self.names.get(piece.kind()).map_or("?", String::as_str),
         }

@@ -33,6 +33,8 @@ pub struct BatchFormat {
     pub moves: bool,
     /// Whether the user has named a goal, so that no title or unasked column is taken to give one.
     pub has_goal: bool,
+    /// Whether the user has named a metric, so that JSON may have been written for another.
+    pub has_metric: bool,
     /// Whether a board with no start above it is a goal.
     pub(super) is_goal: bool,
 }

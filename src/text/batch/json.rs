@@ -6,8 +6,8 @@ use super::format::{BatchFormat, Columns};
 use super::lines::Lines;
 use super::queue::Queue;
 use super::record::{MOVES, POSITION, RecordReader};
-use crate::error::{Error, Result};
-use crate::puzzle::Puzzle;
+use crate::error::{Choice, Error, Result};
+use crate::puzzle::{Metric, Puzzle};
 use crate::text::plain::{check_length, json_fields, uncommented};
 
 /// The first key ends within this many bytes.
@@ -89,7 +89,22 @@ impl Json {
 
     fn read_object(&mut self, number: u64, object: &Map<String, Value>, queue: &mut Queue) {
         let (names, cells): (Vec<_>, Vec<_>) = json_fields(object).unzip();
-        match object.get("status").and_then(Value::as_str) {
+        let (text, own) = (
+            |key| object.get(key).and_then(Value::as_str),
+            self.records.parser.puzzle.metric(),
+        );
+        let other = text("metric")
+            .and_then(|it| it.parse::<Metric>().ok())
+            .filter(|&it| it != own && !self.records.format.has_metric);
+        if let Some(other) = other {
+            let doubt = format!(
+                "this is for the metric {}, but the default is {}",
+                other.name(),
+                own.name()
+            );
+            return queue.refuse(number, "", Error::input(doubt).settled_by(Choice::Metric));
+        }
+        match text("status") {
             Some("error") => {
                 let error = Error::input("the command that printed this could not answer it");
                 queue.refuse(number, "", error);

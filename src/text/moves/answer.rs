@@ -12,7 +12,7 @@ use crate::puzzle::Puzzle;
 use crate::text::encoding::{check_encoding, check_file_size};
 use crate::text::labels::is_figure;
 use crate::text::plain::{plain, without_comment};
-use crate::text::position::{PositionReader, words};
+use crate::text::position::{PositionReader, is_number, words};
 use crate::wording::{counted, quoted};
 
 /// What an answer says.
@@ -35,6 +35,8 @@ pub(super) struct Answer {
     lacks_move: bool,
     /// The one being read.
     line: u64,
+    /// Whether `1:L` is a move of block 1, and no numbered move.
+    has_numbered_blocks: bool,
 }
 
 #[derive(Default)]
@@ -58,7 +60,12 @@ impl Answer {
     pub fn read(puzzle: &Puzzle, text: &str) -> Result<Self> {
         check_file_size(text.len())?;
         let (inside, outside) = inside_and_outside(&plain(text))?;
-        let mut answer = Self::default();
+        let has_numbered_blocks =
+            puzzle.has_blocks() && puzzle.roster().names().iter().any(|it| is_number(it));
+        let mut answer = Self {
+            has_numbered_blocks,
+            ..Self::default()
+        };
         answer.start_route(false);
         for (text, is_inside) in [(inside, true), (outside, false)] {
             for (number, line) in (1..).zip(text.lines()) {
@@ -260,11 +267,12 @@ impl Answer {
         let (mut kept, parts) = (String::new(), Vec::from_iter(line.split_whitespace()));
         for (index, &part) in parts.iter().enumerate() {
             let (digits, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
+            let is_block = self.has_numbered_blocks && rest.starts_with(':');
             let rest = rest
                 .strip_prefix(['.', ')', ':'])
                 .filter(|rest| match rest.is_empty() {
                     true => (index == 0 || index + 1 < parts.len()) && !kept.contains(['(', '[']),
-                    false => rest.starts_with(char::is_alphabetic),
+                    false => rest.starts_with(char::is_alphabetic) && !is_block,
                 });
             let is_next = |&number: &u64| match self.number {
                 Some(last) => number == last + 1 || index == 0 && parts.len() > 1,

@@ -85,7 +85,20 @@ impl WrittenMove {
                 )
             }
             Self::Block(piece, _) | Self::Rail(piece, _) | Self::BlockTo(piece, _) => {
-                format!("block {} cannot go there", name(piece))
+                let has_rails = puzzle
+                    .board()
+                    .rules()
+                    .blocks()
+                    .is_some_and(|it| it.has_rails);
+                let rail = if has_rails {
+                    ", or it would leave its rail"
+                } else {
+                    ""
+                };
+                format!(
+                    "block {} cannot go there: a block, a wall or the edge is in the way{rail}",
+                    name(piece)
+                )
             }
             Self::Cells(_, piece, _) if puzzle.has_blocks() => {
                 format!("no move takes the first cell of block {} so", name(piece))
@@ -143,7 +156,17 @@ pub(crate) fn parse<'a>(
             parse_directions(puzzle, text, notation == Notation::BlankDirection, written)
         }
     };
-    parsed.map_err(|error| error.at(format_args!("move {}", written.len() + 1)))
+    parsed.map_err(|error| {
+        let read = match puzzle.metric() {
+            Metric::Step => written.len(),
+            // A word such as `R3` is one move, and the last may be the one that has too many steps.
+            _ => {
+                written.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).count()
+                    - usize::from(written.len() == MAX_MOVES)
+            }
+        };
+        error.at(format_args!("move {}", read + 1))
+    })
 }
 
 /// Whether `word` is one or more moves of some position.
@@ -248,7 +271,13 @@ fn parse_blocks<'a>(puzzle: &Puzzle, text: &'a str, written: &mut Written<'a>) -
             .skip(1)
             .find(|it| ":+-−–".contains(it.1) || puzzle.roster().are_single_characters());
         let (name, way) = rest.split_at(end.ok_or_else(fault)?.0);
-        let piece = piece_called(puzzle.roster(), name).map_err(|_| fault())?;
+        let piece = piece_called(puzzle.roster(), name).map_err(|_| {
+            let is_small = piece_called(puzzle.roster(), &name.to_uppercase()).is_ok();
+            is_small
+                .then_some("a car is a capital letter")
+                .into_iter()
+                .fold(fault(), Error::advise)
+        })?;
         let (mut requests, mut after) = (
             Vec::new(),
             way.strip_prefix(':').map_or(way, str::trim_start),

@@ -45,8 +45,10 @@ pub(crate) fn find_piece(pieces: &Roster, word: &str) -> Option<Piece> {
 
 fn mark_in(spelling: Spelling, word: &str) -> Option<Piece> {
     match (spelling, word) {
-        (Spelling::Blocks, "." | "@") | (Spelling::RushHour, "." | "o") => Some(Piece::BLANK),
-        (Spelling::RushHour, "X") => None,
+        (Spelling::Blocks | Spelling::Klotski, "." | "@") | (Spelling::RushHour, "." | "o") => {
+            Some(Piece::BLANK)
+        }
+        (Spelling::Klotski | Spelling::RushHour, "X") => None,
         _ => mark(word),
     }
 }
@@ -61,6 +63,10 @@ pub(crate) fn unknown_piece(pieces: &Roster, word: &str) -> Error {
     match pieces.spelling() {
         Spelling::RushHour => Error::input(format!(
             "unknown piece {}; a car is a capital letter, o is empty and x is a wall",
+            quoted(word)
+        )),
+        Spelling::Klotski => Error::input(format!(
+            "unknown piece {}; give each block a letter, and write . for an empty cell",
             quoted(word)
         )),
         _ => unknown("piece", word, pieces.names().iter().map(String::as_str)),

@@ -48,7 +48,8 @@ impl<'a> PositionReader<'a> {
             [line]
                 if let Some((_, board, _)) =
                     words(line.text).collect_tuple().filter(|&(a, b, c)| {
-                        is_number(a) && b.len() == self.splitter.board.len() && is_number(c)
+                        let cells = self.splitter.board.len();
+                        is_number(a) && cells > 3 && b.len() > cells / 2 && is_number(c)
                     }) =>
             {
                 self.painted(&[TextLine::new(line.number, board)])?

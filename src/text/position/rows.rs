@@ -155,6 +155,14 @@ impl Splitter<'_> {
         if !has_blank && cells().count() + 1 == self.board.len() {
             return Some("the blank seems to be missing; write _ or 0 in its cell".into());
         }
+        let has_fields = rows.iter().any(|row| row.1.text.contains([',', ';', '\t']));
+        if self.board.rules().blocks().is_some()
+            && has_fields
+            && !has_blank
+            && !cells().contains(&".")
+        {
+            return Some("write . in each empty cell".into());
+        }
         let [width, height, _] = self.board.flat_grid()?.size;
         let wide = rows.iter().map(|row| row.0.len()).all_equal_value().ok()?;
         let high = rows.len();

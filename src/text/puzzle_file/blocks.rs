@@ -39,7 +39,8 @@ impl Document {
         let spelling = match &keys.spelling {
             None => Spelling::Blocks,
             Some(name) if same_word(name.get_ref(), "rush-hour") => Spelling::RushHour,
-            Some(name) => return Err(self.expected(name, "\"rush-hour\"")),
+            Some(name) if same_word(name.get_ref(), "klotski") => Spelling::Klotski,
+            Some(name) => return Err(self.expected(name, "\"klotski\" or \"rush-hour\"")),
         };
         let rules = BlockRules::new(width, height, Metric::Step, rails.is_some());
         Ok((board.with_rules(Rules::Blocks(rules)), spelling))

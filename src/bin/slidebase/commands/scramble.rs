@@ -160,7 +160,11 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         match line {
             Err(Failure::Library(error, _)) if error.kind() == ErrorKind::GaveUp => {
                 let place = distance.map_or(String::new(), |it| format!(" at distance {it}"));
-                session.console.error(format_args!("gave up{place}, with {done} of {} drawn; choose a smaller distance, or higher limits", args.number));
+                let remedy = distance.map_or("give a --distance", |_| "choose a smaller distance");
+                session.console.error(format_args!(
+                    "gave up{place}, with {done} of {} drawn; {remedy}, or higher limits",
+                    args.number
+                ));
                 session.flag(Exit::GaveUp);
                 break;
             }

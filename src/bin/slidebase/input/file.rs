@@ -8,7 +8,7 @@ use slidebase::reading::{BatchFormat, Columns};
 use slidebase::{Puzzle, QueryReader, Store};
 
 use crate::failure::{Result, reject};
-use crate::options::parse_range;
+use crate::options::{Target, parse_range};
 use crate::output::{check_is_no_input, input_name, is_dash};
 
 #[derive(clap::Args)]
@@ -58,7 +58,7 @@ impl FileArgs {
         &self,
         puzzle: &Puzzle,
         has_moves: bool,
-        has_goal: bool,
+        target: &Target,
     ) -> Result<QueryReader<'static>> {
         if self.file.is_none() && io::stdin().is_terminal() {
             reject!("no position was given; put one in quotes after the puzzle, or use --file")
@@ -74,7 +74,9 @@ impl FileArgs {
         format.goal_columns = self.goal_column.clone();
         format.moves_columns = self.moves_column.clone().filter(|_| has_moves);
         format.header = (self.header || self.no_header).then_some(self.header);
-        (format.moves, format.has_goal) = (has_moves, has_goal);
+        format.moves = has_moves;
+        format.has_goal = target.goal.is_some();
+        format.has_metric = target.metric.metric.is_some();
         Ok(match is_dash(self.path()) {
             true => QueryReader::with_format(puzzle, io::stdin(), &self.name(), format)?,
             false => QueryReader::open(puzzle, self.path(), format)?,

@@ -99,7 +99,7 @@ impl Input {
             arguments: &self.positions,
             file: &self.file,
             has_moves: false,
-            has_goal: self.target.goal.is_some(),
+            target: &self.target,
         };
         source.each_group(printer, only_one, answer)
     }
@@ -115,8 +115,7 @@ pub(crate) struct Source<'a> {
     pub arguments: &'a [String],
     pub file: &'a FileArgs,
     pub has_moves: bool,
-    /// Whether `--goal` is given.
-    pub has_goal: bool,
+    pub target: &'a Target,
 }
 
 impl Source<'_> {
@@ -156,7 +155,10 @@ impl Source<'_> {
             let count = group.queries.len() + usize::from(group.misread.is_some());
             if count == 0 {
                 if is_empty {
-                    session.note(format_args!("{} holds no positions", group.file_name));
+                    session.note(format_args!(
+                        "{} holds no positions (a # starts a comment)",
+                        group.file_name
+                    ));
                 }
                 return Ok(());
             }
@@ -191,7 +193,7 @@ impl Source<'_> {
         match self.file.file.is_some() || self.arguments.is_empty() {
             true => self
                 .file
-                .open(puzzle, self.has_moves, self.has_goal)
+                .open(puzzle, self.has_moves, self.target)
                 .map(Some),
             false => self.file.check_unused().map(|()| None),
         }

@@ -44,7 +44,10 @@ impl Object {
 pub(crate) fn setting(goal: &Goal) -> String {
     let (name, puzzle) = (escaped(goal.name()), goal.puzzle());
     let position = match goal.templates() {
-        [only] => Some(escaped(&puzzle.format_position(only))).filter(|text| *text != name),
+        // A goal for blocks looks different from each start.
+        [only] if !puzzle.has_blocks() => {
+            Some(escaped(&puzzle.format_position(only))).filter(|text| *text != name)
+        }
         _ => None,
     };
     let position = position.map_or(String::new(), |text| format!(" ({text})"));

@@ -119,6 +119,8 @@ impl Console {
             next_report: FIRST_REPORT,
             drawn: 0,
         });
+        // The count starts again where one search follows another.
+        progress.head_start = progress.head_start.min(done);
         let elapsed = progress.started.elapsed();
         if elapsed < progress.next_report {
             return elapsed;
@@ -127,7 +129,7 @@ impl Console {
         let mut line = format!("{event}, {:.1} million a second", rate / 1e6);
         if let Some(seconds) = left
             .map(|left| (left as f64 / rate) as u64)
-            .filter(|&it| it > 0)
+            .filter(|&it| it > 0 && rate > 0.0)
         {
             line += &format!(", about {} more at this bound", span(seconds));
         }

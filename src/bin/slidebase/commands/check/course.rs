@@ -43,30 +43,43 @@ pub(crate) fn mark_folder(
         );
     }
     let (mut out, mut tally) = (Output::stdout(), Tally::default());
-    for (input, answer) in Exercise::files_in(inputs)? {
+    let files = Exercise::files_in(inputs)?;
+    let found: Vec<_> = files
+        .iter()
+        .map(|it| Exercise::find_output(outputs, &it.1))
+        .try_collect()?;
+    let mut entries = outputs.read_dir().into_iter().flatten().flatten();
+    if found.iter().all(Option::is_none) && entries.any(|it| it.path().is_dir()) {
+        reject!(
+            "{} has no output, such as {}; if it has a folder for each student, add --csv FILE",
+            shown(outputs),
+            escaped(&files[0].1)
+        );
+    }
+    for ((input, answer), output) in files.into_iter().zip(found) {
+        let output = output.unwrap_or_else(|| outputs.join(&answer));
         let name = input.file_name().unwrap_or_default().to_string_lossy();
-        let (object, line) =
-            match session.patiently(|| mark(args, &input, &outputs.join(&answer), session)) {
-                Ok((findings, Exercise { goal, start, .. })) => {
-                    flag(&findings, session);
-                    tally.add(findings.0.grade(), 1);
-                    (
-                        object(args, &findings, &goal, &start),
-                        findings.0.to_string(),
-                    )
-                }
-                Err(Failure::Library(error, _)) if error.kind() == ErrorKind::Input => {
-                    tally.add(Grade::Unreadable, 1);
-                    let object = Object::default()
-                        .with("status", "error")
-                        .with("correct", false)
-                        .with("unreadable", true);
-                    let marked = (object.with("reason", error.to_string()), "error".into());
-                    session.complain(error.into());
-                    marked
-                }
-                Err(failure) => return Err(failure),
-            };
+        let (object, line) = match session.patiently(|| mark(args, &input, &output, session)) {
+            Ok((findings, Exercise { goal, start, .. })) => {
+                flag(&findings, session);
+                tally.add(findings.0.grade(), 1);
+                (
+                    object(args, &findings, &goal, &start),
+                    findings.0.to_string(),
+                )
+            }
+            Err(Failure::Library(error, _)) if error.kind() == ErrorKind::Input => {
+                tally.add(Grade::Unreadable, 1);
+                let object = Object::default()
+                    .with("status", "error")
+                    .with("correct", false)
+                    .with("unreadable", true);
+                let marked = (object.with("reason", error.to_string()), "error".into());
+                session.complain(error.into());
+                marked
+            }
+            Err(failure) => return Err(failure),
+        };
         match args.json {
             true => out.line(object.with("input", name).with("output", answer))?,
             false => out.line(format_args!("{}: {line}", escaped(&answer)))?,
@@ -123,13 +136,11 @@ pub(crate) fn mark_class(
     let (files, store) = (Exercise::files_in(inputs)?, &session.store);
     let sheet = session
         .patiently(|| Sheet::mark(inputs, class, store, args.limits.limits(), &session.context))?;
-    let outputs = Vec::from_iter(
-        sheet
-            .students
-            .iter()
-            .cartesian_product(&files)
-            .map(|(student, file)| class.join(&student.0).join(&file.1)),
-    );
+    let outputs = sheet.students.iter().cartesian_product(&files);
+    let outputs: Vec<_> = outputs
+        .map(|(student, file)| Exercise::find_output(&class.join(&student.0), &file.1))
+        .flatten_ok()
+        .try_collect()?;
     let mut out = Output::stdout();
     if is_stdout(path) {
         out.text(sheet.to_csv())?;

@@ -21,7 +21,7 @@ pub(crate) fn run(args: &Args, session: &Session) -> Result<()> {
         arguments: &[],
         file: &args.file,
         has_moves: true,
-        has_goal: args.target.goal.is_some(),
+        target: &args.target,
     };
     source.each_group(&mut printer, None, |group, printer| {
         uses_goal |= group.queries.iter().any(|query| !query.has_goal());
