@@ -1,8 +1,8 @@
 """The manual's recipes, the docstrings' examples and the pictures."""
 
 import doctest
-import inspect
 import importlib.metadata
+import inspect
 import re
 from pathlib import Path
 from xml.etree import ElementTree
