@@ -23,7 +23,7 @@ pub(crate) struct Filled {
 
 enum Depths {
     Planes(Planes),
-    Codes(FillerCodes),
+    Codes(Box<FillerCodes>),
     Distances(Zeroed<u32>),
     Short(Zeroed<u16>),
 }
@@ -49,7 +49,7 @@ impl Filled {
             ([(spec, layout)], Some(filler)) => {
                 let (codes, summary) =
                     sweep_with_filler(spec, layout, filler, compact, environment)?;
-                (Depths::Codes(codes), summary)
+                (Depths::Codes(codes.into()), summary)
             }
             ([(spec, layout)], None) if suits_bitmaps(spec) => {
                 let (planes, summary) = sweep_bitmaps(spec, layout, compact, environment)?;

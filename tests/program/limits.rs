@@ -75,3 +75,29 @@ fn a_limit_on_addresses_counts_as_one_on_memory() {
         run.exits(1).says("the search needs more than");
     }
 }
+
+#[test]
+fn sizes_read_as_people_write_them() {
+    let sandbox = Sandbox::new();
+    let build = |size| {
+        sandbox.run(&[
+            "build",
+            "3x4",
+            "--complete",
+            "--threads=1",
+            &format!("--memory={size}"),
+        ])
+    };
+    for (text, limit) in [
+        ("123", "123 bytes"),
+        ("4K", "4.1 kB"),
+        ("1.5 MB", "1.5 MB"),
+        ("20MiB", "21.0 MB"),
+        ("50m", "52.4 MB"),
+    ] {
+        build(text).says(&format!("the limit is {limit}"));
+    }
+    for text in ["", "lots", "-1G", "0", "5X", "1e9", "é"] {
+        build(text).exits(2).says("expected a size");
+    }
+}

@@ -197,24 +197,3 @@ where
     };
     PossibleValuesParser::new(all.iter().map(value)).try_map(|name| name.parse::<T>())
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_read_as_people_write_them() {
-        for (text, bytes) in [
-            ("123", 123),
-            ("2K", 2048),
-            ("1.5 GB", 1_500_000_000),
-            ("20GiB", 20 << 30),
-            ("500m", 500 << 20),
-        ] {
-            assert_eq!(parse_size(text), Ok(bytes), "{text}");
-        }
-        for text in ["", "lots", "-1G", "0", "5X", "1e9", "é"] {
-            assert!(parse_size(text).is_err(), "{text}");
-        }
-    }
-}

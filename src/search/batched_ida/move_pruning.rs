@@ -348,7 +348,8 @@ mod tests {
                     reach(&made.unwrap(), cost, length)
                 };
                 let plain = reach(0);
-                for (effort, _) in AUTOMATA {
+                // On the torus, the deepest would take half a minute.
+                for &(effort, _) in &AUTOMATA[..AUTOMATA.len() - usize::from(wrap)] {
                     let pruned = reach(effort);
                     assert!(pruned.0 == plain.0, "{size:?} {equal_costs} {effort}");
                     assert!(pruned.1 < plain.1 || !equal_costs);
