@@ -44,8 +44,7 @@ export class Session {
   scene: Scene = this.game.scene();
   readonly drafts = new Drafts();
   readonly findings = new Findings();
-  /** By start and goal, since help that was seen cannot be taken back. */
-  readonly #aids = new Map<string, string[]>();
+
   readonly #listeners: ((change: Change) => void)[] = [];
   #isFresh = true;
 
@@ -65,7 +64,7 @@ export class Session {
   }
 
   get aids(): Aid[] {
-    const used = this.#aids.get(this.#aidsKey) ?? [];
+    const used = this.drafts.get(this.#aidsKey)?.split(",") ?? [];
     return (Object.keys(AIDS) as Aid[]).filter((aid) => used.includes(aid));
   }
 
@@ -138,9 +137,10 @@ export class Session {
       });
   }
 
+  /** By start and goal, and kept through a reload, since help that was seen cannot be taken back. */
   get #aidsKey(): string {
     const { goal, start } = this.scene.outset;
-    return keyOf([this.puzzle, goal, start]);
+    return keyOf(["aids", this.puzzle, goal, start]);
   }
 
   #refresh(entry: Entry, aids: string[] = []): void {
@@ -155,7 +155,7 @@ export class Session {
     this.#isFresh = false;
     this.scene = scene;
     if (puzzle) this.board = this.rules.board();
-    this.#aids.set(this.#aidsKey, [...this.aids, ...aids]);
+    this.drafts.set(this.#aidsKey, [...this.aids, ...aids].join() || undefined);
 
     const hash = formatAddress(this.address);
     const isOnward = entry === "same" && scene.played > before.played;

@@ -326,3 +326,42 @@ pageTest(
     await shows(page, "#review", /Move 4 \(5\) loses 2; 8 is better/);
   },
 );
+
+pageTest(
+  "a review outlasts a change of notation, and counts as help after a reload",
+  { ...EASY, moves: "4 4 7 8" },
+  async (page) => {
+    await shows(page, "#review", /7 is better/);
+    await press(page, "Back to the start");
+    await page.selectOption("#notation", "tile-direction");
+    await shows(page, "#review", /L is better/);
+    await page.reload();
+    await hit(cell(page, 7));
+    await hit(cell(page, 8));
+    await shows(page, "#verdict", /with the review/);
+  },
+);
+
+pageTest(
+  "help is remembered at an address from before it",
+  EASY,
+  async (page) => {
+    await press(page, "Solve optimally");
+    await shows(page, "#advice", /^Found a route/);
+    await page.goto(link(EASY));
+    await page.reload();
+    await hit(cell(page, 7));
+    await hit(cell(page, 8));
+    await shows(page, "#verdict", /with the solver/);
+  },
+);
+
+pageTest(
+  "counting anew keeps the moves that are not yet played",
+  { ...EASY, moves: "7 8", at: "0" },
+  async (page) => {
+    await page.selectOption("#metric", "mtm");
+    await shows(page, "#line", "8");
+    await shows(page, "#played", "0");
+  },
+);

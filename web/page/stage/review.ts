@@ -2,7 +2,7 @@
 
 import type { Review, Scene } from "../../generated/slidebase.js";
 import { find, setText } from "../dom.ts";
-import { same } from "../memory.ts";
+import { keyOf, same } from "../memory.ts";
 
 import type { Session } from "../session.ts";
 import { counted, grouped } from "../wording.ts";
@@ -10,24 +10,30 @@ import type { Jobs } from "../work/jobs.ts";
 
 const SEARCH_SECONDS = 5;
 
+const stepsOf = ({ line }: Scene): string => keyOf(line.map((it) => it.step));
+/** Where the moves are kept whose review has shown a better one. */
+const lessonKey = ({ outset }: Scene): string => keyOf(["lesson", outset]);
+
 export function connectReview(session: Session, jobs: Jobs): void {
   /** The last game that was won. */
   let won: Scene | undefined;
   let review: Review | undefined;
 
-  const isOfLine = (): boolean => {
-    const { outset, lineText } = session.scene;
-    return same([won?.outset, won?.lineText], [outset, lineText]);
-  };
+  const isOfLine = (): boolean =>
+    won !== undefined &&
+    same(won.outset, session.scene.outset) &&
+    stepsOf(won) === stepsOf(session.scene);
 
-  async function ask(scene: Scene): Promise<void> {
+  async function ask(scene: Scene, moves: string): Promise<void> {
     [won, review] = [scene, undefined];
-    const { outset, playedText, notation } = scene;
+    const { outset, notation } = scene;
     const answer = await jobs.background
-      .ask(["review", outset, playedText, notation, SEARCH_SECONDS])
+      .ask(["review", outset, moves, notation, SEARCH_SECONDS])
       .catch(() => undefined);
     if (won !== scene) return;
     [won, review] = [answer && scene, answer];
+    if (answer?.losses?.length)
+      session.drafts.set(lessonKey(scene), stepsOf(scene));
     draw();
   }
 
@@ -45,13 +51,12 @@ export function connectReview(session: Session, jobs: Jobs): void {
     if (!game) return;
     const { scene } = session;
     // Whoever has seen a better move has had help with this start.
-    const hasTaught = same(won?.outset, scene.outset) && review?.losses?.length;
-    const isAnother = !same(
-      won?.line.map((it) => it.step),
-      scene.line.map((it) => it.step),
-    );
-    if (hasTaught && isAnother) session.leanOn("review");
-    if (scene.isSolved && scene.played > 0 && !isOfLine()) void ask(scene);
+    const lesson = session.drafts.get(lessonKey(scene));
+    if (lesson && lesson !== stepsOf(scene)) session.leanOn("review");
+    const isReworded = isOfLine() && won?.notation !== scene.notation;
+    if (scene.isSolved && scene.played > 0 && (isReworded || !isOfLine()))
+      void ask(scene, scene.playedText);
+    else if (isReworded) void ask(scene, scene.lineText);
     draw();
   });
 }

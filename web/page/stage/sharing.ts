@@ -2,7 +2,9 @@
 
 import { formatAddress } from "../address.ts";
 import { find, onClick, option, setText } from "../dom.ts";
+import { same } from "../memory.ts";
 import { read } from "../reading.ts";
+import type { Reading } from "../reading.ts";
 import type { Session } from "../session.ts";
 import { sentence } from "../wording.ts";
 
@@ -36,7 +38,7 @@ export function connectSharing(session: Session): void {
     find<HTMLSelectElement>,
   );
 
-  /** The moves that are played stay, and are counted anew. */
+  /** The moves stay, and are counted anew. */
   function recount(): void {
     const { address, scene } = session;
     const source = { ...address.source, metric: metric.value };
@@ -45,15 +47,18 @@ export function connectSharing(session: Session): void {
       scene.notations.find((it) => it === "tile-direction") ??
       scene.notations[0];
     session.game.writeIn(neutral);
-    const moves = session.game.scene().playedText;
+    const { playedText, lineText } = session.game.scene();
     session.game.writeIn(scene.notation);
-    const reading = read({
-      ...address,
-      source,
-      notation: neutral,
-      moves,
-      at: undefined,
-    });
+    const reread = (moves: string, at?: string): Reading =>
+      read({ ...address, source, notation: neutral, moves, at });
+    const played = reread(playedText);
+    const here = played.game?.scene();
+    const whole = reread(lineText, String(here?.played));
+    // The last move that is played may now be one with the next.
+    const reading =
+      !whole.mistake && same(whole.game?.scene().cells, here?.cells)
+        ? whole
+        : played;
     if (reading.mistake) {
       session.redraw();
       return setText("advice", sentence(reading.mistake.message));
