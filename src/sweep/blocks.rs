@@ -12,7 +12,7 @@ use super::environment::{Environment, Progress, Stretch};
 use super::summary::Summary;
 use crate::error::{Error, Result};
 use crate::index::{BlockIndex, Rank};
-use crate::runtime::{map_together, prefetch};
+use crate::runtime::{in_order, map_together, prefetch};
 
 /// How many entries a thread expands at a time, and how many all of them do before their lists are applied.
 const TASK: usize = 1 << 10;
@@ -44,7 +44,15 @@ pub(super) fn sweep_blocks<D: Depth>(
             index.spec().max_cost() == 1 || depths[entry as usize].into() == depth
         });
         entries.sort_unstable();
-        for round in entries.chunks(ROUND) {
+        for (number, round) in entries.chunks(ROUND).enumerate() {
+            // One distance of a huge table takes minutes.
+            if number > 0 {
+                environment.context.report_sweep(
+                    depth,
+                    progress.done + (number * ROUND) as u64,
+                    index.entries(),
+                );
+            }
             let known = &*depths;
             let improved = map_together(environment.context, round.chunks(TASK), |some| {
                 Ok(expand(index, known, some, depth))
@@ -135,19 +143,26 @@ fn start<D: Depth>(
         return Ok((progress, waiting));
     }
     let parts = (0..).step_by(16 * TASK).zip(depths.chunks_mut(16 * TASK));
-    let goals = map_together(
+    let mark_goals = |(first, part): (u64, &mut [D])| {
+        environment.context.check()?;
+        if first >= REPORT_FROM {
+            environment.context.report_sweep(0, 0, index.entries());
+        }
+        part.fill(!D::zeroed());
+        let goals = index.goals(first..first + part.len() as u64);
+        goals
+            .iter()
+            .for_each(|goal| part[(goal - first) as usize] = D::zeroed());
+        Ok(goals)
+    };
+    // A seventh of all placements may be goals, so their list is never held twice.
+    let all = waiting.entry(0).or_default();
+    in_order(
         environment.context,
         parts,
-        |(first, part): (u64, &mut [D])| {
-            part.fill(!D::zeroed());
-            let goals = index.goals(first..first + part.len() as u64);
-            goals
-                .iter()
-                .for_each(|goal| part[(goal - first) as usize] = D::zeroed());
-            Ok(goals)
-        },
+        mark_goals,
+        |goals: Result<Vec<u64>>| goals.map(|it| all.extend(it)),
     )?;
-    waiting.insert(0, goals.concat());
     Ok((afresh, waiting))
 }
 
