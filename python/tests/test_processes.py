@@ -120,6 +120,9 @@ def test_giving_up_loses_no_other_answer(hard):
 
 
 INTERRUPTED = """
+import signal
+# A job in the background starts with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 import sys, time, numpy, slidebase
 hard, eight = slidebase.Solver("5x5", db_dir=sys.argv[1]), slidebase.Solver("3x3")
 boards = hard.scramble(100, seed=1)
