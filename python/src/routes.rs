@@ -9,6 +9,8 @@ use crate::call::{Bounds, Call, Session};
 use crate::failure::Result;
 use crate::rows::Chunk;
 
+const WHOSE_DIRECTIONS: &str = "directions may be the tile's or the blank's; say which with notation=\"tile-direction\" or \"blank-direction\"";
+
 /// The fields of Python's `Route`.
 #[derive(IntoPyObject)]
 pub(crate) struct Route {
@@ -147,22 +149,39 @@ pub(crate) fn check(
         .map(str::parse::<Notation>)
         .transpose()?;
     session.ask(&bar, Choices::default(), chunk, move |call, chunk| {
-let (goal, queries) = (call.solver.goal(), chunk.queries(call.solver.goal().puzzle())?);
-let read = |(row, (query, text)): (usize, (&Query, &String))| {
-let suited = notation.map_or(Ok(()), |it| it.check(goal.puzzle(), query.start()));
-let goal = suited.and_then(|()| query.goal_or(goal)).map_err(|error| chunk.blame(row, error))?;
-let attempt = goal.attempt(query.start(), text, notation);
-if attempt.rival_notation().is_some() {
-let message = "directions may be the tile's or the blank's; say which with notation=\"tile-direction\" or \"blank-direction\"";
-return Err(Failure::bad_value(message.into()));
-}
-Ok(attempt)
-};
-let attempts: Vec<_> = queries.iter().zip(&answers).enumerate().map(read).collect::<Result<_>>()?;
-let (judge, mut all) = (|solver: &Solver, start: &Position, attempt| solver.judge(start, attempt, bounds.limits()), Vec::new());
-Batch::new(&call.solver).judge(&queries, &attempts, judge, |row, found| call.finish_row(chunk, row, found).map(|it| all.push(Verdict::of(&it))))?;
-Ok(all)
-})
+        let (goal, queries) = (
+            call.solver.goal(),
+            chunk.queries(call.solver.goal().puzzle())?,
+        );
+        let read = |(row, (query, text)): (usize, (&Query, &String))| {
+            let suited = notation.map_or(Ok(()), |it| it.check(goal.puzzle(), query.start()));
+            let goal = suited
+                .and_then(|()| query.goal_or(goal))
+                .map_err(|error| chunk.blame(row, error))?;
+            let attempt = goal.attempt(query.start(), text, notation);
+            if attempt.rival_notation().is_some() {
+                return Err(Failure::bad_value(WHOSE_DIRECTIONS.into()));
+            }
+            Ok(attempt)
+        };
+        let attempts: Vec<_> = queries
+            .iter()
+            .zip(&answers)
+            .enumerate()
+            .map(read)
+            .collect::<Result<_>>()?;
+        let (judge, mut all) = (
+            |solver: &Solver, start: &Position, attempt| {
+                solver.judge(start, attempt, bounds.limits())
+            },
+            Vec::new(),
+        );
+        Batch::new(&call.solver).judge(&queries, &attempts, judge, |row, found| {
+            call.finish_row(chunk, row, found)
+                .map(|it| all.push(Verdict::of(&it)))
+        })?;
+        Ok(all)
+    })
 }
 
 impl Verdict {

@@ -1,6 +1,6 @@
 // What outlasts a game: the text that the user has typed, and what searches have found.
 
-import type { Question, Solution } from "../generated/slidebase.js";
+import type { Question, Scene, Solution } from "../generated/slidebase.js";
 
 export const keyOf = (value: unknown): string => JSON.stringify(value);
 
@@ -8,6 +8,10 @@ export const keyOf = (value: unknown): string => JSON.stringify(value);
 export function same(one: unknown, other: unknown): boolean {
   return keyOf(one) === keyOf(other);
 }
+
+/** The same for a line of moves in any notation. */
+export const stepsOf = ({ line }: Scene): string =>
+  keyOf(line.map(({ step }) => step));
 
 /** They stay in this tab through a reload, unless the browser refuses to store them. */
 export class Drafts {

@@ -10,7 +10,7 @@ import {
   setText,
   watchWaiting,
 } from "../dom.ts";
-import { same } from "../memory.ts";
+import { same, stepsOf } from "../memory.ts";
 import { read } from "../reading.ts";
 import type { Session } from "../session.ts";
 import { counted, grouped, messageOf, sentence } from "../wording.ts";
@@ -25,11 +25,9 @@ interface Search {
   address: Address;
   /** Once it has ended: what went wrong, if anything. */
   ending?: string;
-  /** The line that shows its route. */
-  line?: Scene["line"];
+  /** The steps of the line that shows its route. */
+  line?: string;
 }
-
-const stepsOf = (line: Scene["line"]): unknown => line.map(({ step }) => step);
 
 export class SolvePanel {
   #search?: Search;
@@ -46,8 +44,7 @@ export class SolvePanel {
     onSubmit("count-form", () => this.#count());
     session.onChange(({ outset, position, game }) => {
       const line = this.#search?.line;
-      const hasLeft =
-        game && line && !same(stepsOf(line), stepsOf(session.scene.line));
+      const hasLeft = game && line && line !== stepsOf(session.scene);
       if (outset || hasLeft) this.#search = undefined;
       if (!this.#search) setText("solution", "");
       if (position) setText("count", "");
@@ -117,7 +114,7 @@ export class SolvePanel {
       );
       if (mayFocus) returnToBoard();
     }
-    search.line = this.session.scene.line;
+    search.line = stepsOf(this.session.scene);
     setText("solution", ending + summary(found));
   }
 

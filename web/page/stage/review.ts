@@ -2,7 +2,7 @@
 
 import type { Review, Scene } from "../../generated/slidebase.js";
 import { find, setText } from "../dom.ts";
-import { keyOf, same } from "../memory.ts";
+import { keyOf, same, stepsOf } from "../memory.ts";
 
 import type { Session } from "../session.ts";
 import { counted, grouped } from "../wording.ts";
@@ -10,7 +10,6 @@ import type { Jobs } from "../work/jobs.ts";
 
 const SEARCH_SECONDS = 5;
 
-const stepsOf = ({ line }: Scene): string => keyOf(line.map((it) => it.step));
 /** Where the moves are kept whose review has shown a better one. */
 const lessonKey = ({ outset }: Scene): string => keyOf(["lesson", outset]);
 

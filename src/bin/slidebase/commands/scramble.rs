@@ -17,6 +17,9 @@ use crate::options::Target;
 use crate::output::{Output, write_file};
 use crate::session::Session;
 
+const PROVED_BUT_UNEVEN: &str = "no table lists the positions at such a distance, so these are proved to be at it but are not uniformly drawn";
+const WALKED: &str = "no quick table or parity rule decides solvability here, so positions come from a long random walk";
+
 /// Print solvable positions, drawn uniformly at random
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -116,9 +119,9 @@ impl Chance {
         })?;
         if !scrambler.is_uniform() {
             session.note(match levels.distances {
-Some(_) => "no table lists the positions at such a distance, so these are proved to be at it but are not uniformly drawn",
-None => "no quick table or parity rule decides solvability here, so positions come from a long random walk",
-});
+                Some(_) => PROVED_BUT_UNEVEN,
+                None => WALKED,
+            });
         }
         Ok(scrambler)
     }

@@ -136,15 +136,15 @@ pub(crate) fn mark_class(
     let (files, store) = (Exercise::files_in(inputs)?, &session.store);
     let sheet = session
         .patiently(|| Sheet::mark(inputs, class, store, args.limits.limits(), &session.context))?;
-    let outputs = sheet.students.iter().cartesian_product(&files);
-    let outputs: Vec<_> = outputs
-        .map(|(student, file)| Exercise::find_output(&class.join(&student.0), &file.1))
-        .flatten_ok()
-        .try_collect()?;
     let mut out = Output::stdout();
     if is_stdout(path) {
         out.text(sheet.to_csv())?;
     } else {
+        let outputs = sheet.students.iter().cartesian_product(&files);
+        let outputs: Vec<_> = outputs
+            .map(|(student, file)| Exercise::find_output(&class.join(&student.0), &file.1))
+            .flatten_ok()
+            .try_collect()?;
         check_is_no_input(
             ("--csv", path),
             files.iter().map(|it| &it.0).chain(&outputs).map(|it| &**it),
