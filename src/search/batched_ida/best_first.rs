@@ -8,6 +8,7 @@ use super::findings::Findings;
 use super::iteration::{NodeLoop, PARENTS_AT_ONCE};
 use super::trail::Trail;
 use crate::error::Result;
+use crate::runtime::prefetch;
 
 /// Past this many waiting nodes, new ones are taken depth first. So they stay in the cache.
 const MOST_WAITING: usize = 1 << 15;
@@ -72,6 +73,11 @@ impl<N: Copy> Open<N> {
             bucket.truncate(left);
             self.lowest += usize::from(left == 0);
         }
+        // The next batch has often waited long enough to leave the cache.
+        if let Some(bucket) = self.buckets.get(self.lowest) {
+            let next = bucket.len().saturating_sub(count)..bucket.len();
+            next.for_each(|it| prefetch(bucket, it));
+        }
     }
 }
 
@@ -91,7 +97,7 @@ impl<E: Expander> BestFirst<E> {
             lowest: usize::MAX,
             len: 0,
             mask: usize::MAX,
-            trail: Trail::new(),
+            trail: Trail::new(MOST_WAITING),
             findings: Findings::new(bounds),
         };
         Self {

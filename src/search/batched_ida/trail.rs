@@ -2,20 +2,23 @@
 
 use crate::puzzle::{Move, Route};
 
-/// How many links may be added between two tidyings, at the least.
-const SLACK: usize = 1 << 15;
+/// How many links may be added for each that a tidying has to visit.
+const GROWTH: usize = 8;
 
 /// A tree of moves. Link 0 is the start, and each other names the link before it.
 pub(crate) struct Trail {
     links: Vec<(u32, Move)>,
     tidy_at: usize,
+    waiting: usize,
 }
 
 impl Trail {
-    pub fn new() -> Self {
+    /// For a search in which about so many nodes are `waiting`.
+    pub fn new(waiting: usize) -> Self {
         Self {
             links: vec![(0, Move::default())],
-            tidy_at: SLACK,
+            tidy_at: GROWTH * waiting,
+            waiting,
         }
     }
 
@@ -66,7 +69,7 @@ impl Trail {
             }
         }
         self.links.truncate(len);
-        self.tidy_at = 8 * len + SLACK;
+        self.tidy_at = GROWTH * (len + self.waiting);
         ends.iter_mut()
             .for_each(|end| **end = numbers[**end as usize]);
     }

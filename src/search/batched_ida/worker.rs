@@ -18,6 +18,9 @@ use crate::runtime::run_on;
 use crate::search::heuristic::Numbers;
 use crate::tables::Reader;
 
+/// About the most nodes that a stack holds.
+const USUALLY_WAITING: usize = 1 << 12;
+
 /// A move being tried.
 #[derive(Clone, Copy, Default)]
 struct Child<Q> {
@@ -85,7 +88,7 @@ impl<'a, R: Reader> Worker<'a, R> {
             automaton,
             stack: Vec::new(),
             nodes,
-            trail: Trail::new(),
+            trail: Trail::new(USUALLY_WAITING),
             children: vec![Child::default(); room],
             survivors: vec![0; room],
             requests: vec![Default::default(); room * lookups],
