@@ -147,15 +147,20 @@ impl Instances {
     }
 
     /// Fifty sets of one position. Korf and Felner's go by the nodes that they needed, fewest first.
-    pub fn each_5x5(&self) -> Vec<Set> {
+    pub fn each_5x5(&self) -> Vec<(u64, Set)> {
         let Some(mut rows) = self.rows("korf-felner-50.txt") else {
             let walks = (1..=50).zip(seeded::numbered::<25>(WALK_5X5));
-            let set = |(number, tiles)| Set::seeded(&format!("seeded position {number}"), [tiles]);
+            let set = |(number, tiles)| {
+                (
+                    number,
+                    Set::seeded(&format!("seeded position {number}"), [tiles]),
+                )
+            };
             return walks.map(set).collect();
         };
         rows.sort_by_key(|row| row[27]);
         let name = |row: &[u64]| format!("Korf and Felner's {}", row[0]);
-        let set = |rows: &[Vec<u64>]| Set::published(&name(&rows[0]), rows, 25);
+        let set = |rows: &[Vec<u64>]| (rows[0][0], Set::published(&name(&rows[0]), rows, 25));
         rows.chunks(1).map(set).collect()
     }
 }

@@ -70,6 +70,9 @@ struct Options {
     /// Published positions and answers, in place of seeded positions
     #[arg(long, value_name = "FOLDER")]
     instances: Option<PathBuf>,
+    /// Of `thirty` and `hardest`, only the positions with these numbers
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    only: Vec<u64>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -90,8 +93,6 @@ fn main() {
                 Section::Blocks
                 | Section::MultiTile
                 | Section::Levels
-                | Section::Thirty
-                | Section::Hardest
                 | Section::Fringe
                 | Section::Ranks,
                 _,
@@ -115,8 +116,12 @@ fn main() {
             Section::Blocks => rules::blocks(&bench, &instances),
             Section::MultiTile => rules::multi_tile(&bench),
             Section::Levels => rules::levels(&bench),
-            Section::Thirty => patterns::one_at_a_time(&bench, &instances.each_5x5()[..30]),
-            Section::Hardest => patterns::one_at_a_time(&bench, &instances.each_5x5()[30..]),
+            Section::Thirty => {
+                patterns::one_at_a_time(&bench, &instances.each_5x5()[..30], &options.only)
+            }
+            Section::Hardest => {
+                patterns::one_at_a_time(&bench, &instances.each_5x5()[30..], &options.only)
+            }
             Section::Quick => quick::built(&bench, &instances),
             Section::Unbuilt => quick::unbuilt(&bench),
             Section::Huge => tables::huge(&bench, &instances),

@@ -119,20 +119,15 @@ pub fn fringe(bench: &Bench) {
     report::seconds("the slowest of them", &Figure(vec![slowest]));
 }
 
-/// On our side only, since an earlier commit may need hours.
-pub fn one_at_a_time(bench: &Bench, sets: &[Set]) {
-    let ours = &bench.sides[0];
-    ours.slidebase(&["build", "5x5"]);
-    for set in sets {
-        let (usage, answer) = ours.slidebase(&distance("5x5", &[set.text.trim()], "2"));
-        let cost: u64 = answer.trim().parse().unwrap();
-        assert!(
-            set.costs.as_ref().is_none_or(|it| it == &[cost]),
-            "{}",
-            set.name
-        );
-        let what = format!("{}, {cost} moves, two threads", set.name);
-        report::seconds(&what, &Figure(vec![usage.wall]));
+/// Solves those with the numbers in `only`, or all if it is empty.
+pub fn one_at_a_time(bench: &Bench, sets: &[(u64, Set)], only: &[u64]) {
+    bench.race(1, [Build(&["5x5"])]);
+    let is_wanted = |it: &&(u64, Set)| only.is_empty() || only.contains(&it.0);
+    for (_, set) in sets.iter().filter(is_wanted) {
+        let [runs] = bench.race(1, [Query(&distance("5x5", &[set.text.trim()], "2"))]);
+        check(set, &runs);
+        let what = format!("{}, {} moves, two threads", set.name, runs.costs()[0]);
+        report::seconds(&what, &runs.wall());
     }
 }
 
