@@ -55,19 +55,24 @@ impl Exercise {
         Ok(files)
     }
 
-    /// The file of this name in any letter case, in `folder` or in the only folder within it, as an archive unpacks.
-    pub fn find_output(folder: &Path, name: &str) -> Result<Option<PathBuf>> {
+    /// The file of each name in any letter case, in `folder` or in the only folder within it, as an archive unpacks.
+    pub fn find_outputs(folder: &Path, names: &[&str]) -> Result<Vec<Option<PathBuf>>> {
         let all = entries(folder)?;
-        let namesakes = all.iter().filter(|it| it.0.eq_ignore_ascii_case(name));
         let has_outputs = all
             .iter()
             .any(|it| it.0.to_lowercase().starts_with("output") && !it.1.is_dir());
-        match all.iter().filter(|it| is_own_folder(it)).exactly_one() {
-            Ok((_, inner)) if !has_outputs && !inner.is_symlink() => Self::find_output(inner, name),
-            _ => Ok(namesakes
-                .min_by_key(|it| it.0 != name)
-                .map(|it| it.1.clone())),
+        if let Ok((_, inner)) = all.iter().filter(|it| is_own_folder(it)).exactly_one()
+            && !has_outputs
+            && !inner.is_symlink()
+        {
+            return Self::find_outputs(inner, names);
         }
+        let namesakes = all.iter().into_group_map_by(|it| it.0.to_ascii_lowercase());
+        let find = |name: &&str| {
+            let found = namesakes.get(&name.to_ascii_lowercase())?.iter();
+            found.min_by_key(|it| it.0 != *name).map(|it| it.1.clone())
+        };
+        Ok(names.iter().map(find).collect())
     }
 
     /// Reads an input.txt.
@@ -85,19 +90,17 @@ impl Sheet {
         limits: Limits,
         context: &Context,
     ) -> Result<Self> {
-        let open = |(path, output): (PathBuf, String)| Ok((Exercise::open(&path)?, output));
-        let all: Vec<_> = Exercise::files_in(exercises)?
-            .into_iter()
-            .map(open)
-            .collect::<Result<_>>()?;
+        let files = Exercise::files_in(exercises)?;
+        let names = Vec::from_iter(files.iter().map(|it| it.1.as_str()));
+        let all: Vec<_> = files.iter().map(|it| Exercise::open(&it.0)).try_collect()?;
         let is_student = |it: &(String, PathBuf)| {
             is_own_folder(it) && !same_file::is_same_file(&it.1, exercises).unwrap_or(false)
         };
         let mut students = Vec::new();
         for (name, folder) in entries(class)?.into_iter().filter(is_student) {
-            let grade = |(exercise, output): &(Exercise, String)| {
+            let grade = |(exercise, output): (&Exercise, Option<PathBuf>)| {
                 context.check()?;
-                let Some(path) = Exercise::find_output(&folder, output)? else {
+                let Some(path) = output else {
                     return Ok(None);
                 };
                 let Ok(text) = read_text_file(&path) else {
@@ -108,7 +111,11 @@ impl Sheet {
                     exercise.mark(store, attempt, limits, context)?.grade(),
                 ))
             };
-            students.push((name, all.iter().map(grade).collect::<Result<_>>()?));
+            let outputs = Exercise::find_outputs(&folder, &names)?;
+            students.push((
+                name,
+                all.iter().zip(outputs).map(grade).collect::<Result<_>>()?,
+            ));
         }
         if students.is_empty() {
             reject!(

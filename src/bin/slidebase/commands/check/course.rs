@@ -1,11 +1,10 @@
 //! Marking the outputs of the course's exercises.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::Findings;
 use crate::output::{check_is_no_input, is_stdout, write_file};
 use crate::session::Exit;
-use itertools::Itertools;
 use slidebase::answers::Grade;
 use slidebase::course::Sheet;
 use slidebase::reading::{Attempt, read_text_file};
@@ -44,10 +43,7 @@ pub(crate) fn mark_folder(
     }
     let (mut out, mut tally) = (Output::stdout(), Tally::default());
     let files = Exercise::files_in(inputs)?;
-    let found: Vec<_> = files
-        .iter()
-        .map(|it| Exercise::find_output(outputs, &it.1))
-        .try_collect()?;
+    let found = Exercise::find_outputs(outputs, &output_names(&files))?;
     let mut entries = outputs.read_dir().into_iter().flatten().flatten();
     if found.iter().all(Option::is_none) && entries.any(|it| it.path().is_dir()) {
         reject!(
@@ -140,11 +136,11 @@ pub(crate) fn mark_class(
     if is_stdout(path) {
         out.text(sheet.to_csv())?;
     } else {
-        let outputs = sheet.students.iter().cartesian_product(&files);
-        let outputs: Vec<_> = outputs
-            .map(|(student, file)| Exercise::find_output(&class.join(&student.0), &file.1))
-            .flatten_ok()
-            .try_collect()?;
+        let (names, mut outputs) = (output_names(&files), Vec::new());
+        for (student, _) in &sheet.students {
+            let found = Exercise::find_outputs(&class.join(student), &names)?;
+            outputs.extend(found.into_iter().flatten());
+        }
         check_is_no_input(
             ("--csv", path),
             files.iter().map(|it| &it.0).chain(&outputs).map(|it| &**it),
@@ -169,4 +165,8 @@ pub(crate) fn mark_class(
     );
     session.note(format_args!("{students}: {tally}, {missing} missing"));
     out.flush()
+}
+
+fn output_names(files: &[(PathBuf, String)]) -> Vec<&str> {
+    files.iter().map(|it| it.1.as_str()).collect()
 }
