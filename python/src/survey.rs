@@ -5,7 +5,7 @@ use crate::rows::Chunk;
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 use slidebase::wording::grouped;
-use slidebase::{Cost, ErrorKind, Levels, Position, Positions, Scrambler, Stats, Table};
+use slidebase::{Cost, ErrorKind, Levels, Position, Positions, Stats, Table};
 
 use crate::call::{Call, Session};
 use crate::failure::{Failure, Result};
@@ -27,24 +27,12 @@ pub(crate) fn scramble<'py>(
 ) -> Result<(Bound<'py, PyArray1<u8>>, Option<u64>)> {
     let Draw(seed, distances, walk, distinct, start) = draw;
     let (rows, unreached) = session.run(&bar, move |call| {
-        let (goal, mut levels) = (call.solver.goal(), Levels::new(number as u64));
+        let mut levels = Levels::new(number as u64);
         levels.distances = distances.map(|(first, last)| Cost::new(first)..=Cost::new(last));
         (levels.from, levels.distinct, levels.limits) =
             (lone(call, start)?, distinct, bounds.limits());
-        let mut scrambler = match walk {
-            Some(moves) => {
-                let goal = levels
-                    .from
-                    .map_or(Ok(goal.clone()), |it| goal.with_blocks_of(&it))?;
-                let walker = Scrambler::walking(&goal, moves, seed).with_context(&call.context);
-                if distinct {
-                    walker.distinct(number as u64)?
-                } else {
-                    walker
-                }
-            }
-            None => levels.scrambler(&call.solver, seed)?,
-        };
+        levels.walk = walk;
+        let mut scrambler = levels.scrambler(&call.solver, seed)?;
         if walk.is_none() && !scrambler.is_uniform() {
             call.progress.note(NOT_UNIFORM);
         }

@@ -39,6 +39,8 @@ pub struct Levels {
     pub count: u64,
     /// They are spread evenly over these, the easiest first. The default is any distance.
     pub distances: Option<RangeInclusive<Cost>>,
+    /// In place of distances: this many random moves from the goal, none undoing the last. That needs no table.
+    pub walk: Option<u64>,
     /// Only positions that this one can reach.
     pub from: Option<Position>,
     /// No position twice. A distance that has too few leaves its share to the others.
@@ -53,6 +55,7 @@ impl Levels {
         Self {
             count,
             distances: None,
+            walk: None,
             from: None,
             distinct: false,
             limits: Limits::default(),
@@ -61,6 +64,26 @@ impl Levels {
 
     /// Draws from the complete table if that is stored or takes at most a minute, and else proves each distance by a search.
     pub fn scrambler(&self, solver: &Solver, seed: u64) -> Result<Scrambler> {
+        let goal = solver.goal();
+        let scrambler = match (self.walk, &self.distances) {
+            (None, _) => self.by_distance(solver, seed)?,
+            (Some(moves), None) => {
+                let goal = self
+                    .from
+                    .map_or(Ok(goal.clone()), |it| goal.with_blocks_of(&it))?;
+                Scrambler::walking(&goal, moves, seed).with_context(&solver.context)
+            }
+            (Some(_), Some(_)) => {
+                reject!("a walk ends at any distance; give a walk or distances, not both")
+            }
+        };
+        match self.distinct {
+            true => scrambler.distinct(self.count),
+            false => Ok(scrambler),
+        }
+    }
+
+    fn by_distance(&self, solver: &Solver, seed: u64) -> Result<Scrambler> {
         let (store, goal, context) = (solver.store(), solver.goal(), &solver.context);
         let mut scrambler = Scrambler::walking(goal, 0, seed).with_context(context);
         scrambler.limits = self.limits;
@@ -99,11 +122,7 @@ impl Levels {
             None => Vec::new(),
         };
         scrambler.draw_from(source, shares)?;
-        if self.distinct {
-            scrambler.distinct(self.count)
-        } else {
-            Ok(scrambler)
-        }
+        Ok(scrambler)
     }
 
     /// The distances of `range` that may occur, and how many positions each has if that is known.

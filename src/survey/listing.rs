@@ -79,9 +79,15 @@ impl Positions {
             &mut Meter::new(context, Limits::default()),
         );
         let nearby = nearby.map_err(|error| match *error.problem() {
-Problem::SearchOutOfMemory { limit, .. } => Error::too_large(format!("the positions up to that distance take more than {} of memory; ask for a smaller one", size(limit as f64))),
-_ => error,
-})?;
+            Problem::SearchOutOfMemory { limit, .. } => {
+                let limit = size(limit as f64);
+                Error::too_large(format!(
+                    "the positions up to that distance take more than {limit} of memory; \
+                     ask for a smaller one"
+                ))
+            }
+            _ => error,
+        })?;
         let ranks = 0..nearby.layers.last().map_or(0, |it| it.1.end as u64);
         Ok(Self {
             list: List::Nearby(nearby),

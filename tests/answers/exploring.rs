@@ -212,3 +212,18 @@ fn a_wall_is_a_missing_link() {
         trial.check_table(&trial.store());
     }
 }
+
+#[test]
+fn levels_take_a_walk_or_distances_but_not_both() {
+    let goal = Puzzle::built_in("4x4").unwrap().default_goal().unwrap();
+    let solver = slidebase::Solver::new(&Store::in_memory(), &goal).unwrap();
+    let mut levels = slidebase::Levels::new(1);
+    levels.walk = Some(30);
+    assert_eq!(
+        levels.scrambler(&solver, 5).unwrap().draw().unwrap(),
+        Scrambler::walking(&goal, 30, 5).draw().unwrap()
+    );
+    levels.distances = Some(Cost::new(3)..=Cost::new(3));
+    let refusal = levels.scrambler(&solver, 5).err().unwrap().to_string();
+    assert!(refusal.contains("not both"), "{refusal}");
+}

@@ -120,7 +120,7 @@ class Solver:
         return {name: value for name, value in vars(self).items() if name != "_opened"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"_patterns": []} | state)
+        vars(self).update(state)
         self._open(self._db_dir)
 
     def __repr__(self) -> str:

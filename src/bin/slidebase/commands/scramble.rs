@@ -93,31 +93,18 @@ impl Chance {
         mut levels: Levels,
         session: &Session,
     ) -> Result<Scrambler> {
-        levels.distances = self.distance.as_ref().map(costs);
-        if let Some(moves) = self.walk {
-            let goal = levels.from.map_or(Ok(solver.goal().clone()), |it| {
-                solver.goal().with_blocks_of(&it)
-            })?;
-            let scrambler =
-                Scrambler::walking(&goal, moves, self.seed()).with_context(&session.context);
-            return match levels.distinct {
-                true => scrambler
-                    .distinct(levels.count)
-                    .map_err(|it| short_of_memory(it.at("--distinct"), "or ask for fewer")),
-                false => Ok(scrambler),
-            };
-        }
-        let otherwise = if levels.distinct {
-            "use --walk, or ask for fewer"
-        } else {
-            "or use --walk"
+        (levels.distances, levels.walk) = (self.distance.as_ref().map(costs), self.walk);
+        let otherwise = match (self.walk, levels.distinct) {
+            (Some(_), _) => "or ask for fewer",
+            (None, true) => "use --walk, or ask for fewer",
+            (None, false) => "or use --walk",
         };
         let scrambler = session.patiently(|| {
             levels
                 .scrambler(solver, self.seed())
                 .map_err(|it| short_of_memory(it, otherwise))
         })?;
-        if !scrambler.is_uniform() {
+        if self.walk.is_none() && !scrambler.is_uniform() {
             session.note(match levels.distances {
                 Some(_) => PROVED_BUT_UNEVEN,
                 None => WALKED,
