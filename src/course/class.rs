@@ -55,8 +55,11 @@ impl Exercise {
         Ok(files)
     }
 
-    /// The file of each name in any letter case, in `folder` or in the only folder within it, as an archive unpacks.
-    pub fn find_outputs(folder: &Path, names: &[&str]) -> Result<Vec<Option<PathBuf>>> {
+    /// The output of each of [`files`](Self::files_in), in any letter case, in `folder` or in the only folder within it, as an archive unpacks.
+    pub fn find_outputs(
+        folder: &Path,
+        files: &[(PathBuf, String)],
+    ) -> Result<Vec<Option<PathBuf>>> {
         let all = entries(folder)?;
         let has_outputs = all
             .iter()
@@ -65,14 +68,14 @@ impl Exercise {
             && !has_outputs
             && !inner.is_symlink()
         {
-            return Self::find_outputs(inner, names);
+            return Self::find_outputs(inner, files);
         }
         let namesakes = all.iter().into_group_map_by(|it| it.0.to_ascii_lowercase());
-        let find = |name: &&str| {
+        let find = |(_, name): &(PathBuf, String)| {
             let found = namesakes.get(&name.to_ascii_lowercase())?.iter();
             found.min_by_key(|it| it.0 != *name).map(|it| it.1.clone())
         };
-        Ok(names.iter().map(find).collect())
+        Ok(files.iter().map(find).collect())
     }
 
     /// Reads an input.txt.
@@ -91,7 +94,6 @@ impl Sheet {
         context: &Context,
     ) -> Result<Self> {
         let files = Exercise::files_in(exercises)?;
-        let names = Vec::from_iter(files.iter().map(|it| it.1.as_str()));
         let all: Vec<_> = files.iter().map(|it| Exercise::open(&it.0)).try_collect()?;
         let is_student = |it: &(String, PathBuf)| {
             is_own_folder(it) && !same_file::is_same_file(&it.1, exercises).unwrap_or(false)
@@ -111,7 +113,7 @@ impl Sheet {
                     exercise.mark(store, attempt, limits, context)?.grade(),
                 ))
             };
-            let outputs = Exercise::find_outputs(&folder, &names)?;
+            let outputs = Exercise::find_outputs(&folder, &files)?;
             students.push((
                 name,
                 all.iter().zip(outputs).map(grade).collect::<Result<_>>()?,

@@ -1,6 +1,6 @@
 //! Marking the outputs of the course's exercises.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::args::Findings;
 use crate::output::{check_is_no_input, is_stdout, write_file};
@@ -43,7 +43,7 @@ pub(crate) fn mark_folder(
     }
     let (mut out, mut tally) = (Output::stdout(), Tally::default());
     let files = Exercise::files_in(inputs)?;
-    let found = Exercise::find_outputs(outputs, &output_names(&files))?;
+    let found = Exercise::find_outputs(outputs, &files)?;
     let mut entries = outputs.read_dir().into_iter().flatten().flatten();
     if found.iter().all(Option::is_none) && entries.any(|it| it.path().is_dir()) {
         reject!(
@@ -136,9 +136,9 @@ pub(crate) fn mark_class(
     if is_stdout(path) {
         out.text(sheet.to_csv())?;
     } else {
-        let (names, mut outputs) = (output_names(&files), Vec::new());
+        let mut outputs = Vec::new();
         for (student, _) in &sheet.students {
-            let found = Exercise::find_outputs(&class.join(student), &names)?;
+            let found = Exercise::find_outputs(&class.join(student), &files)?;
             outputs.extend(found.into_iter().flatten());
         }
         check_is_no_input(
@@ -165,8 +165,4 @@ pub(crate) fn mark_class(
     );
     session.note(format_args!("{students}: {tally}, {missing} missing"));
     out.flush()
-}
-
-fn output_names(files: &[(PathBuf, String)]) -> Vec<&str> {
-    files.iter().map(|it| it.1.as_str()).collect()
 }
