@@ -121,7 +121,9 @@ pub fn fringe(bench: &Bench) {
 
 /// Solves those with the numbers in `only`, or all if it is empty.
 pub fn one_at_a_time(bench: &Bench, sets: &[(u64, Set)], only: &[u64]) {
-    bench.race(1, [Build(&["5x5"])]);
+    for side in &bench.sides {
+        side.slidebase(&["build", "5x5"]);
+    }
     let is_wanted = |it: &&(u64, Set)| only.is_empty() || only.contains(&it.0);
     for (_, set) in sets.iter().filter(is_wanted) {
         let [runs] = bench.race(1, [Query(&distance("5x5", &[set.text.trim()], "2"))]);
